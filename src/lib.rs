@@ -1,0 +1,3 @@
+//! OTerminus turns plain English into a checked shell command.
+
+mod syntax;

@@ -1,0 +1,2 @@
+//! Tests through the real binary and real shells.
+#![allow(clippy::unwrap_used)]
