@@ -1,3 +1,5 @@
 //! OTerminus turns plain English into a checked shell command.
 
+mod interrupt;
+mod model;
 mod syntax;
