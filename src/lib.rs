@@ -2,4 +2,5 @@
 
 mod interrupt;
 mod model;
+mod config;
 mod syntax;

@@ -1,0 +1,107 @@
+//! Settings from the working directory. Anyone can write those files, so they only ever tighten.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::table::VARIABLE_PREFIX;
+use super::{Definition, Error, Settings, Source, file};
+
+const ONLY_TIGHTENS: &str = "a file in the working directory can only tighten the policy";
+
+impl Settings {
+    pub(super) fn tighten_from(&mut self, cwd: &Path) -> Result<(), Error> {
+        // `.env` is often a Python environment or a password manager's pipe, which must not be opened.
+        let dotenv = cwd.join(".env");
+        if dotenv.is_file() {
+            // The file belongs to other programs too, so being unreadable is no error of ours.
+            let text = file::read_text(&dotenv).unwrap_or_default();
+            for (name, value) in text.lines().filter_map(assignment) {
+                match Definition::with_variable(name) {
+                    Some(definition) => self.tighten(definition, &value.into(), &dotenv, cwd)?,
+                    None => self.ignore(name, &dotenv, ONLY_TIGHTENS.into()),
+                }
+            }
+        }
+        if let Some(config) = self.paths.project_config(cwd).filter(|config| config.is_file()) {
+            for (key, value) in file::read(&config)? {
+                if let Some(definition) = self.definition_in_file(&key, &config) {
+                    self.tighten(definition, &value, &config, cwd)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tighten(
+        &mut self,
+        definition: &Definition,
+        value: &Value,
+        file: &Path,
+        cwd: &Path,
+    ) -> Result<(), Error> {
+        let Some(tighten) = definition.tighten else {
+            self.ignore(definition.key, file, ONLY_TIGHTENS.into());
+            return Ok(());
+        };
+        let place = Source::Project(file.to_owned());
+        let mut asked = self.clone();
+        asked.assign(definition, value, place.clone(), cwd)?;
+        let before = (definition.value)(self);
+        tighten(self, &asked);
+        let after = (definition.value)(self);
+        // A value that was granted is pinned even if it is no change, so that it stops following another.
+        if after != before || (after == (definition.value)(&asked) && *asked.source(definition.key) == place)
+        {
+            self.sources.push((definition.key, place));
+        } else if after != (definition.value)(&asked) {
+            self.ignore(definition.key, file, ONLY_TIGHTENS.into());
+        }
+        Ok(())
+    }
+}
+
+/// Reads one of our variables from a line such as `export NAME="value" # remark`.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start();
+    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
+    let (name, value) = (name.trim(), value.trim());
+    let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.split_once(quote));
+    let (value, _remark) = quoted.or_else(|| value.split_once(" #")).unwrap_or((value, ""));
+    name.starts_with(VARIABLE_PREFIX).then_some((name, value))
+}
+
+pub(super) fn lowest<T: Ord + Copy>(ours: &mut T, theirs: &T) {
+    *ours = (*ours).min(*theirs);
+}
+
+pub(super) fn highest<T: Ord + Copy>(ours: &mut T, theirs: &T) {
+    *ours = (*ours).max(*theirs);
+}
+
+pub(super) fn union(ours: &mut Vec<String>, theirs: &[String]) {
+    ours.extend_from_slice(theirs);
+    ours.sort();
+    ours.dedup();
+}
+
+/// Keeps what both lists allow. No roots means no bound, so lists with nothing in common leave ours alone.
+pub(super) fn narrower_roots(ours: &mut Vec<PathBuf>, theirs: &[PathBuf]) {
+    if ours.is_empty() {
+        ours.extend_from_slice(theirs);
+        return;
+    }
+    // Compared by their real paths, or a link inside one of our roots could lead out of it.
+    let real =
+        |roots: &[PathBuf]| roots.iter().filter_map(|root| root.canonicalize().ok()).collect::<Vec<_>>();
+    let (mine, asked) = (real(ours), real(theirs));
+    let inside = |root: &&PathBuf, others: &[PathBuf]| others.iter().any(|other| root.starts_with(other));
+    let asked_inside = asked.iter().filter(|root| inside(root, &mine));
+    let mut common: Vec<_> =
+        asked_inside.chain(mine.iter().filter(|root| inside(root, &asked))).cloned().collect();
+    common.sort();
+    common.dedup();
+    if !common.is_empty() {
+        *ours = common;
+    }
+}
