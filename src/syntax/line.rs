@@ -49,6 +49,34 @@ pub enum Stream {
     Err,
 }
 
+impl When {
+    pub fn operator(self) -> &'static str {
+        match self {
+            Self::Always => ";",
+            Self::Succeeded => "&&",
+            Self::Failed => "||",
+        }
+    }
+}
+
+impl<T> Redirect<T> {
+    pub fn target(&self) -> Option<&T> {
+        match self {
+            Self::Read(target) | Self::Write(_, target) | Self::Append(_, target) => Some(target),
+            Self::Join { .. } => None,
+        }
+    }
+
+    pub fn map<U>(&self, convert: impl FnOnce(&T) -> U) -> Redirect<U> {
+        match self {
+            Self::Read(target) => Redirect::Read(convert(target)),
+            Self::Write(stream, target) => Redirect::Write(*stream, convert(target)),
+            Self::Append(stream, target) => Redirect::Append(*stream, convert(target)),
+            &Self::Join { from, to } => Redirect::Join { from, to },
+        }
+    }
+}
+
 impl Command {
     pub fn new(program: &str) -> Self {
         Self::default().arg(program)

@@ -1,7 +1,24 @@
 //! The subset of shell syntax that OTerminus understands: parsing, expansion and quoting.
 
+mod braces;
+mod expand;
+mod glob;
+mod hidden;
+mod host;
+mod lex;
 mod line;
+mod parse;
+mod problem;
+mod quote;
+#[cfg(test)]
+mod tests;
 mod word;
 
+pub use expand::{Doubt, Expansion, expand};
+pub use hidden::is_hidden_char;
+pub use host::Host;
 pub use line::{Command, Line, Pipeline, Redirect, Stream, When};
-pub use word::{Part, Word};
+pub use parse::{Parsed, parse};
+pub use problem::{Construct, MAX_LINE_BYTES, Malformed};
+pub use quote::Shell;
+pub use word::{Part, Word, split_assignment};

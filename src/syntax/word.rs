@@ -103,3 +103,19 @@ impl From<String> for Word {
         Self::literal(text)
     }
 }
+
+/// Splits `NAME=value`, if what precedes the first `=` can name a variable.
+pub fn split_assignment(text: &OsStr) -> Option<(&str, &OsStr)> {
+    let bytes = text.as_bytes();
+    let (name, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'=')?);
+    let name = std::str::from_utf8(name).ok().filter(|name| is_name(name))?;
+    Some((name, OsStr::from_bytes(&rest[1..])))
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    text.chars().all(is_name_char) && text.starts_with(|c: char| !c.is_ascii_digit())
+}
+
+pub(super) fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}

@@ -1,0 +1,88 @@
+//! Expands a word as bash would, and says where a shell might do otherwise.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::time::Instant;
+
+use super::glob::{self, MAX_MATCHES};
+use super::{Host, Part, Shell, Word};
+
+#[derive(Debug)]
+pub struct Expansion {
+    pub values: Vec<OsString>,
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Doubt {
+    /// Expanded as if empty, which is what a shell does if it is not set there either.
+    #[error("${0} is not in the environment, so its value cannot be seen")]
+    Unseen(String),
+    #[error("shells split ${0} differently; put it in double quotes")]
+    Split(String),
+    /// The source text stands in for the value.
+    #[error("the value of {0} cannot be known beforehand")]
+    Foreign(String),
+    #[error("fish does not read {0} as a wildcard")]
+    NotInFish(String),
+    #[error("a wildcard matches more than {MAX_MATCHES} names; use find instead")]
+    TooManyMatches,
+    #[error("a wildcard took too long to expand")]
+    TooSlow,
+}
+
+pub fn expand(word: &Word, host: &Host, deadline: Instant) -> Expansion {
+    let mut doubt = None;
+    let mut known = Word::default();
+    for part in word.parts() {
+        let (part, new_doubt) = substitute(part, host);
+        known.push(part);
+        doubt = new_doubt.or(doubt);
+    }
+    let unmatched = || {
+        let bytes = known.parts().iter().flat_map(|part| match part {
+            Part::Text(text) => text.as_slice(),
+            Part::Wildcard(text) => text.as_bytes(),
+            _ => &[],
+        });
+        vec![OsString::from_vec(bytes.copied().collect())]
+    };
+    if !known.has_wildcard() {
+        return Expansion { values: unmatched(), doubt };
+    }
+    let (matches, cut_short) = glob::matches(&known, &host.cwd, deadline);
+    Expansion { values: if matches.is_empty() { unmatched() } else { matches }, doubt: cut_short.or(doubt) }
+}
+
+/// Turns a part into text or a wildcard.
+fn substitute(part: &Part, host: &Host) -> (Part, Option<Doubt>) {
+    let unseen = |name: &str| (Part::Text(Vec::new()), Some(Doubt::Unseen(name.into())));
+    match part {
+        Part::Home => match &host.home {
+            Some(home) => (Part::Text(home.as_os_str().as_bytes().into()), None),
+            None => unseen("HOME"),
+        },
+        Part::Variable { name, quoted } => match value(name, host) {
+            Some(value) => {
+                let fragile = value.is_empty() || value.iter().any(|byte| b" \t\n*?[".contains(byte));
+                (Part::Text(value), (fragile && !quoted).then(|| Doubt::Split(name.clone())))
+            }
+            None => unseen(name),
+        },
+        Part::Foreign(source) => (Part::Text(source.clone().into()), Some(Doubt::Foreign(source.clone()))),
+        Part::Wildcard(text) if host.shell == Shell::Fish && text != "*" => {
+            (part.clone(), Some(Doubt::NotInFish(text.clone())))
+        }
+        Part::Text(_) | Part::Wildcard(_) => (part.clone(), None),
+    }
+}
+
+fn value(name: &str, host: &Host) -> Option<Vec<u8>> {
+    let value = match name {
+        // A shell keeps its own, and the inherited one may be stale.
+        "PWD" => Some(host.logical_cwd().into()),
+        "_" => None,
+        _ => host.var(name),
+    };
+    value.map(OsString::into_vec)
+}

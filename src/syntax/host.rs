@@ -1,0 +1,71 @@
+//! The surroundings in which a line is read.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::Shell;
+
+#[derive(Clone, Debug)]
+pub struct Host {
+    /// Absolute, with no symbolic link in it.
+    pub cwd: PathBuf,
+    pub home: Option<PathBuf>,
+    /// The shell whose prompt the line is for.
+    pub shell: Shell,
+    /// Values that stand before this process's environment.
+    assigned: Vec<(String, OsString)>,
+}
+
+impl Host {
+    /// Fails if the working directory is gone.
+    pub fn current() -> io::Result<Self> {
+        Ok(Self::at(std::env::current_dir()?))
+    }
+
+    pub fn at(cwd: PathBuf) -> Self {
+        let home = std::env::home_dir().filter(|home| home.is_absolute());
+        Self { cwd, home, shell: Shell::Posix, assigned: Vec::new() }
+    }
+
+    pub fn var(&self, name: &str) -> Option<OsString> {
+        let assigned = self.assigned.iter().rev().find(|(key, _)| key == name);
+        assigned.map(|(_, value)| value.clone()).or_else(|| std::env::var_os(name))
+    }
+
+    /// The working directory as the shell names it, which may be through a symbolic link.
+    pub fn logical_cwd(&self) -> PathBuf {
+        let named = self.var("PWD").map(PathBuf::from).filter(|path| path.is_absolute());
+        named.filter(|path| path.canonicalize().is_ok_and(|real| real == self.cwd)).unwrap_or_else(|| self.cwd.clone())
+    }
+
+    pub fn assign(&mut self, name: &str, value: &OsStr) {
+        self.assigned.push((name.into(), value.into()));
+    }
+
+    /// The installed program of that name. Relative folders on `PATH` are passed over, since they would let
+    /// a file in the working directory pose as a catalogued program.
+    pub fn which(&self, name: &str) -> Option<PathBuf> {
+        self.programs(name).find(|path| path.is_absolute())
+    }
+
+    /// Whether a shell would find `name` through a relative folder on `PATH` instead.
+    pub fn is_shadowed(&self, name: &str) -> bool {
+        self.path().any(|folder| folder.is_relative()) && self.programs(name).next().is_some_and(|path| path.is_relative())
+    }
+
+    pub fn path(&self) -> impl Iterator<Item = PathBuf> {
+        let path = self.var("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+        std::env::split_paths(&path).collect::<Vec<_>>().into_iter()
+    }
+
+    fn programs(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        let folders = self.path().filter(|_| !name.contains('/'));
+        folders.map(move |folder| folder.join(name)).filter(|path| is_executable(&self.cwd.join(path)))
+    }
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| about.is_file() && about.permissions().mode() & 0o111 != 0)
+}

@@ -1,0 +1,336 @@
+//! Splits a line into words and operators, in one pass and without recursion.
+
+use super::word::{is_name, is_name_char};
+use super::{Construct, Malformed, Part, Stream, When, Word, braces};
+
+pub enum Token {
+    /// `source` is the text as typed, which decides whether it is a keyword or an assignment.
+    Word { word: Word, source: String },
+    Pipe { errors: bool },
+    Next(When),
+    Open,
+    Close,
+    Arrow(Arrow),
+    Join { from: Stream, to: Stream },
+}
+
+/// A redirect operator, which the next word completes.
+#[derive(Clone, Copy)]
+pub enum Arrow {
+    Read,
+    Write { stream: Stream, append: bool },
+    WriteBoth { append: bool },
+    /// Outside the subset, and naming no file.
+    Other,
+}
+
+/// A piece of a word before braces and wildcards are understood.
+#[derive(Clone)]
+pub enum Atom {
+    Bare(char),
+    Part(Part),
+}
+
+#[derive(Default)]
+pub struct Lexed {
+    pub tokens: Vec<Token>,
+    pub foreign: Vec<Construct>,
+    pub nested: Vec<String>,
+    pub comment: Option<String>,
+}
+
+pub fn lex(text: &str) -> Result<Lexed, Malformed> {
+    let mut lexer = Lexer { rest: text, out: Lexed::default() };
+    loop {
+        lexer.take_while(|c| c == ' ' || c == '\t');
+        if lexer.eat("\\\n") {
+            continue;
+        }
+        match lexer.peek() {
+            None => return Ok(lexer.out),
+            Some('\n') if lexer.rest.trim().is_empty() => return Ok(lexer.out),
+            Some('\n') => return Err(Malformed::LineBreak),
+            Some('#') => lexer.out.comment = Some(lexer.take_while(|c| c != '\n')[1..].trim().into()),
+            Some(_) => match lexer.redirect().or_else(|| lexer.operator()) {
+                Some(token) => lexer.out.tokens.push(token),
+                None => lexer.word()?,
+            },
+        }
+    }
+}
+
+struct Lexer<'a> {
+    rest: &'a str,
+    out: Lexed,
+}
+
+impl<'a> Lexer<'a> {
+    fn peek(&self) -> Option<char> {
+        self.rest.chars().next()
+    }
+
+    fn next(&mut self) -> Option<char> {
+        let c = self.peek()?;
+        self.rest = &self.rest[c.len_utf8()..];
+        Some(c)
+    }
+
+    fn eat(&mut self, prefix: &str) -> bool {
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        let (taken, rest) = self.rest.split_at(self.rest.find(|c| !keep(c)).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        taken
+    }
+
+    fn since(&self, start: &'a str) -> &'a str {
+        &start[..start.len() - self.rest.len()]
+    }
+
+    fn note(&mut self, construct: Construct) {
+        self.out.foreign.push(construct);
+    }
+
+    fn operator(&mut self) -> Option<Token> {
+        Some(match () {
+            () if self.eat("&&") => Token::Next(When::Succeeded),
+            () if self.eat("||") => Token::Next(When::Failed),
+            () if self.eat("|&") => Token::Pipe { errors: true },
+            () if self.eat("|") => Token::Pipe { errors: false },
+            () if self.eat(";") => Token::Next(When::Always),
+            () if self.eat("(") => Token::Open,
+            () if self.eat(")") => Token::Close,
+            () if self.eat("&") => {
+                self.note(Construct::Background);
+                Token::Next(When::Always)
+            }
+            () => return None,
+        })
+    }
+
+    fn redirect(&mut self) -> Option<Token> {
+        if self.eat("&>") {
+            return Some(Token::Arrow(Arrow::WriteBoth { append: self.eat(">") }));
+        }
+        let start = self.rest;
+        let number = self.take_while(|c| c.is_ascii_digit());
+        if !self.rest.starts_with(['<', '>']) || self.at_process_substitution() {
+            self.rest = start;
+            return None;
+        }
+        Some(if self.eat(">") { self.output(number) } else { Token::Arrow(self.input(number)) })
+    }
+
+    fn input(&mut self, number: &str) -> Arrow {
+        let (arrow, construct) = match () {
+            () if self.eat("<<<") || self.eat("<<") => (Arrow::Other, Construct::HereText),
+            () if self.eat("<&") => (Arrow::Other, Construct::Descriptor),
+            () if self.eat("<>") => (Arrow::Write { stream: Stream::Out, append: true }, Construct::Descriptor),
+            () if self.eat("<") && matches!(number, "" | "0") => return Arrow::Read,
+            () => (Arrow::Read, Construct::Descriptor),
+        };
+        self.note(construct);
+        arrow
+    }
+
+    fn output(&mut self, number: &str) -> Token {
+        let stream = if number == "2" { Stream::Err } else { Stream::Out };
+        if !matches!(number, "" | "1" | "2") {
+            self.note(Construct::Descriptor);
+        }
+        if !self.eat("&") {
+            let append = self.eat(">");
+            let _overrides_noclobber = !append && self.eat("|");
+            return Token::Arrow(Arrow::Write { stream, append });
+        }
+        self.take_while(|c| c == ' ');
+        let start = self.rest;
+        match self.take_while(|c| !ends_word(c)) {
+            "1" => Token::Join { from: stream, to: Stream::Out },
+            "2" => Token::Join { from: stream, to: Stream::Err },
+            target => {
+                self.rest = start;
+                self.note(Construct::Descriptor);
+                let descriptor = target.chars().all(|c| c.is_ascii_digit() || c == '-');
+                Token::Arrow(if descriptor { Arrow::Other } else { Arrow::WriteBoth { append: false } })
+            }
+        }
+    }
+
+    fn at_process_substitution(&self) -> bool {
+        self.rest.starts_with("<(") || self.rest.starts_with(">(")
+    }
+
+    fn word(&mut self) -> Result<(), Malformed> {
+        let start = self.rest;
+        let mut atoms = Vec::new();
+        while self.at_process_substitution() || self.peek().is_some_and(|c| !ends_word(c)) {
+            self.atom(&mut atoms)?;
+        }
+        let source = self.since(start);
+        for word in braces::words(atoms, &mut self.out.foreign) {
+            self.out.tokens.push(Token::Word { word, source: source.into() });
+        }
+        Ok(())
+    }
+
+    fn atom(&mut self, atoms: &mut Vec<Atom>) -> Result<(), Malformed> {
+        let start = self.rest;
+        let part = match self.next().ok_or(Malformed::Empty)? {
+            '\\' => match self.next().ok_or(Malformed::LoneBackslash)? {
+                '\n' => return Ok(()),
+                c => text(c),
+            },
+            '\'' => Part::Text(self.single_quoted()?.into()),
+            '"' => return self.double_quoted(atoms),
+            '$' if self.eat("'") => self.escaped_text()?,
+            '$' if self.eat("\"") => {
+                self.note(Construct::Escape);
+                return self.double_quoted(atoms);
+            }
+            '$' => self.dollar(start, false)?,
+            '`' => self.backquoted(start)?,
+            '<' | '>' => {
+                self.next();
+                self.enclosed(start, ')', Construct::ProcessSubstitution)?
+            }
+            c => {
+                atoms.push(Atom::Bare(c));
+                return Ok(());
+            }
+        };
+        atoms.push(Atom::Part(part));
+        Ok(())
+    }
+
+    fn single_quoted(&mut self) -> Result<&'a str, Malformed> {
+        let inside = self.take_while(|c| c != '\'');
+        self.eat("'").then_some(inside).ok_or(Malformed::Unclosed("a single quote"))
+    }
+
+    fn double_quoted(&mut self, atoms: &mut Vec<Atom>) -> Result<(), Malformed> {
+        atoms.push(Atom::Part(Part::Text(Vec::new())));
+        loop {
+            let start = self.rest;
+            let part = match self.next().ok_or(Malformed::Unclosed("a double quote"))? {
+                '"' => return Ok(()),
+                '\\' if self.eat("\n") => continue,
+                '\\' if self.rest.starts_with(['"', '\\', '$', '`']) => text(self.next().unwrap_or('\\')),
+                '$' => self.dollar(start, true)?,
+                '`' => self.backquoted(start)?,
+                c => text(c),
+            };
+            atoms.push(Atom::Part(part));
+        }
+    }
+
+    /// The inside of `$'…'`.
+    fn escaped_text(&mut self) -> Result<Part, Malformed> {
+        const UNCLOSED: Malformed = Malformed::Unclosed("a single quote");
+        let mut bytes = Vec::new();
+        loop {
+            bytes.extend(self.take_while(|c| c != '\\' && c != '\'').bytes());
+            if self.next().ok_or(UNCLOSED)? == '\'' {
+                return Ok(Part::Text(bytes));
+            }
+            let byte = match self.peek().ok_or(UNCLOSED)? {
+                '0'..='7' => self.digits(8, 3),
+                _ if self.eat("x") => self.digits(16, 2),
+                _ => self.next().and_then(named_escape),
+            };
+            match byte {
+                Some(byte @ 1..) => bytes.push(byte),
+                _ => self.note(Construct::Escape),
+            }
+        }
+    }
+
+    fn digits(&mut self, radix: u32, most: usize) -> Option<u8> {
+        let length = self.rest.chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        let (digits, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        u8::from_str_radix(digits, radix).ok()
+    }
+
+    /// What follows a `$`.
+    fn dollar(&mut self, start: &'a str, quoted: bool) -> Result<Part, Malformed> {
+        let braced = self.rest.strip_prefix('{').map(|rest| rest.split_at(name_length(rest)));
+        if let Some((name, rest)) = braced.filter(|(name, rest)| is_name(name) && rest.starts_with('}')) {
+            self.rest = &rest[1..];
+            return Ok(Part::Variable { name: name.into(), quoted });
+        }
+        match self.peek() {
+            _ if self.eat("(") => {
+                let construct = if self.rest.starts_with('(') { Construct::Arithmetic } else { Construct::Substitution };
+                self.enclosed(start, ')', construct)
+            }
+            _ if self.eat("{") => self.enclosed(start, '}', Construct::Parameter),
+            _ if self.eat("[") => self.enclosed(start, ']', Construct::Arithmetic),
+            Some('0'..='9' | '?' | '$' | '!' | '#' | '@' | '*' | '-') => {
+                self.next();
+                self.note(Construct::Parameter);
+                Ok(Part::Foreign(self.since(start).into()))
+            }
+            Some(c) if is_name_char(c) => Ok(Part::Variable { name: self.take_while(is_name_char).into(), quoted }),
+            _ => Ok(text('$')),
+        }
+    }
+
+    fn backquoted(&mut self, start: &'a str) -> Result<Part, Malformed> {
+        self.enclosed(start, '`', Construct::Substitution)
+    }
+
+    /// Skips to the matching `close`, keeping the inside so that the judge can search it for danger.
+    fn enclosed(&mut self, start: &'a str, close: char, construct: Construct) -> Result<Part, Malformed> {
+        let inside = self.rest;
+        let mut open = vec![close];
+        while let Some(&awaited) = open.last() {
+            match self.next().ok_or(Malformed::Unclosed("a substitution"))? {
+                c if c == awaited => drop(open.pop()),
+                '\\' => drop(self.next()),
+                _ if awaited == '`' => {}
+                '$' if self.eat("(") => open.push(')'),
+                '$' if self.eat("{") => open.push('}'),
+                '`' => open.push('`'),
+                _ if awaited == '"' => {}
+                '"' => open.push('"'),
+                '(' if awaited == ')' => open.push(')'),
+                '\'' => drop(self.single_quoted()?),
+                _ => {}
+            }
+        }
+        let inside = self.since(inside);
+        self.out.nested.push(inside[..inside.len() - 1].into());
+        self.note(construct);
+        Ok(Part::Foreign(self.since(start).into()))
+    }
+}
+
+fn ends_word(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\n' | '|' | '&' | ';' | '<' | '>' | '(' | ')')
+}
+
+fn name_length(text: &str) -> usize {
+    text.find(|c| !is_name_char(c)).unwrap_or(text.len())
+}
+
+fn text(c: char) -> Part {
+    Part::Text(c.to_string().into_bytes())
+}
+
+fn named_escape(c: char) -> Option<u8> {
+    Some(match c {
+        'a' => 0x07,
+        'b' => 0x08,
+        'e' | 'E' => 0x1b,
+        'f' => 0x0c,
+        'n' => b'\n',
+        'r' => b'\r',
+        't' => b'\t',
+        'v' => 0x0b,
+        '\\' | '\'' | '"' => c as u8,
+        _ => return None,
+    })
+}

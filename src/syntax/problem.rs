@@ -1,0 +1,61 @@
+//! What a line can hold that is wrong, or that lies outside the subset.
+
+pub const MAX_LINE_BYTES: usize = 64 * 1024;
+pub const MAX_STAGES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Malformed {
+    #[error("the line holds no command")]
+    Empty,
+    #[error("the line is longer than {MAX_LINE_BYTES} bytes; put it in a script")]
+    TooLong,
+    #[error("the line has more than {MAX_STAGES} commands; put it in a script")]
+    TooManyStages,
+    #[error("the line holds the control or invisible character U+{:04X}; retype it", u32::from(*.0))]
+    Hidden(char),
+    #[error("a line break separates two commands; join them with && or give one at a time")]
+    LineBreak,
+    #[error("{0} is never closed")]
+    Unclosed(&'static str),
+    #[error("the line ends in a lone backslash")]
+    LoneBackslash,
+    #[error("a command is missing beside {0}")]
+    MissingCommand(&'static str),
+    #[error("a redirect names no file")]
+    MissingTarget,
+    #[error("a ) closes nothing; quote it if it is an argument")]
+    StrayParenthesis,
+}
+
+/// Valid shell whose meaning OTerminus does not work out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Construct {
+    #[error("a command substitution")]
+    Substitution,
+    #[error("a process substitution")]
+    ProcessSubstitution,
+    #[error("shell arithmetic")]
+    Arithmetic,
+    #[error("a parameter expansion")]
+    Parameter,
+    #[error("a brace expansion")]
+    Braces,
+    #[error("a wildcard that shells read differently")]
+    Wildcard,
+    #[error("a ~ that shells read differently")]
+    Tilde,
+    #[error("an unusual escape in $'…'")]
+    Escape,
+    #[error("a loop")]
+    Loop,
+    #[error("a conditional")]
+    Conditional,
+    #[error("a subshell, group or function")]
+    Group,
+    #[error("a background job")]
+    Background,
+    #[error("a here-document or here-string")]
+    HereText,
+    #[error("an unusual redirect")]
+    Descriptor,
+}
