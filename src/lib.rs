@@ -1,6 +1,9 @@
 //! OTerminus turns plain English into a checked shell command.
 
-mod interrupt;
-mod model;
+mod catalog;
 mod config;
+mod interrupt;
+mod judge;
+mod model;
+mod plan;
 mod syntax;

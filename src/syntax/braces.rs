@@ -13,11 +13,14 @@ pub fn words(atoms: Vec<Atom>, foreign: &mut Vec<Construct>) -> Vec<Word> {
     let mut words = Vec::new();
     let mut pending = vec![atoms];
     while let Some(atoms) = pending.pop() {
-        let cuts = innermost_list(&atoms, foreign).filter(|cuts| words.len() + pending.len() + cuts.len() <= MAX_ALTERNATIVES);
+        let cuts = innermost_list(&atoms, foreign)
+            .filter(|cuts| words.len() + pending.len() + cuts.len() <= MAX_ALTERNATIVES);
         match cuts.as_deref() {
-            Some(cuts @ [first, .., last]) => pending.extend(cuts.windows(2).rev().map(|pair| {
-                [&atoms[..*first], &atoms[pair[0] + 1..pair[1]], &atoms[last + 1..]].concat()
-            })),
+            Some(cuts @ [first, .., last]) => {
+                pending.extend(cuts.windows(2).rev().map(|pair| {
+                    [&atoms[..*first], &atoms[pair[0] + 1..pair[1]], &atoms[last + 1..]].concat()
+                }))
+            }
             _ => words.push(word(&atoms, foreign)),
         }
     }
@@ -87,7 +90,8 @@ fn tilde(before: &Word, after: &[Atom], foreign: &mut Vec<Construct>) -> (Part, 
 fn class(after: &[Atom], foreign: &mut Vec<Construct>) -> Option<(Part, usize)> {
     let first_member = usize::from(matches!(after.first()?, Atom::Bare('!' | '^')));
     let within = after.iter().take(MAX_CLASS_LENGTH).take_while(|atom| !matches!(atom, Atom::Bare('/')));
-    let (close, _) = within.enumerate().skip(first_member + 1).find(|(_, atom)| matches!(atom, Atom::Bare(']')))?;
+    let (close, _) =
+        within.enumerate().skip(first_member + 1).find(|(_, atom)| matches!(atom, Atom::Bare(']')))?;
     let inside: String = bare_run(&after[..close]).collect();
     let plain = inside.chars().count() == close && !inside.contains(['[', '{', '}']);
     if !plain {

@@ -37,7 +37,9 @@ impl Host {
     /// The working directory as the shell names it, which may be through a symbolic link.
     pub fn logical_cwd(&self) -> PathBuf {
         let named = self.var("PWD").map(PathBuf::from).filter(|path| path.is_absolute());
-        named.filter(|path| path.canonicalize().is_ok_and(|real| real == self.cwd)).unwrap_or_else(|| self.cwd.clone())
+        named
+            .filter(|path| path.canonicalize().is_ok_and(|real| real == self.cwd))
+            .unwrap_or_else(|| self.cwd.clone())
     }
 
     pub fn assign(&mut self, name: &str, value: &OsStr) {
@@ -52,7 +54,8 @@ impl Host {
 
     /// Whether a shell would find `name` through a relative folder on `PATH` instead.
     pub fn is_shadowed(&self, name: &str) -> bool {
-        self.path().any(|folder| folder.is_relative()) && self.programs(name).next().is_some_and(|path| path.is_relative())
+        self.path().any(|folder| folder.is_relative())
+            && self.programs(name).next().is_some_and(|path| path.is_relative())
     }
 
     pub fn path(&self) -> impl Iterator<Item = PathBuf> {

@@ -5,21 +5,34 @@ use super::{Construct, Malformed, Part, Stream, When, Word, braces};
 
 pub enum Token {
     /// `source` is the text as typed, which decides whether it is a keyword or an assignment.
-    Word { word: Word, source: String },
-    Pipe { errors: bool },
+    Word {
+        word: Word,
+        source: String,
+    },
+    Pipe {
+        errors: bool,
+    },
     Next(When),
     Open,
     Close,
     Arrow(Arrow),
-    Join { from: Stream, to: Stream },
+    Join {
+        from: Stream,
+        to: Stream,
+    },
 }
 
 /// A redirect operator, which the next word completes.
 #[derive(Clone, Copy)]
 pub enum Arrow {
     Read,
-    Write { stream: Stream, append: bool },
-    WriteBoth { append: bool },
+    Write {
+        stream: Stream,
+        append: bool,
+    },
+    WriteBoth {
+        append: bool,
+    },
     /// Outside the subset, and naming no file.
     Other,
 }
@@ -127,7 +140,9 @@ impl<'a> Lexer<'a> {
         let (arrow, construct) = match () {
             () if self.eat("<<<") || self.eat("<<") => (Arrow::Other, Construct::HereText),
             () if self.eat("<&") => (Arrow::Other, Construct::Descriptor),
-            () if self.eat("<>") => (Arrow::Write { stream: Stream::Out, append: true }, Construct::Descriptor),
+            () if self.eat("<>") => {
+                (Arrow::Write { stream: Stream::Out, append: true }, Construct::Descriptor)
+            }
             () if self.eat("<") && matches!(number, "" | "0") => return Arrow::Read,
             () => (Arrow::Read, Construct::Descriptor),
         };
@@ -263,7 +278,8 @@ impl<'a> Lexer<'a> {
         }
         match self.peek() {
             _ if self.eat("(") => {
-                let construct = if self.rest.starts_with('(') { Construct::Arithmetic } else { Construct::Substitution };
+                let construct =
+                    if self.rest.starts_with('(') { Construct::Arithmetic } else { Construct::Substitution };
                 self.enclosed(start, ')', construct)
             }
             _ if self.eat("{") => self.enclosed(start, '}', Construct::Parameter),
@@ -273,7 +289,9 @@ impl<'a> Lexer<'a> {
                 self.note(Construct::Parameter);
                 Ok(Part::Foreign(self.since(start).into()))
             }
-            Some(c) if is_name_char(c) => Ok(Part::Variable { name: self.take_while(is_name_char).into(), quoted }),
+            Some(c) if is_name_char(c) => {
+                Ok(Part::Variable { name: self.take_while(is_name_char).into(), quoted })
+            }
             _ => Ok(text('$')),
         }
     }

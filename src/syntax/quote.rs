@@ -39,7 +39,8 @@ impl Line {
 
 impl Command {
     pub fn render(&self, shell: Shell) -> String {
-        let assignments = self.assignments.iter().map(|(name, value)| format!("{name}={}", value.render_parts(shell)));
+        let assignments =
+            self.assignments.iter().map(|(name, value)| format!("{name}={}", value.render_parts(shell)));
         let program = self.words.first().map(|word| word.render_program(shell));
         // fish has no command that is only a redirect.
         let bare = self.words.is_empty() && self.assignments.is_empty() && shell == Shell::Fish;
@@ -115,7 +116,8 @@ fn push_text(out: &mut String, mut text: &[u8], before: Option<&Part>, alone: bo
         out.push_str(lead);
         text = &text[lead.len()..];
     }
-    let extends_name = matches!(before, Some(Part::Variable { quoted: false, .. })) && !text.starts_with(b"/");
+    let extends_name =
+        matches!(before, Some(Part::Variable { quoted: false, .. })) && !text.starts_with(b"/");
     match std::str::from_utf8(text).ok().filter(|text| !text.contains(is_hidden_char)) {
         Some(text) if !extends_name && stands_bare(text, alone) => out.push_str(text),
         Some(text) => push_quoted(out, text, shell),

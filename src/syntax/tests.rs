@@ -8,13 +8,56 @@ use fastrand::Rng;
 use super::*;
 
 const AWKWARD: &[&[u8]] = &[
-    b"a", b"Z9", b" ", b"'", b"\"", b"\\", b"$", b"`", b"!", b"*", b"?", b"[", b"]", b"{", b"}", b",", b"..", b"~",
-    b"#", b"=", b"%self", b"-", b"--x=", b"/", b";", b"&", b"|", b"<", b">", b"(", b")", b"^", b":", b"\n", b"\t", b"\r",
-    b"\x1b", b"\xff", b"\xc3", b"\xc3\xa9", b"\xe2\x80\xae", b"\xe6\x97\xa5", b"if", b"2",
+    b"a",
+    b"Z9",
+    b" ",
+    b"'",
+    b"\"",
+    b"\\",
+    b"$",
+    b"`",
+    b"!",
+    b"*",
+    b"?",
+    b"[",
+    b"]",
+    b"{",
+    b"}",
+    b",",
+    b"..",
+    b"~",
+    b"#",
+    b"=",
+    b"%self",
+    b"-",
+    b"--x=",
+    b"/",
+    b";",
+    b"&",
+    b"|",
+    b"<",
+    b">",
+    b"(",
+    b")",
+    b"^",
+    b":",
+    b"\n",
+    b"\t",
+    b"\r",
+    b"\x1b",
+    b"\xff",
+    b"\xc3",
+    b"\xc3\xa9",
+    b"\xe2\x80\xae",
+    b"\xe6\x97\xa5",
+    b"if",
+    b"2",
 ];
 
 fn text(rng: &mut Rng) -> OsString {
-    OsString::from_vec((0..rng.usize(0..6)).flat_map(|_| AWKWARD[rng.usize(..AWKWARD.len())].to_vec()).collect())
+    OsString::from_vec(
+        (0..rng.usize(0..6)).flat_map(|_| AWKWARD[rng.usize(..AWKWARD.len())].to_vec()).collect(),
+    )
 }
 
 fn word(rng: &mut Rng) -> Word {
@@ -59,7 +102,8 @@ fn rendering_then_parsing_gives_the_same_line() {
 fn quoted_text_reaches_a_program_unchanged_in_real_shells() {
     let mut rng = Rng::with_seed(2);
     let texts: Vec<_> = (0..1500).map(|_| text(&mut rng)).collect();
-    let line = Line::from(Command::new("env").args(["printf", "%s\\0"]).args(texts.iter().map(Word::literal)));
+    let line =
+        Line::from(Command::new("env").args(["printf", "%s\\0"]).args(texts.iter().map(Word::literal)));
     let shells: [(&[&str], _); 4] = [
         (&["bash", "--norc"], Shell::Posix),
         (&["zsh", "-f"], Shell::Posix),
@@ -84,7 +128,7 @@ fn quoted_text_reaches_a_program_unchanged_in_real_shells() {
 fn familiar_spellings_survive() {
     for line in [
         "find . \\( -name '*.py' -o ! -empty \\) -exec wc -l {} \\; 2>/dev/null",
-        "grep -rn --include='*.py' TODO ~/'a b'/*.txt | sort > out 2>&1; [ -f x ] || git show HEAD~1",
+        "grep -rn --include='*.py' TODO ~/'a b'*.txt | sort > out 2>&1; [ -f x ] || git show HEAD~1",
         "LC_ALL=C cat \"bob's ideas.txt\" \"$HOME\"/x < résumé.txt",
     ] {
         assert_eq!(parse(line).unwrap().line.to_string(), line);
@@ -149,12 +193,15 @@ fn wildcards_match_what_bash_matches() {
         std::fs::write(path, "").unwrap();
     }
     let host = Host::at(folder.path().into());
-    for pattern in ["*", "*.txt", ".[a-z]*", "*/", "*/*.txt", "*/h/*", "[^a]*", "?.txt", "'[x'*", "none*", "./d//*"] {
+    for pattern in
+        ["*", "*.txt", ".[a-z]*", "*/", "*/*.txt", "*/h/*", "[^a]*", "?.txt", "'[x'*", "none*", "./d//*"]
+    {
         let parsed = parse(pattern).unwrap();
         let word = &parsed.line.pipelines[0].commands[0].words[0];
         let ours = expand(word, &host, Instant::now() + Duration::from_secs(60)).values.join("\n".as_ref());
         let mut bash = process::Command::new("bash");
-        let theirs = bash.arg("-c").arg(format!("printf '%s\\n' {pattern}")).current_dir(&folder).output().unwrap();
+        let theirs =
+            bash.arg("-c").arg(format!("printf '%s\\n' {pattern}")).current_dir(&folder).output().unwrap();
         assert_eq!(ours.to_str().unwrap(), String::from_utf8(theirs.stdout).unwrap().trim_end(), "{pattern}");
     }
 }

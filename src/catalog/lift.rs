@@ -1,0 +1,230 @@
+//! Reads options the way their programs do.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::sync::LazyLock;
+
+use super::operands::{self, is_mode, is_number};
+use super::{Arg, Catalog, Entry, Flag, Kind, Meaning, Problem, Spec, Stage, Syntax};
+
+/// Understood for every program, when it is the only argument.
+static ABOUT: LazyLock<Flag> = LazyLock::new(|| Flag {
+    key: "--help --version".into(),
+    help: "describe the program and do nothing else".into(),
+    means: Some(Meaning::DryRun),
+    ..Flag::default()
+});
+
+pub fn lift(catalog: &Catalog, entry: &'static Entry, argv: &[OsString]) -> Stage {
+    let stage = Stage { entry, argv: argv.to_vec(), args: Vec::new(), problems: Vec::new() };
+    let mut reader =
+        Reader { catalog, argv, stage, at: 0, next: 1, operands: Vec::new(), options_ended: false };
+    let asks_about_itself =
+        matches!(argv, [_, only] if only.to_str().is_some_and(|word| ABOUT.is_spelled(word)));
+    if asks_about_itself {
+        reader.advance();
+        reader.push(&ABOUT, None);
+    }
+    while let Some(word) = reader.advance() {
+        reader.word(word);
+    }
+    operands::assign(&mut reader.stage, &reader.operands, asks_about_itself);
+    reader.stage
+}
+
+struct Reader<'a> {
+    catalog: &'a Catalog,
+    argv: &'a [OsString],
+    stage: Stage,
+    /// The word being read, and the first that neither it nor its values have taken.
+    at: usize,
+    next: usize,
+    operands: Vec<usize>,
+    options_ended: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn advance(&mut self) -> Option<&'a [u8]> {
+        self.at = self.next;
+        self.take().map(OsStr::as_bytes)
+    }
+
+    fn take(&mut self) -> Option<&'a OsStr> {
+        let word = self.argv.get(self.next)?;
+        self.next += 1;
+        Some(word)
+    }
+
+    fn flag(&self, spelling: &[u8]) -> Option<&'static Flag> {
+        self.stage.entry.flag(std::str::from_utf8(spelling).ok()?)
+    }
+
+    fn word(&mut self, word: &[u8]) {
+        let dashed = word.len() > 1 && word[0] == b'-';
+        match self.stage.entry.syntax {
+            _ if self.options_ended => self.operands.push(self.at),
+            Syntax::Loose if dashed && word != b"--" && self.is_known_cluster(word) => self.option(word),
+            Syntax::Loose => self.operand(word),
+            _ if word == b"--" => self.options_ended = self.stage.entry.syntax != Syntax::Find,
+            Syntax::Keys => self.whole(word),
+            Syntax::Words if dashed || word.starts_with(b"+") => self.whole(word),
+            Syntax::Find if dashed || self.flag(word).is_some() => self.whole(word),
+            Syntax::Find if self.in_expression() => self.problem(Problem::ExtraOperand, word),
+            Syntax::Bare if self.at == 1 && word.first().is_some_and(u8::is_ascii_alphabetic) => {
+                self.bare_cluster(word)
+            }
+            _ if dashed || (word == b"-" && self.flag(word).is_some()) => self.option(word),
+            _ => self.operand(word),
+        }
+    }
+
+    /// For `find`, starting points may follow only one-letter options such as `-L`.
+    fn in_expression(&self) -> bool {
+        self.stage.args.last().is_some_and(|arg| {
+            let word = self.argv[arg.words.start].as_bytes();
+            !self.operands.is_empty() || !matches!(word, [b'-', _])
+        })
+    }
+
+    fn is_known_cluster(&self, word: &[u8]) -> bool {
+        self.flag(word).is_some() || word[1..].iter().all(|&letter| self.flag(&[b'-', letter]).is_some())
+    }
+
+    fn operand(&mut self, word: &[u8]) {
+        let entry = self.stage.entry;
+        if self.operands.is_empty() {
+            let name = format!("{} {}", entry.name, String::from_utf8_lossy(word));
+            if let Some(subcommand) = self.catalog.get(&name).filter(|_| !word.contains(&b' ')) {
+                self.stage.entry = subcommand;
+                return;
+            }
+            if entry.operands.is_empty() && self.catalog.subcommands(&entry.name).next().is_some() {
+                self.next = self.argv.len();
+                return self.problem(Problem::UnknownSubcommand, word);
+            }
+        }
+        self.operands.push(self.at);
+        self.options_ended = matches!(entry.syntax, Syntax::Ordered | Syntax::Loose);
+    }
+
+    fn option(&mut self, word: &[u8]) {
+        let entry = self.stage.entry;
+        let text = std::str::from_utf8(word).unwrap_or_default();
+        let expects = |kind| entry.operands.iter().any(|operand| operand.kind == kind);
+        let count_flag = entry.count_flag.as_ref().and_then(|spelling| entry.flag(spelling));
+        match (self.flag(word), count_flag) {
+            (Some(flag), _) => self.accept(flag, None),
+            _ if word.starts_with(b"--") => self.long(word),
+            (_, Some(flag)) if word[1..].iter().all(u8::is_ascii_digit) => {
+                self.accept(flag, Some(&word[1..]))
+            }
+            _ if expects(Kind::Permissions) && self.operands.is_empty() && is_mode(text) => {
+                self.operand(word)
+            }
+            _ if expects(Kind::Number) && is_number(text) => self.operand(word),
+            _ => self.cluster(word),
+        }
+    }
+
+    fn long(&mut self, word: &[u8]) {
+        let (name, attached) = split_value(word);
+        let abbreviates =
+            |flag: &&Flag| flag.spellings().any(|spelling| spelling.as_bytes().starts_with(name));
+        let mut longer =
+            self.stage.entry.flags.iter().filter(|flag| flag.is_on_this_host()).filter(abbreviates);
+        let unique = longer.next().filter(|first| longer.all(|other| other.name() == first.name()));
+        match self.flag(name).or(unique) {
+            Some(flag) => self.accept(flag, attached),
+            None => self.problem(Problem::UnknownFlag, name),
+        }
+    }
+
+    fn whole(&mut self, word: &[u8]) {
+        let (name, attached) = split_value(word);
+        match (self.flag(word), self.flag(name)) {
+            (Some(flag), _) => self.accept(flag, None),
+            (None, Some(flag)) => self.accept(flag, attached),
+            (None, None) => self.problem(Problem::UnknownFlag, name),
+        }
+    }
+
+    fn cluster(&mut self, word: &[u8]) {
+        let mut letters = &word[1..];
+        while let Some((&letter, rest)) = letters.split_first() {
+            // A longer spelling wins, as `-TT` does in `zip -rTT`.
+            if let Some(flag) = self.flag(&[b"-", letters].concat()) {
+                return self.accept(flag, None);
+            }
+            match self.flag(&[b'-', letter]) {
+                Some(flag) if flag.value.is_some() => return self.accept(flag, Some(rest)),
+                Some(flag) => self.accept(flag, None),
+                None if letter.is_ascii_alphabetic() => self.problem(Problem::UnknownFlag, &[b'-', letter]),
+                None => return self.problem(Problem::UnknownFlag, word),
+            }
+            letters = rest;
+        }
+    }
+
+    /// In `tar cf A` values follow the cluster, in the order of its letters.
+    fn bare_cluster(&mut self, word: &[u8]) {
+        for &letter in word {
+            match self.flag(&[letter]).or_else(|| self.flag(&[b'-', letter])) {
+                Some(flag) => self.accept(flag, None),
+                None => self.problem(Problem::UnknownFlag, &[letter]),
+            }
+        }
+    }
+
+    fn accept(&mut self, flag: &'static Flag, attached: Option<&[u8]>) {
+        let attached = attached.map(OsStr::from_bytes);
+        if let Some(only) = flag.only.filter(|_| !flag.is_on_this_host()) {
+            let word = self.argv[self.at].to_string_lossy();
+            let spelled = flag.spellings().find(|spelling| word.starts_with(spelling)).unwrap_or(flag.name());
+            let instead = flag.instead.as_deref();
+            self.stage.problems.push(Problem::OtherFlavour { flag: spelled.into(), only, instead });
+        }
+        let value = match (flag.value, attached) {
+            (None, Some(value)) => {
+                let value = value.to_string_lossy().into_owned();
+                return self.stage.problems.push(Problem::BadValue { name: flag.name(), value });
+            }
+            (None, None) => return self.push(flag, None),
+            (Some(_), None) if flag.optional => return self.push(flag, None),
+            (Some(Kind::Command), _) => self.terminated_command(),
+            (Some(_), _) => attached.or_else(|| self.take()),
+        };
+        match value.filter(|_| (0..flag.extra).all(|_| self.take().is_some())) {
+            Some(value) => self.push(flag, Some(value)),
+            None => self.stage.problems.push(Problem::MissingValue(flag.name().into())),
+        }
+    }
+
+    /// Takes words up to `;` or `{} +`, and gives the first.
+    fn terminated_command(&mut self) -> Option<&'a OsStr> {
+        let program = self.take().filter(|&word| word != ";")?;
+        let mut previous = program;
+        loop {
+            let word = self.take()?;
+            if word == ";" || (word == "+" && previous == "{}") {
+                return Some(program);
+            }
+            previous = word;
+        }
+    }
+
+    fn push(&mut self, flag: &'static Flag, value: Option<&OsStr>) {
+        let (kind, words) = (flag.value.filter(|_| value.is_some()), self.at..self.next);
+        self.stage.args.push(Arg { spec: Spec::Flag(flag), kind, value: value.map(Into::into), words });
+    }
+
+    fn problem(&mut self, problem: fn(String) -> Problem, word: &[u8]) {
+        self.stage.problems.push(problem(String::from_utf8_lossy(word).into_owned()));
+    }
+}
+
+fn split_value(word: &[u8]) -> (&[u8], Option<&[u8]>) {
+    match word.iter().position(|&byte| byte == b'=') {
+        Some(at) => (&word[..at], Some(&word[at + 1..])),
+        None => (word, None),
+    }
+}

@@ -1,0 +1,252 @@
+//! The closed sets of words that entries are written in.
+
+use serde::{Deserialize, Serialize};
+
+/// Ordered so that the greatest of a line's parts is the risk of the whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Risk {
+    #[default]
+    Safe,
+    Write,
+    #[serde(skip_deserializing)]
+    Unknown,
+    Dangerous,
+}
+
+/// The narrowest scope whose executor runs a command.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reach {
+    #[default]
+    Curated,
+    Extended,
+    Shell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Capability {
+    Files,
+    Changes,
+    Search,
+    Text,
+    Disk,
+    Archive,
+    Git,
+    Process,
+    Network,
+    System,
+    Project,
+    Desktop,
+    Shell,
+    Admin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Platform {
+    Linux,
+    Macos,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flavour {
+    Gnu,
+    Bsd,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Syntax {
+    #[default]
+    Getopt,
+    Ordered,
+    Words,
+    Bare,
+    Loose,
+    Keys,
+    Find,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Count {
+    #[default]
+    One,
+    Optional,
+    Any,
+    Many,
+}
+
+/// The type of a value, which for a path is also its fate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Text,
+    Number,
+    Permissions,
+    Host,
+    Url,
+    Read,
+    Touch,
+    Folder,
+    Overwrite,
+    Append,
+    Edit,
+    Delete,
+    DeleteFolder,
+    Shred,
+    Chmod,
+    Chown,
+    Source,
+    Target,
+    Archive,
+    Sed,
+    Awk,
+    Jq,
+    Assignment,
+    Command,
+    Shell,
+    Program,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Behaviour {
+    Copy,
+    Move,
+    Link,
+    Compress,
+    Tar,
+    Zip,
+    Unzip,
+    Split,
+    Find,
+    Xargs,
+    Wrapper,
+    Privilege,
+    Interpreter,
+    Download,
+    Cd,
+    Clear,
+    Git,
+    GitClean,
+    GitReset,
+    GitCheckout,
+    GitSwitch,
+    GitRestore,
+    GitRm,
+    GitStash,
+    Unlisted,
+}
+
+/// What a flag means to the code that works out effects, whatever its spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Meaning {
+    Batch,
+    Bytes,
+    Create,
+    Decompress,
+    Delete,
+    Delimiter,
+    Directory,
+    DryRun,
+    Empty,
+    Exclude,
+    Extract,
+    Flatten,
+    Folders,
+    Follow,
+    Force,
+    Ignored,
+    Keep,
+    Lines,
+    List,
+    NewBranch,
+    NoClobber,
+    NoCreate,
+    NoFollow,
+    NoTargetFolder,
+    Null,
+    Numeric,
+    OnlyIgnored,
+    Parents,
+    Pieces,
+    Print,
+    Recursive,
+    RemoveSources,
+    Replace,
+    Revision,
+    Staged,
+    Stdout,
+    Strip,
+    Suffix,
+    Symbolic,
+    Unlisted,
+    Untracked,
+    Update,
+    Width,
+    Worktree,
+}
+
+impl Risk {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Write => "write",
+            Self::Unknown => "unknown",
+            Self::Dangerous => "dangerous",
+        }
+    }
+}
+
+impl Platform {
+    pub const HOST: Self = if cfg!(target_os = "macos") { Self::Macos } else { Self::Linux };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Linux => "Linux",
+            Self::Macos => "macOS",
+        }
+    }
+}
+
+impl Flavour {
+    pub const HOST: Self = if cfg!(target_os = "linux") { Self::Gnu } else { Self::Bsd };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gnu => "GNU",
+            Self::Bsd => "BSD",
+        }
+    }
+}
+
+impl Kind {
+    pub fn is_path(self) -> bool {
+        matches!(self, Self::Read | Self::Source | Self::Target | Self::Archive) || self.changes_path()
+    }
+
+    /// Whether the type alone says that the path may change.
+    pub fn changes_path(self) -> bool {
+        use Kind::{Append, Chmod, Chown, Edit, Folder, Overwrite, Touch};
+        matches!(self, Touch | Folder | Overwrite | Append | Edit | Chmod | Chown) || self.deletes()
+    }
+
+    pub fn deletes(self) -> bool {
+        matches!(self, Self::Delete | Self::DeleteFolder | Self::Shred)
+    }
+}
+
+impl Count {
+    pub fn is_required(self) -> bool {
+        matches!(self, Self::One | Self::Many)
+    }
+
+    pub fn is_repeated(self) -> bool {
+        matches!(self, Self::Any | Self::Many)
+    }
+}
