@@ -1,2 +1,4 @@
 //! Tests through the real binary and real shells.
 #![allow(clippy::unwrap_used)]
+
+mod support;
