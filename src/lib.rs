@@ -3,7 +3,9 @@
 mod catalog;
 mod config;
 mod interrupt;
+mod journal;
 mod judge;
 mod model;
 mod plan;
+mod redact;
 mod syntax;

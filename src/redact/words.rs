@@ -1,0 +1,53 @@
+//! Finds the extent of a value in text that may be a command, English or half of either.
+
+use std::ops::Range;
+
+pub fn is_quote(c: char) -> bool {
+    matches!(c, '\'' | '"')
+}
+
+fn ends_word(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ';' | '|' | '&' | '<' | '>' | '`')
+}
+
+/// The runs of characters that `belongs` accepts, each with its offset.
+pub fn runs(text: &str, belongs: fn(char) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let pieces = text.split(move |c| !belongs(c)).filter(|piece| !piece.is_empty());
+    pieces.map(|piece| (piece.as_ptr().addr() - text.as_ptr().addr(), piece))
+}
+
+/// The first offset from `start` that is not a space.
+pub fn skip_spaces(text: &str, start: usize) -> usize {
+    text.len() - text[start..].trim_start_matches([' ', '\t']).len()
+}
+
+/// The value that starts at `start`, without its outer quotes. `open` is a quote that is open there.
+pub fn value(text: &str, start: usize, mut open: Option<char>) -> Range<usize> {
+    let rest = &text[start..];
+    let outer = open.or_else(|| rest.chars().next().filter(|c| is_quote(*c)));
+    let opening = usize::from(open.is_none() && outer.is_some());
+    let mut chars = rest.char_indices().peekable();
+    let mut end = rest.len();
+    while let Some((at, c)) = chars.next() {
+        let next = chars.peek().map(|(_, next)| *next);
+        let ends = match open {
+            _ if c == '\\' && open != Some('\'') => chars.next().is_none(),
+            Some(quote) if c == quote => {
+                open = None;
+                next.is_none_or(|next| ends_word(next) || matches!(next, ',' | '}' | ')'))
+            }
+            Some(_) => false,
+            // A quote at the end of a word closes something that began before the value.
+            None if is_quote(c) && next.is_some_and(|next| !ends_word(next)) => {
+                open = Some(c);
+                false
+            }
+            None => is_quote(c) || ends_word(c),
+        };
+        if ends {
+            end = at + usize::from(is_quote(c) && Some(c) != outer && rest[..at].contains(c));
+            break;
+        }
+    }
+    start + opening.min(end)..start + end
+}
