@@ -2,6 +2,7 @@
 
 mod builtin;
 mod entry;
+mod installed;
 mod lift;
 mod operands;
 mod stage;
@@ -10,6 +11,7 @@ mod vocabulary;
 use std::ffi::OsString;
 
 pub use entry::{Entry, Example, Flag, Form, Operand, Traits};
+pub use installed::{ProjectPacks, Skipped};
 pub use stage::{Arg, Problem, Spec, Stage, argument_key};
 pub use vocabulary::{Behaviour, Capability, Count, Flavour, Kind, Meaning, Platform, Reach, Risk, Syntax};
 

@@ -1,7 +1,7 @@
 //! The names of command packs, and the profiles that turn several off at once.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Paths;
 use super::kinds::Profile;
@@ -33,17 +33,21 @@ impl Profile {
 }
 
 impl Paths {
-    /// The user's own packs in order, each as its lower-case name and its file.
     pub fn user_packs(&self) -> Vec<(String, PathBuf)> {
-        let files = fs::read_dir(self.packs()).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut packs: Vec<_> = files
-            .filter_map(|file| {
-                let name = file.file_name()?.to_str()?.to_lowercase();
-                let name = name.strip_suffix(".toml").filter(|name| !name.starts_with('.'))?;
-                Some((name.to_owned(), file))
-            })
-            .collect();
-        packs.sort();
-        packs
+        packs_in(&self.packs())
     }
+}
+
+/// The pack files in a folder, in order, each with its lower-case name.
+pub fn packs_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut packs: Vec<_> = files
+        .filter_map(|file| {
+            let name = file.file_name()?.to_str()?.to_lowercase();
+            let name = name.strip_suffix(".toml").filter(|name| !name.starts_with('.'))?;
+            Some((name.to_owned(), file))
+        })
+        .collect();
+    packs.sort();
+    packs
 }

@@ -62,6 +62,10 @@ impl Paths {
         self.state.join("recipes.json")
     }
 
+    pub fn trusted_projects(&self) -> PathBuf {
+        self.state.join("trusted.json")
+    }
+
     /// While this file exists, nothing is executed or sent to a model.
     pub fn pause_marker(&self) -> PathBuf {
         self.state.join("paused")
