@@ -8,4 +8,6 @@ mod judge;
 mod model;
 mod plan;
 mod redact;
+#[cfg(test)]
+mod reference;
 mod syntax;

@@ -130,6 +130,17 @@ impl Entry {
         self.platform.is_none_or(|platform| platform == Platform::HOST)
     }
 
+    /// Where it is run, in words for a reader.
+    pub fn runs_in(&self) -> &'static str {
+        match (self.scope, self.curated.is_empty()) {
+            (Reach::Curated, _) => "curated",
+            (Reach::Extended, true) => "extended",
+            (Reach::Extended, false) => "extended, some forms curated",
+            (Reach::Shell, true) => "your shell",
+            (Reach::Shell, false) => "your shell, some forms curated",
+        }
+    }
+
     /// The flag with exactly this spelling; the host's, where GNU and BSD both have one.
     pub fn flag(&self, spelling: &str) -> Option<&Flag> {
         let spelled = self.flags.iter().filter(|flag| flag.is_spelled(spelling));

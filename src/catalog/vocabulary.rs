@@ -203,6 +203,49 @@ impl Risk {
     }
 }
 
+impl Capability {
+    pub const ALL: [Self; 14] = [
+        Self::Files,
+        Self::Changes,
+        Self::Search,
+        Self::Text,
+        Self::Disk,
+        Self::Archive,
+        Self::Git,
+        Self::Process,
+        Self::Network,
+        Self::System,
+        Self::Project,
+        Self::Desktop,
+        Self::Shell,
+        Self::Admin,
+    ];
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Completes the sentence "It lets you ...".
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Files => "look at files and folders",
+            Self::Changes => "create, copy, move, link and delete files, and set their permissions",
+            Self::Search => "find files and search inside them",
+            Self::Text => "view, count, sort, compare and edit text",
+            Self::Disk => "see what takes space",
+            Self::Archive => "list, extract, create and compress archives",
+            Self::Git => "read and change a git repository",
+            Self::Process => "list, time and stop processes",
+            Self::Network => "check hosts and addresses",
+            Self::System => "learn about this machine and its users",
+            Self::Project => "test, lint and build a project",
+            Self::Desktop => "open files and use the clipboard",
+            Self::Shell => "use the shell's own commands and interpreters",
+            Self::Admin => "administer users, disks and services",
+        }
+    }
+}
+
 impl Platform {
     pub const HOST: Self = if cfg!(target_os = "macos") { Self::Macos } else { Self::Linux };
 

@@ -20,7 +20,7 @@ pub struct Definition {
     pub value: fn(&Settings) -> Value,
     pub(super) assign: fn(&mut Settings, &Written) -> Result<(), String>,
     /// Present if a file in the working directory may tighten the setting.
-    pub(super) tighten: Option<Tighten>,
+    pub tighten: Option<Tighten>,
 }
 
 /// A row is the help, then `key: Type as Kind = default`, then how a project may tighten it, if it may.
