@@ -2,6 +2,7 @@
 
 mod catalog;
 mod config;
+mod exec;
 mod interrupt;
 mod journal;
 mod judge;
