@@ -17,7 +17,7 @@ pub(super) struct Written<'a> {
 }
 
 impl Written<'_> {
-    fn text(&self) -> Option<String> {
+    pub fn text(&self) -> Option<String> {
         match self.value {
             Value::String(text) => Some(text.trim().to_owned()),
             Value::Bool(_) | Value::Number(_) => Some(self.value.to_string()),
@@ -39,7 +39,7 @@ impl Written<'_> {
         text.strip_suffix(".0").unwrap_or(&text).parse().ok()
     }
 
-    fn is_not<K: Kind>(&self) -> String {
+    pub fn is_not<K: Kind>(&self) -> String {
         format!("expected {}, found {}", K::expects(), self.value)
     }
 }

@@ -4,6 +4,7 @@
 //! Files in the working directory come last and can only tighten.
 
 mod file;
+mod key;
 mod kinds;
 mod load;
 mod packs;
@@ -17,6 +18,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use file::{read_text, reset, save};
+pub use key::Key;
 pub use kinds::{ColorMode, ModelServer, Planner, PolicyMode, Scope, WidgetAction};
 pub use packs::{PACKS, packs_in};
 pub use paths::Paths;

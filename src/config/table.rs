@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::kinds::{Kind, LogPath, Number, Optional, PackNames, Profile, Roots, Switch, Text, Written};
 use super::project::{highest, lowest, narrower_roots, union};
 use super::{
-    ColorMode, Error, ModelServer, Paths, Planner, PolicyMode, Scope, Source, Unhonoured, WidgetAction,
+    ColorMode, Error, Key, ModelServer, Paths, Planner, PolicyMode, Scope, Source, Unhonoured, WidgetAction,
 };
 
 /// Takes whatever is stricter in the second value into the first.
@@ -94,7 +94,7 @@ settings! {
     /// Whether the widget puts a command on your line or hands it to the executor.
     widget_action: WidgetAction as WidgetAction = WidgetAction::Insert, lowest;
     /// The widget's key; `none` binds no key.
-    widget_key: String as Text = "ctrl-g".into();
+    widget_key: Option<Key> as Key = Some(Key::DEFAULT);
 
     /// Whether files are saved before a command changes them.
     undo_enabled: bool as Switch = true;

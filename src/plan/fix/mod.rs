@@ -1,0 +1,174 @@
+//! Corrects a command that failed, from the line, the catalogue and the file system. Nothing is run.
+
+mod advice;
+mod flags;
+mod near;
+mod paths;
+mod program;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
+
+use super::{Context, Declined, Origin, Proposal, Source};
+use crate::catalog::{Kind, Stage};
+use crate::syntax::{Command, Line, Pipeline, When, Word, expand, parse};
+
+/// In order of precedence. After each mend they start again, since one mistake can hide the next.
+const RULES: [(&str, Rule); 9] = [
+    ("execute-bit", program::execute_bit),
+    ("program", program::mistyped),
+    ("subcommand", program::subcommand),
+    ("flavour", flags::other_flavour),
+    ("flag", flags::mistyped),
+    ("split-name", paths::split_name),
+    ("path", paths::mistyped),
+    ("parent", paths::missing_parent),
+    ("recursive", flags::recursive),
+];
+const MOST_MENDS: usize = 4;
+const EXPANSION_TIME: Duration = Duration::from_millis(50);
+
+/// All that is known about a line that failed.
+#[derive(Clone, Debug, Default)]
+pub struct Failure {
+    pub line: String,
+    /// The line's exit status, then those of its last pipeline. Empty if they are not known.
+    pub statuses: Vec<i32>,
+    /// What it printed, if the user piped that in.
+    pub error: Option<String>,
+}
+
+type Rule = fn(&Suspect) -> Option<Mend>;
+
+/// One command of the line, as the rules see it.
+struct Suspect<'a> {
+    command: &'a Command,
+    /// A position in its `argv` is also one in the command's words.
+    stage: Option<Stage>,
+    /// No earlier part of the line can have changed the files or the working directory that it met.
+    is_first: bool,
+    failure: &'a Failure,
+    context: Context<'a>,
+}
+
+struct Mend {
+    command: Command,
+    /// Must run before it.
+    preparation: Option<Command>,
+    reason: String,
+}
+
+pub fn by_rules(failure: &Failure, context: Context) -> Result<Proposal, Declined> {
+    let declined = |reason: String| Declined { reason, trace: vec!["fix:none".into()] };
+    let parsed = parse(&failure.line).map_err(|malformed| declined(malformed.to_string()))?;
+    if let Some(construct) = parsed.foreign.first() {
+        return Err(declined(format!("no rule can correct a line that holds {construct}")));
+    }
+    let mut line = parsed.line;
+    let (mut preparations, mut reasons, mut trace) = (Vec::new(), Vec::new(), Vec::new());
+    while let Some((rule, command, mend)) = next_mend(&mut line, &preparations, failure, context) {
+        *command = mend.command;
+        preparations.extend(mend.preparation);
+        reasons.push(mend.reason);
+        trace.push(format!("fix:{rule}"));
+        if trace.len() == MOST_MENDS {
+            break;
+        }
+    }
+    if trace.is_empty() {
+        return advice::follow(&line, failure).ok_or_else(|| declined(program::why_not(&line, context)));
+    }
+    let line = preparations.into_iter().fold(Line::default(), Line::and).and(line);
+    Ok(Proposal {
+        reason: Some(reasons.join("; ")),
+        trace,
+        ..Proposal::new(Source::Built(line), Origin::Fix)
+    })
+}
+
+fn next_mend<'a>(
+    line: &'a mut Line,
+    prepared: &[Command],
+    failure: &Failure,
+    context: Context,
+) -> Option<(&'static str, &'a mut Command, Mend)> {
+    let mut pipelines = line.pipelines.iter_mut().enumerate();
+    pipelines.find_map(|(index, Pipeline { when, commands })| {
+        // A command that only handles another's failure is not the mistake.
+        let mut commands = commands.iter_mut().filter(|_| *when != When::Failed);
+        commands.find_map(|command| {
+            let (rule, mend) = Suspect::new(command, index == 0, failure, context).mend(prepared)?;
+            Some((rule, command, mend))
+        })
+    })
+}
+
+impl Failure {
+    /// Whether the line may have ended with this status.
+    fn allows(&self, status: i32) -> bool {
+        self.statuses.is_empty() || self.statuses.contains(&status)
+    }
+
+    /// A program that was cut off by the end of its pipe has not failed.
+    pub fn is_real(&self) -> bool {
+        const BROKEN_PIPE: i32 = 141;
+        self.statuses.is_empty() || self.statuses.iter().any(|status| !matches!(*status, 0 | BROKEN_PIPE))
+    }
+}
+
+impl<'a> Suspect<'a> {
+    fn new(command: &'a Command, is_first: bool, failure: &'a Failure, context: Context<'a>) -> Self {
+        Self { command, stage: lift(&command.words, context), is_first, failure, context }
+    }
+
+    fn mend(&self, prepared: &[Command]) -> Option<(&'static str, Mend)> {
+        let is_new = |mend: &Mend| mend.preparation.as_ref().is_none_or(|step| !prepared.contains(step));
+        let own = RULES.iter().find_map(|(name, rule)| Some((*name, rule(self).filter(is_new)?)));
+        own.or_else(|| self.mend_inner(prepared))
+    }
+
+    /// Looks at the command that `sudo`, `xargs` and the like were given.
+    fn mend_inner(&self, prepared: &[Command]) -> Option<(&'static str, Mend)> {
+        let stage = self.stage.as_ref()?;
+        let place = stage.command_words(stage.of_kind(Kind::Command).next()?);
+        let inner = Command::default().args(self.command.words[place.clone()].iter().cloned());
+        // The wrapper's own status says nothing about what it could not find.
+        let failure = Failure { statuses: Vec::new(), ..self.failure.clone() };
+        let (rule, mend) = Suspect::new(&inner, self.is_first, &failure, self.context).mend(prepared)?;
+        Some((rule, Mend { command: self.with(place, mend.command.words), ..mend }))
+    }
+
+    fn word(&self, at: usize) -> Option<&'a str> {
+        self.command.words.get(at)?.as_str()
+    }
+
+    /// The command with some of its words replaced.
+    fn with<W: Into<Word>>(
+        &self,
+        place: std::ops::Range<usize>,
+        words: impl IntoIterator<Item = W>,
+    ) -> Command {
+        let mut command = self.command.clone();
+        command.words.splice(place, words.into_iter().map(Into::into));
+        command
+    }
+}
+
+impl Mend {
+    fn new(command: Command, reason: String) -> Self {
+        Self { command, preparation: None, reason }
+    }
+
+    fn typo(command: Command, typed: &str, meant: &str) -> Self {
+        Self::new(command, format!("{typed} looks like {meant}"))
+    }
+}
+
+/// A wildcard stands for its first match, so that words and arguments keep the same positions.
+fn lift(words: &[Word], context: Context) -> Option<Stage> {
+    let deadline = Instant::now() + EXPANSION_TIME;
+    let value = |word| expand(word, context.host, deadline).values.into_iter().next().unwrap_or_default();
+    context.catalog.lift(&words.iter().map(value).collect::<Vec<OsString>>())
+}

@@ -1,0 +1,44 @@
+//! Which name a mistyped one was meant to be.
+
+/// How far `typed` is from `name`, if a slip of the fingers explains it. Less is nearer.
+pub fn distance(typed: &str, name: &str) -> Option<usize> {
+    let (lower, other) = (typed.to_lowercase(), name.to_lowercase());
+    let length = lower.trim_start_matches('-').chars().count();
+    // `log1.txt` is not a slip for `log2.txt`.
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    if typed == name || lower.len().abs_diff(other.len()) > 4 || digits(typed) != digits(name) {
+        return None;
+    }
+    let letters = |text: &str| {
+        let mut letters: Vec<char> = text.chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    let swapped = letters(&lower) == letters(&other);
+    // Only the part before an extension tells files apart: `a.txt` is not a slip for `b.txt`.
+    let telling = match (lower.rsplit_once('.'), other.rsplit_once('.')) {
+        (Some((stem, ending)), Some((_, other))) if ending == other => stem.chars().count(),
+        _ => length,
+    };
+    let allowed = match telling {
+        0..=2 => usize::from(swapped),
+        3..=7 => 1,
+        _ => 2,
+    };
+    let edits = strsim::osa_distance(&lower, &other);
+    (edits <= allowed).then(|| edits * 2 + usize::from(!swapped))
+}
+
+/// The one nearest name. A tie gives none, since a wrong correction is worse than no correction.
+pub fn nearest<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+    best(names.into_iter().filter_map(|name| Some((distance(typed, name.as_ref())?, name))))
+}
+
+/// The one name with the least score.
+pub fn best<S: Ord, T: AsRef<str>>(scored: impl Iterator<Item = (S, T)>) -> Option<T> {
+    let mut scored: Vec<_> = scored.collect();
+    scored.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut scored = scored.into_iter();
+    let (least, name) = scored.next()?;
+    scored.all(|(score, other)| score != least || other.as_ref() == name.as_ref()).then_some(name)
+}

@@ -1,0 +1,210 @@
+//! Paths that are mistyped, that lack their quotes, or whose folder is missing.
+
+use std::path::{Path, PathBuf};
+
+use super::{Mend, Suspect, near};
+use crate::catalog::{Arg, Behaviour, Kind, Meaning, Stage};
+use crate::syntax::{Command, Part, Redirect, Word};
+
+/// A huge folder must not hold up the prompt.
+const MOST_NAMES: usize = 20_000;
+
+/// What a command needs of a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Exists,
+    Folder,
+    /// It will be created, so only the folder that it goes in must be there.
+    Parent,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Word(usize),
+    Redirect(usize),
+}
+
+struct Named {
+    place: Place,
+    name: String,
+    need: Need,
+    /// It is where something is put, so creating it may be what is wanted.
+    is_destination: bool,
+}
+
+pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
+    let missing = suspect.missing_paths();
+    // A command that deletes or moves goes on after an error, so its other operands are missing for a good reason.
+    let takes_away = suspect.stage.as_ref().is_some_and(|stage| {
+        stage.entry.behaviour == Some(Behaviour::Move)
+            || stage.args.iter().any(|arg| arg.kind.is_some_and(Kind::deletes))
+    });
+    let is_unclear = takes_away && missing.iter().filter(|path| !path.is_destination).count() > 1;
+    let is_blamed = |name: &str| suspect.failure.error.as_ref().is_some_and(|error| error.contains(name));
+    missing.iter().filter(|path| !is_unclear || is_blamed(&path.name)).find_map(|path| {
+        let meant = suspect.correct(path)?;
+        let mut command = suspect.command.clone();
+        match path.place {
+            Place::Word(at) => command.words[at] = Word::path(&meant),
+            Place::Redirect(at) => command.redirects[at] = command.redirects[at].map(|_| Word::path(&meant)),
+        }
+        Some(Mend::typo(command, &path.name, &meant))
+    })
+}
+
+/// `cat my notes.txt`, where one file has the whole name.
+pub fn split_name(suspect: &Suspect) -> Option<Mend> {
+    let count = suspect.command.words.len();
+    suspect.missing_paths().iter().find_map(|path| {
+        let Place::Word(start) = path.place else { return None };
+        (start + 2..=count).find_map(|end| {
+            let pieces: Option<Vec<_>> = suspect.command.words[start..end].iter().map(spelling).collect();
+            let name = pieces?.join(" ");
+            let command = suspect.with(start..end, [Word::path(&name)]);
+            suspect
+                .resolve(&name)
+                .exists()
+                .then(|| Mend::new(command, format!("{name} is one name and needs quotes")))
+        })
+    })
+}
+
+pub fn missing_parent(suspect: &Suspect) -> Option<Mend> {
+    let missing = suspect.missing_paths();
+    let path = missing.first().filter(|_| missing.iter().all(|path| path.is_destination))?;
+    let folder = path.needed();
+    let reason = format!("the folder {folder} does not exist");
+    let own_flag =
+        suspect.stage.as_ref().filter(|stage| stage.of_kind(Kind::Folder).count() > 0).and_then(|stage| {
+            let flag = stage.entry.flags.iter().find(|flag| flag.means == Some(Meaning::Parents))?;
+            Some(suspect.with_flag(stage, flag))
+        });
+    Some(match (own_flag, path.place) {
+        (Some(command), Place::Word(_)) => Mend::new(command, reason),
+        _ => {
+            let preparation = Some(Command::new("mkdir").arg("-p").arg(as_operand(folder)));
+            Mend { command: suspect.command.clone(), preparation, reason }
+        }
+    })
+}
+
+fn as_operand(path: &str) -> Word {
+    if path.starts_with('-') { Word::literal(format!("./{path}")) } else { Word::path(path) }
+}
+
+/// A word as a path, if it has no expansion but a leading `~`.
+pub fn spelling(word: &Word) -> Option<String> {
+    match word.parts() {
+        [Part::Home, Part::Text(rest)] => Some(format!("~{}", std::str::from_utf8(rest).ok()?)),
+        _ => word.as_str().filter(|text| !text.starts_with('~')).map(String::from),
+    }
+}
+
+pub fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.take(MOST_NAMES).filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+impl Named {
+    /// The part of the name that must exist.
+    fn needed(&self) -> &str {
+        let name = self.name.trim_end_matches('/');
+        match self.need {
+            Need::Parent => name.rsplit_once('/').map_or("", |(parent, _)| parent),
+            Need::Exists | Need::Folder => name,
+        }
+    }
+}
+
+impl Suspect<'_> {
+    pub(super) fn resolve(&self, name: &str) -> PathBuf {
+        let host = self.context.host;
+        match (name.strip_prefix('~'), &host.home) {
+            (Some(rest), Some(home)) => home.join(rest.trim_start_matches('/')),
+            _ => host.cwd.join(name),
+        }
+    }
+
+    /// The position and spelling of a value that is a word of its own.
+    pub(super) fn path_at(&self, arg: &Arg) -> Option<(usize, String)> {
+        let at = arg.words.clone().last()?;
+        let is_whole = self.stage.as_ref()?.argv.get(at) == arg.value.as_ref();
+        Some((at, spelling(&self.command.words[at]).filter(|name| is_whole && name != "-" && name != "{}")?))
+    }
+
+    fn missing_paths(&self) -> Vec<Named> {
+        let named = |place, name, (need, is_destination)| Named { place, name, need, is_destination };
+        let mut paths: Vec<_> = match &self.stage {
+            Some(stage) => (stage.args.iter())
+                .filter_map(|arg| {
+                    let (at, name) = self.path_at(arg)?;
+                    let need = need(stage, arg, &name)?;
+                    Some(named(Place::Word(at), name, need))
+                })
+                .collect(),
+            // Of an unknown program's words, only those shaped like paths are worth a look.
+            None => (self.command.words.iter().enumerate())
+                .filter_map(|(at, word)| Some(named(Place::Word(at), spelling(word)?, (Need::Exists, false))))
+                .filter(|path| path.name.contains(['/', '.']) && !path.name.starts_with('-'))
+                .collect(),
+        };
+        paths.extend(self.command.redirects.iter().enumerate().filter_map(|(at, redirect)| {
+            let need = if matches!(redirect, Redirect::Read(_)) {
+                (Need::Exists, false)
+            } else {
+                (Need::Parent, true)
+            };
+            Some(named(Place::Redirect(at), spelling(redirect.target()?)?, need))
+        }));
+        paths.retain(|path| self.is_first && self.resolve(path.needed()).symlink_metadata().is_err());
+        paths
+    }
+
+    /// Corrects each part of the path that does not exist.
+    fn correct(&self, path: &Named) -> Option<String> {
+        let needed = path.needed();
+        let mut meant = String::new();
+        for piece in needed.split_inclusive('/') {
+            let name = piece.trim_end_matches('/');
+            if self.resolve(&format!("{meant}{piece}")).exists() {
+                meant.push_str(piece);
+                continue;
+            }
+            let folder = self.resolve(&meant);
+            let wants_folder = name != piece || path.need != Need::Exists;
+            let scored = names_in(&folder).filter_map(|known| {
+                let lacks_ending = known.rsplit_once('.').is_some_and(|(stem, _)| stem == name);
+                let distance = if lacks_ending { 0 } else { near::distance(name, &known)? };
+                // These would be read as a flag or as the home folder.
+                let is_usable = !meant.is_empty() || !known.starts_with(['-', '~']);
+                (is_usable && (!wants_folder || folder.join(&known).is_dir())).then_some((distance, known))
+            });
+            let known = near::best(scored)?;
+            meant.extend([&*known, piece.strip_prefix(name)?]);
+        }
+        Some(meant + path.name.strip_prefix(needed)?)
+    }
+}
+
+/// What the program needs of this value, and whether it is a destination. `None` if it need not be a path.
+fn need(stage: &Stage, arg: &Arg, name: &str) -> Option<(Need, bool)> {
+    use Behaviour::{Cd, Compress, Copy, Link, Move, Tar, Zip};
+    let behaviour = stage.entry.behaviour;
+    let packs = behaviour == Some(Zip) || (behaviour == Some(Tar) && stage.means(Meaning::Create));
+    let is_folder = arg.flag().is_some() || name.ends_with('/') || stage.of_kind(Kind::Source).count() > 1;
+    Some(match arg.kind? {
+        Kind::Read if behaviour == Some(Cd) => (Need::Folder, false),
+        Kind::Source if packs || matches!(behaviour, Some(Copy | Move | Compress)) => (Need::Exists, false),
+        Kind::Source => return None,
+        Kind::Archive if packs => (Need::Parent, true),
+        // These may name another machine.
+        Kind::Target if name.contains(':') => return None,
+        Kind::Target if is_folder => (Need::Folder, true),
+        Kind::Target if matches!(behaviour, Some(Copy | Move | Link)) => (Need::Parent, true),
+        Kind::Folder if stage.means(Meaning::Parents) => return None,
+        Kind::Touch | Kind::Folder | Kind::Overwrite | Kind::Append => (Need::Parent, true),
+        Kind::Target => return None,
+        Kind::Program if name.contains(['/', '.']) => (Need::Exists, false),
+        kind => (kind.is_path().then_some(Need::Exists)?, false),
+    })
+}

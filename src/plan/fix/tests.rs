@@ -1,0 +1,160 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::catalog::Catalog;
+use crate::syntax::Host;
+
+const FILES: &str = "notes.txt|my plan.txt|run.sh|a.txt|log2.txt|report-a.md|report-b.md|src/main.py|docs/guide.md|\
+    build/out.o|archive.tar|home/Documents/tax.pdf";
+const PROGRAMS: &str =
+    "git grep ls cat cp mv rm sed free python3 sudo make mkdir find tar du dd deploy chmod wc";
+
+fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, Declined> {
+    let root = tempfile::tempdir().unwrap();
+    let programs = PROGRAMS.split(' ').map(|name| (format!("bin/{name}"), 0o755));
+    for (name, mode) in FILES.split('|').map(|name| (name.to_owned(), 0o644)).chain(programs) {
+        let path = root.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, if path.ends_with("run.sh") { "#!/bin/sh\n" } else { "text\n" }).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+    }
+    let mut host = Host::at(root.path().into());
+    host.home = Some(root.path().join("home"));
+    host.assign("PATH", root.path().join("bin").as_os_str());
+    let failure = Failure { line: line.into(), statuses: statuses.into(), error: error.map(Into::into) };
+    by_rules(&failure, Context { host: &host, catalog: &Catalog::builtin() })
+}
+
+fn text(proposal: Result<Proposal, Declined>) -> Option<String> {
+    match proposal.ok()?.source {
+        Source::Built(line) => Some(line.to_string()),
+        Source::Text(text) => Some(text),
+    }
+}
+
+#[track_caller]
+fn assert_fixes(cases: &[(&str, &str)]) {
+    for (line, expected) in cases {
+        assert_eq!(text(fix(line, &[], None)).as_deref(), Some(*expected), "{line}");
+    }
+}
+
+#[test]
+fn mistyped_programs_and_subcommands() {
+    assert_fixes(&[
+        ("gti status", "git status"),
+        ("sl -la", "ls -la"),
+        ("LS", "ls"),
+        ("dpeloy --now", "deploy --now"),
+        ("cat notes.txt | gerp milk", "cat notes.txt | grep milk"),
+        ("sudo mkae install", "sudo make install"),
+        ("python src/main.py", "python3 src/main.py"),
+        ("cd..", "cd .."),
+        ("ls-la", "ls -la"),
+        ("gitstatus", "git status"),
+        ("git add . && git comit -m 'a b'", "git add . && git commit -m 'a b'"),
+        ("git -C src stauts", "git -C src status"),
+        ("gti stauts --shrot", "git status --short"),
+    ]);
+}
+
+#[test]
+fn mistyped_and_missing_flags() {
+    assert_fixes(&[
+        ("grep --ignore-csae milk notes.txt", "grep --ignore-case milk notes.txt"),
+        ("find . --name '*.py'", "find . -name '*.py'"),
+        ("find . -nmae '*.py'", "find . -name '*.py'"),
+        ("git log -oneline", "git log --oneline"),
+        ("git log --max-cuont=3", "git log --max-count=3"),
+        ("cp src copy", "cp -r src copy"),
+        ("rm build", "rm -r build"),
+        ("git rm build", "git rm -r build"),
+        ("grep TODO src", "grep -r TODO src"),
+    ]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn flags_of_the_other_flavour() {
+    assert_fixes(&[
+        ("base64 -D notes.txt", "base64 -d notes.txt"),
+        ("base64 -b20 notes.txt", "base64 -w 20 notes.txt"),
+        ("base64 -iD notes.txt", "base64 -i -d notes.txt"),
+        ("sed -i '' s/a/b/ notes.txt", "sed -i s/a/b/ notes.txt"),
+    ]);
+}
+
+#[test]
+fn mistyped_paths() {
+    assert_fixes(&[
+        ("cat ntoes.txt", "cat notes.txt"),
+        ("cat notes", "cat notes.txt"),
+        ("cat scr/mian.py", "cat src/main.py"),
+        ("cd ~/documents/", "cd ~/Documents/"),
+        ("wc -l < note.txt", "wc -l < notes.txt"),
+        ("cp notes.txt dcos/", "cp notes.txt docs/"),
+        ("deploy src/mian.py", "deploy src/main.py"),
+        ("python3 src/mian.py", "python3 src/main.py"),
+        ("cat my plan.txt", "cat 'my plan.txt'"),
+        ("cp scr copy", "cp -r src copy"),
+    ]);
+}
+
+#[test]
+fn missing_execute_bits_and_folders() {
+    assert_fixes(&[
+        ("./run.sh --fast", "chmod +x ./run.sh && ./run.sh --fast"),
+        ("run.sh", "chmod +x ./run.sh && ./run.sh"),
+        ("./rnu.sh", "chmod +x ./run.sh && ./run.sh"),
+        ("mkdir one/two", "mkdir -p one/two"),
+        ("cp notes.txt old/2024/", "mkdir -p old/2024 && cp notes.txt old/2024/"),
+        ("ls > out/list.txt", "mkdir -p out && ls > out/list.txt"),
+        ("tar -xf archive.tar -C unpacked", "mkdir -p unpacked && tar -xf archive.tar -C unpacked"),
+    ]);
+}
+
+#[test]
+fn doubtful_corrections_are_not_offered() {
+    for line in [
+        "cat b.txt",
+        "cat log1.txt",
+        "cat report-c.md",
+        "rm note.txt gone.txt",
+        "rm *",
+        "cp gone.txt old/",
+        "cd src && cat notes.tx",
+        "git gc",
+        "ls notes.txt",
+        "for x in a; do gti; done",
+        "cat 'notes",
+    ] {
+        assert_eq!(text(fix(line, &[], None)), None, "{line}");
+    }
+}
+
+#[test]
+fn a_name_that_the_shell_found_or_that_is_only_not_installed_is_no_typo() {
+    assert_eq!(text(fix("gti status", &[1], None)), None);
+    assert_eq!(text(fix("gti log | wc", &[0, 127, 0], None)).unwrap(), "git log | wc");
+    assert_eq!(fix("tree", &[127], None).unwrap_err().reason, "tree is not installed");
+}
+
+#[test]
+fn error_text_settles_what_the_line_cannot() {
+    for (line, error, expected) in [
+        ("rm note.txt gone.txt", "rm: cannot remove 'note.txt'", "rm notes.txt gone.txt"),
+        ("deploy stagign", "error: no target `stagign`\n\n\tDid you mean `staging`?", "deploy staging"),
+        ("git push", "fatal: no upstream; use\n\n    git push -u origin work\n", "git push -u origin work"),
+    ] {
+        assert_eq!(text(fix(line, &[1], Some(error))).as_deref(), Some(expected));
+    }
+    assert_eq!(text(fix("git push", &[1], Some("run\n    git push x; rm notes.txt\n    ls -l now"))), None);
+}
+
+#[test]
+fn each_mend_is_traced_and_explained() {
+    let proposal = fix("gti stauts", &[127], None).unwrap();
+    assert_eq!(proposal.trace, ["fix:program", "fix:subcommand"]);
+    assert_eq!(proposal.reason.unwrap(), "gti looks like git; stauts looks like status");
+}
