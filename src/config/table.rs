@@ -73,6 +73,8 @@ settings! {
     timeout_seconds: u64 as Number<u64, 1> = 60;
     /// How much of each output stream reaches the screen. Piped output is never cut.
     max_output_chars: usize as Number<usize, 1> = 20_000;
+    /// How long a preview may spend on listing files before it says "at least".
+    preview_budget_ms: u64 as Number<u64, 1> = 300;
 
     /// Who answers English: `auto` tries the rules, then the model.
     planner: Planner as Planner = Planner::Auto;

@@ -1,7 +1,81 @@
 //! Gives the verdict on a command line. It depends on the line, the file system and the policy alone.
+//!
+//! An [`Inquiry`] walks the line in the order in which it would run and gathers [`Findings`], keeping track in
+//! a [`World`] of what earlier commands will have done. The policy then turns the findings into a verdict.
 
+mod call;
 mod effect;
+mod effects;
+mod findings;
+mod inquiry;
+mod policy;
+mod probe;
+mod protect;
+mod scope;
+mod scripts;
+mod stage;
 mod verdict;
+mod words;
+mod world;
+
+use std::time::{Duration, Instant};
 
 pub use effect::{Action, Effect, Effects, Irreversible, Tally};
+use findings::Findings;
+use inquiry::Inquiry;
+use verdict::Text;
 pub use verdict::{Builtin, Invocation, Judged, Mode, Outcome, Step};
+
+use crate::catalog::Catalog;
+use crate::config::Settings;
+use crate::syntax::{self, Host, Line};
+
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    host: &'a Host,
+    catalog: &'a Catalog,
+    settings: &'a Settings,
+    whole_archives: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(host: &'a Host, catalog: &'a Catalog, settings: &'a Settings) -> Self {
+        Self { host, catalog, settings, whole_archives: false }
+    }
+
+    /// A judge for the moment before running, which checks every member of an archive however long it takes.
+    pub fn thorough(self) -> Self {
+        Self { whole_archives: true, ..self }
+    }
+
+    pub fn line(&self, line: &Line) -> Judged {
+        let mut inquiry = self.inquiry();
+        let steps = inquiry.line(line);
+        policy::decide(Text::Exact(line.clone()), steps, inquiry.finish(), self.settings)
+    }
+
+    pub fn text(&self, text: &str) -> Judged {
+        match syntax::parse(text) {
+            Ok(parsed) if parsed.foreign.is_empty() => self.line(&parsed.line),
+            Ok(parsed) => {
+                let mut inquiry = self.inquiry();
+                let steps = inquiry.partly_understood(&parsed);
+                policy::decide(Text::Verbatim(text.trim().into()), steps, inquiry.finish(), self.settings)
+            }
+            Err(malformed) => {
+                let mut found = Findings::default();
+                found.doubt(&malformed);
+                found.refuse(malformed);
+                policy::decide(Text::Malformed, Vec::new(), found, self.settings)
+            }
+        }
+    }
+
+    fn inquiry(&self) -> Inquiry<'a> {
+        const AN_HOUR: u64 = 3_600_000;
+        Inquiry::new(
+            *self,
+            Instant::now() + Duration::from_millis(self.settings.preview_budget_ms.min(AN_HOUR)),
+        )
+    }
+}

@@ -8,7 +8,7 @@ use std::time::Instant;
 use glob::{MatchOptions, Pattern};
 use nix::libc;
 
-use super::{Doubt, Part, Word};
+use super::{Doubt, Host, Part, Word};
 
 /// More than this would not fit a command line anyway.
 pub const MAX_MATCHES: usize = 200_000;
@@ -44,6 +44,27 @@ pub fn matches(word: &Word, cwd: &Path, deadline: Instant) -> (Vec<OsString>, Op
     }
     collate(&mut found);
     (found, cut_short)
+}
+
+/// Whether `path`, which is absolute, lies on the way to something that the word could match.
+pub fn leads_to(word: &Word, host: &Host, path: &Path) -> bool {
+    let mut components = components(word);
+    let base = match (word.parts().first(), &host.home) {
+        (Some(Part::Home), Some(home)) => home,
+        (Some(Part::Text(text)), _) if text.starts_with(b"/") => Path::new("/"),
+        _ => &host.cwd,
+    };
+    components.retain(|component| !matches!(&*component.pattern, "" | "."));
+    let is_indirect = word.parts().iter().any(|part| matches!(part, Part::Variable { .. }))
+        || components.iter().any(|component| component.pattern == "..");
+    let fits = |(name, component): (&OsStr, &Component)| {
+        Pattern::new(&component.pattern)
+            .is_ok_and(|pattern| pattern.matches_with(&name.to_string_lossy(), OPTIONS))
+    };
+    is_indirect
+        || path.strip_prefix(base).is_ok_and(|rest| {
+            rest.iter().count() <= components.len() && rest.iter().zip(&components).all(fits)
+        })
 }
 
 fn components(word: &Word) -> Vec<Component> {

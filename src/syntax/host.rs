@@ -42,6 +42,15 @@ impl Host {
             .unwrap_or_else(|| self.cwd.clone())
     }
 
+    /// An absolute path as it is shown: relative if it lies under the working directory.
+    pub fn shorten<'p>(&self, path: &'p Path) -> &'p Path {
+        match path.strip_prefix(&self.cwd) {
+            Ok(rest) if rest.as_os_str().is_empty() => Path::new("."),
+            Ok(rest) => rest,
+            Err(_) => path,
+        }
+    }
+
     pub fn assign(&mut self, name: &str, value: &OsStr) {
         self.assigned.push((name.into(), value.into()));
     }

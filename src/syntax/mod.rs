@@ -15,6 +15,7 @@ mod tests;
 mod word;
 
 pub use expand::{Doubt, Expansion, expand};
+pub use glob::leads_to;
 pub use hidden::is_hidden_char;
 pub use host::Host;
 pub use line::{Command, Line, Pipeline, Redirect, Stream, When};

@@ -74,6 +74,8 @@ impl Sandbox {
         ]);
         let fixed = [
             ("OTERMINUS_PLANNER", "rules"),
+            // A busy machine must not change a verdict.
+            ("OTERMINUS_PREVIEW_BUDGET_MS", "60000"),
             ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
             ("TZ", "UTC"),
             ("GIT_CONFIG_NOSYSTEM", "1"),

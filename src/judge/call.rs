@@ -1,0 +1,82 @@
+//! Works out which program a command names.
+
+use std::path::{Path, PathBuf};
+
+use super::inquiry::Inquiry;
+use super::words::{Call, Named, Words};
+use crate::catalog::{Behaviour, Capability, Kind, Reach, Risk, Stage};
+
+/// Variables that change only how a program prints or sorts.
+const INERT_VARIABLES: &[&str] = &["COLUMNS", "LANG", "LANGUAGE", "LINES", "NO_COLOR", "TIME_STYLE", "TZ"];
+
+impl Inquiry<'_> {
+    /// Judges one argument list, and gives the file that would be started.
+    pub fn call(&mut self, words: &Words) -> Option<PathBuf> {
+        let first = words.iter().next()?;
+        let given = first.text.to_string_lossy();
+        let name = given.rsplit('/').next().unwrap_or_default();
+        let installed = self.host.which(name);
+        let argv = [&[name.into()], &words.argv[1..]].concat();
+        let Some(stage) = self.judge.catalog.lift(&argv).filter(|_| first.basis.is_known()) else {
+            self.unknown_program(name, words);
+            return None;
+        };
+        let call = Call { stage: &stage, words };
+        if !self.is_the_usual_one(first, name, installed.as_deref()) {
+            self.found
+                .doubt(format_args!("{given} is not the {name} that is installed, so it could do anything"));
+            self.search(|inquiry| inquiry.stage(call));
+            return None;
+        }
+        if installed.is_none() && !is_built_in(&stage) && stage.entry.is_on_this_platform() {
+            self.found.warnings.add(format_args!("{name} is not installed"));
+        }
+        self.stages.push(stage.clone());
+        self.deeper(|inquiry| inquiry.stage(call));
+        installed
+    }
+
+    /// Notes a variable that is set for one command.
+    pub fn variable(&mut self, name: &str) {
+        if !INERT_VARIABLES.contains(&name) && !name.starts_with("LC_") {
+            self.found.doubt(format_args!("setting {name} may change what a program runs"));
+        }
+    }
+
+    fn is_the_usual_one(&self, given: Named, name: &str, installed: Option<&Path>) -> bool {
+        let real = |path: &Path| self.world.resolve(&self.host.cwd, path, true);
+        match installed {
+            _ if given.text == name => !self.host.is_shadowed(name),
+            Some(installed) => real(given.text.as_ref()) == real(installed),
+            None => false,
+        }
+    }
+
+    fn unknown_program(&mut self, name: &str, words: &Words) {
+        let given = words.argv[0].to_string_lossy();
+        self.found.doubt(format_args!("{given} is not in the catalogue"));
+        // `mkfs.minix` and `python3.12` are at least as risky as their families.
+        let family = name.split('.').next().and_then(|stem| self.judge.catalog.get(stem));
+        if let Some(entry) = family.filter(|entry| entry.risk == Risk::Dangerous && !given.ends_with(".sh")) {
+            self.found.danger(format_args!("{name} can {}", entry.summary));
+        }
+        // It may be a wrapper, as in `busybox rm -rf /`. A bare `init` in `terraform init` proves nothing.
+        let start = words.argv.iter().skip(1).position(|word| !word.as_encoded_bytes().starts_with(b"-"));
+        let inner = words.slice(start.map_or(words.argv.len(), |at| at + 1)..words.argv.len());
+        let is_telling = |stage: Stage| {
+            stage.entry.risk < Risk::Dangerous || stage.of_kind(Kind::Command).next().is_some()
+        };
+        if self.judge.catalog.lift(&inner.argv).is_some_and(is_telling) {
+            let (refusals, destructive) = (self.found.refusals.0.len(), self.found.destructive);
+            self.search(|inquiry| drop(inquiry.call(&inner)));
+            self.found.refusals.0.truncate(refusals);
+            self.found.destructive = destructive;
+        }
+    }
+}
+
+fn is_built_in(stage: &Stage) -> bool {
+    let entry = stage.entry;
+    matches!(entry.behaviour, Some(Behaviour::Cd | Behaviour::Clear))
+        || (entry.capability == Capability::Shell && entry.scope == Reach::Shell)
+}

@@ -1,0 +1,257 @@
+//! Making and extracting tar and zip archives.
+
+use std::collections::HashSet;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use super::members::{self, Listing, MAX_MEMBERS, Member, Shape, Stop};
+use super::record::Aim;
+use super::typed::with_suffix;
+use crate::catalog::{Behaviour, Kind, Meaning, Reach, Stage};
+use crate::judge::Action;
+use crate::judge::inquiry::Inquiry;
+use crate::judge::protect::Standing;
+use crate::judge::words::{Call, Named};
+use crate::judge::world::{Change, Node};
+
+struct Extraction<'a> {
+    stage: &'a Stage,
+    destination: PathBuf,
+    /// Members that are symbolic links, which no later member may pass through.
+    links: HashSet<PathBuf>,
+    /// Listed as created, and so standing for all that goes into them.
+    fresh: HashSet<PathBuf>,
+}
+
+impl Inquiry<'_> {
+    pub(super) fn archive(&mut self, call: Call) {
+        let stage = call.stage;
+        let archive = call.all(Kind::Archive).last().filter(|archive| archive.text != "-");
+        let is_tar = stage.entry.behaviour == Some(Behaviour::Tar);
+        let first_name =
+            archive.and_then(|archive| archive.text.as_encoded_bytes().split(|&byte| byte == b'/').next());
+        // GNU tar reads `host:file` through a remote shell.
+        if first_name.is_some_and(|name| name.contains(&b':') && (is_tar || name.ends_with(b":"))) {
+            self.found.needs(Reach::Shell, "an archive on another host");
+            return self.found.doubt("an archive on another host cannot be checked");
+        }
+        if stage.entry.behaviour == Some(Behaviour::Unzip) {
+            self.misplaced_unzip_flags(stage);
+        }
+        let extracts = stage.means(Meaning::Extract)
+            || (stage.entry.behaviour == Some(Behaviour::Unzip) && !stage.means(Meaning::List));
+        if extracts && !stage.means(Meaning::Stdout) {
+            self.extract(call, archive);
+            self.unlisted_flags(call);
+        } else if stage.means(Meaning::Create)
+            || stage.means(Meaning::Update)
+            || stage.entry.behaviour == Some(Behaviour::Zip)
+        {
+            self.pack(call, archive);
+        }
+    }
+
+    /// After the archive's name, unzip takes most flags for names of members: `unzip a.zip b -l` extracts.
+    fn misplaced_unzip_flags(&mut self, stage: &Stage) {
+        let later = stage.args.iter().skip_while(|arg| arg.kind != Some(Kind::Archive));
+        for flag in later.filter_map(|arg| arg.flag()).filter(|flag| flag.value.is_none()) {
+            self.found.doubt(format_args!(
+                "unzip takes {} for a member unless it comes before the archive",
+                flag.name()
+            ));
+        }
+    }
+
+    /// The folder that `-C` or `-d` leads to.
+    fn archive_folder(&mut self, call: Call) -> Option<PathBuf> {
+        if call.all(Kind::Target).count() > 1 {
+            self.found.doubt("with several folders, the preview cannot tell which member goes where");
+        }
+        self.located(call.all(Kind::Target).last().unwrap_or(Named::literal(".")), true)
+    }
+
+    fn pack(&mut self, call: Call, archive: Option<Named>) {
+        let stage = call.stage;
+        if let Some(archive) = archive {
+            let is_zip = stage.entry.behaviour == Some(Behaviour::Zip);
+            let lacks_extension = is_zip && Path::new(archive.text).extension().is_none();
+            let name = with_suffix(archive.text.as_ref(), if lacks_extension { ".zip" } else { "" });
+            let only_appends =
+                !is_zip && stage.means(Meaning::Update) && !stage.flags().any(|flag| flag.destructive);
+            self.write(
+                if only_appends { Kind::Append } else { Kind::Overwrite },
+                Named { text: name.as_ref(), ..archive },
+            );
+        }
+        let folder = self.archive_folder(call).unwrap_or_default();
+        let recursive = stage.entry.behaviour == Some(Behaviour::Tar) || stage.means(Meaning::Recursive);
+        for source in call.all(Kind::Source) {
+            let path = folder.join(source.text);
+            let source = Named { text: path.as_ref(), ..source };
+            self.confine(source);
+            if stage.means(Meaning::RemoveSources) {
+                self.remove_source(source, recursive);
+            }
+        }
+        if stage.means(Meaning::RemoveSources) {
+            self.unlisted_flags(call);
+        }
+    }
+
+    fn remove_source(&mut self, source: Named, recursive: bool) {
+        self.aim(source, false, Aim::Delete { recursive });
+        match self.existing(source, false) {
+            Some((path, Node::Folder)) if !recursive => _ = self.remove_if_empty(&path),
+            Some((path, _)) => self.remove(&path),
+            None => {}
+        }
+    }
+
+    fn extract(&mut self, call: Call, archive: Option<Named>) {
+        self.intend(Aim::Itself);
+        let stage = call.stage;
+        let Some(destination) = self.archive_folder(call) else {
+            return self.found.gap("the destination is not known");
+        };
+        if self.protected().standing(&destination) != Standing::Workplace {
+            self.guard(&destination, Aim::Itself);
+        }
+        let Some(listing) = self.members(stage, archive).filter(|_| self.trial.is_none()) else { return };
+        let creates_destination = stage.entry.behaviour == Some(Behaviour::Unzip);
+        let must_exist = if creates_destination { destination.clone() } else { destination.join("member") };
+        let can_start = self.can_create(&must_exist);
+        let mut extraction = Extraction { stage, destination, links: HashSet::new(), fresh: HashSet::new() };
+        for member in listing.members.iter().filter(|member| is_selected(stage, &member.name)) {
+            match self.place(&mut extraction, member) {
+                Err(()) => self
+                    .found
+                    .refuse(format_args!("the member {} escapes the destination", member.name.display())),
+                Ok(Some(path)) if can_start => self.unpack(&mut extraction, member, &path),
+                Ok(_) => {}
+            }
+        }
+        match listing.stop {
+            Some(Stop::OutOfTime) => {
+                self.found.out_of_time();
+                self.found.warnings.add("not every member of the archive has been checked yet");
+            }
+            Some(Stop::TooMany) => self
+                .found
+                .refuse(format_args!("the archive has more than {MAX_MEMBERS} members, too many to check")),
+            Some(Stop::Unreadable(error)) => {
+                self.found.doubt(format_args!("the archive's members cannot be read: {error}"))
+            }
+            None => {}
+        }
+    }
+
+    fn members(&mut self, stage: &Stage, archive: Option<Named>) -> Option<Listing> {
+        let is_tar = stage.entry.behaviour == Some(Behaviour::Tar);
+        let Some(archive) = archive else {
+            self.found.doubt("the members of an archive that comes through a pipe cannot be checked");
+            return None;
+        };
+        // unzip tries the name with `.zip` too, and expands wildcards in it by itself.
+        let completed = with_suffix(archive.text.as_ref(), ".zip");
+        let is_completed = !is_tar
+            && self.world.node(&self.real(archive.text, true)).is_none()
+            && self.host.cwd.join(&completed).exists();
+        if !is_tar && archive.text.to_string_lossy().contains(['*', '?', '[']) {
+            self.found.doubt("unzip expands the wildcard by itself");
+        }
+        let (path, node) =
+            self.existing(if is_completed { Named::literal(&completed) } else { archive }, true)?;
+        let Some(path) = self.world.on_disk(&path).filter(|_| node == Node::File) else {
+            self.found.doubt("the archive is not a file yet, so its members cannot be checked");
+            return None;
+        };
+        let deadline = Some(self.deadline).filter(|_| !self.judge.whole_archives);
+        Some(if is_tar {
+            members::of_tar(&path, &self.host, deadline)
+        } else {
+            members::of_zip(&path, deadline)
+        })
+    }
+
+    /// Where a member lands, if anywhere. An error if that is outside the destination.
+    fn place(&self, extraction: &mut Extraction, member: &Member) -> Result<Option<PathBuf>, ()> {
+        let is_confined = |name: &Path| {
+            name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        };
+        if !is_confined(&member.name)
+            || matches!(&member.shape, Shape::HardLink(target) if !is_confined(target))
+        {
+            return Err(());
+        }
+        let Some(name) = landing_name(extraction.stage, member) else { return Ok(None) };
+        if name.ancestors().skip(1).any(|above| extraction.links.contains(above)) {
+            return Err(());
+        }
+        let path = self.world.resolve(&extraction.destination, &name, false);
+        if matches!(member.shape, Shape::SymbolicLink(_)) {
+            extraction.links.insert(name);
+        }
+        if path.starts_with(&extraction.destination) { Ok(Some(path)) } else { Err(()) }
+    }
+
+    fn unpack(&mut self, extraction: &mut Extraction, member: &Member, path: &Path) {
+        let node = match &member.shape {
+            Shape::Folder(_) => Node::Folder,
+            Shape::SymbolicLink(target) => Node::Link(target.clone()),
+            Shape::File | Shape::HardLink(_) => Node::File,
+        };
+        let is_fresh = path.ancestors().any(|above| extraction.fresh.contains(above));
+        let missing: Vec<_> = path.ancestors().take_while(|above| self.world.node(above).is_none()).collect();
+        let made = |at: &Path| Change::Made(if at == path { node.clone() } else { Node::Folder });
+        for (index, &at) in missing.iter().rev().enumerate() {
+            if index == 0 && !is_fresh {
+                self.guard(at, Aim::Itself);
+                self.record(Action::Create, at, Some(made(at)));
+                extraction.fresh.insert(at.into());
+            } else {
+                self.world.apply(at, made(at));
+            }
+        }
+        if is_fresh || !missing.is_empty() || extraction.stage.means(Meaning::NoClobber) {
+            return;
+        }
+        match (&member.shape, path.symlink_metadata()) {
+            (Shape::Folder(mode), Ok(now)) if now.is_dir() => {
+                if mode.is_some_and(|mode| mode & 0o777 != now.permissions().mode() & 0o777) {
+                    self.record(Action::Chmod { recursive: false }, path, None);
+                }
+            }
+            _ => {
+                self.guard(path, Aim::Itself);
+                self.put(path, made(path));
+            }
+        }
+    }
+}
+
+/// A member's name once the options that shorten it have been applied.
+fn landing_name(stage: &Stage, member: &Member) -> Option<PathBuf> {
+    if stage.means(Meaning::Flatten) {
+        return member
+            .name
+            .file_name()
+            .filter(|_| !matches!(member.shape, Shape::Folder(_)))
+            .map(PathBuf::from);
+    }
+    let strip =
+        stage.value_meaning(Meaning::Strip).and_then(|count| count.to_str()?.parse().ok()).unwrap_or(0);
+    let kept: Vec<_> = member.name.components().skip(strip).collect();
+    (!kept.is_empty()).then(|| kept.iter().filter(|part| **part != Component::CurDir).collect())
+}
+
+/// Whether the operands choose this member: by folder for tar, by wildcard for either.
+fn is_selected(stage: &Stage, name: &Path) -> bool {
+    let mut wanted = stage.values(Kind::Source).peekable();
+    let matches = |pattern: &std::ffi::OsStr| {
+        glob::Pattern::new(&pattern.to_string_lossy()).is_ok_and(|pattern| pattern.matches_path(name))
+    };
+    // Flags that the preview does not follow may widen the choice.
+    wanted.peek().is_none()
+        || stage.means(Meaning::Unlisted)
+        || wanted.any(|chosen| name.starts_with(chosen) || matches(chosen))
+}

@@ -1,0 +1,201 @@
+//! What git's own commands do to the work tree.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::record::Aim;
+use super::repository::{Difference, Repository};
+use crate::catalog::{Behaviour, Kind, Meaning, Risk, Stage};
+use crate::judge::Irreversible;
+use crate::judge::inquiry::Inquiry;
+use crate::judge::words::Call;
+
+impl Inquiry<'_> {
+    pub(super) fn git(&mut self, call: Call) {
+        let stage = call.stage;
+        let list: fn(&mut Self, &Stage, &Repository) -> Option<()> = match stage.entry.behaviour {
+            Some(Behaviour::GitClean) => Self::git_clean,
+            Some(Behaviour::GitReset) if stage.means(Meaning::Force) => Self::git_reset,
+            Some(Behaviour::GitCheckout | Behaviour::GitSwitch) => Self::git_checkout,
+            Some(Behaviour::GitRestore)
+                if stage.means(Meaning::Worktree) || !stage.means(Meaning::Staged) =>
+            {
+                Self::git_restore
+            }
+            Some(Behaviour::GitRm) if !stage.means(Meaning::Staged) => Self::git_rm,
+            Some(Behaviour::GitStash) => Self::git_stash,
+            _ if stage.entry.risk > Risk::Safe
+                || stage.args.iter().any(|arg| arg.spec.traits().risk > Risk::Safe) =>
+            {
+                return self.irreversible(Irreversible::Repository);
+            }
+            _ => return,
+        };
+        self.intend(Aim::Itself);
+        if !call.words.are_known() || !stage.problems.is_empty() || self.trial.is_some() {
+            return self.found.destructive |= self.trial.is_none();
+        }
+        if self.world.changed_paths().next().is_some() || self.found.effects.irreversible.is_some() {
+            self.found.unsure("an earlier part of the line changes what git will find");
+        }
+        let repository = Repository::around(&self.host.cwd, &self.host, self.deadline);
+        if repository.and_then(|repository| list(self, stage, &repository)).is_none() {
+            self.found.unsure("git could not say which files this changes");
+        }
+    }
+
+    fn git_clean(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
+        let mut options = Vec::new();
+        for arg in &stage.args {
+            match arg.flag().and_then(|flag| flag.means) {
+                Some(Meaning::Exclude) => options.extend(["-e", arg.value.as_ref()?.to_str()?]),
+                Some(Meaning::Force | Meaning::Folders | Meaning::Ignored | Meaning::OnlyIgnored) => {
+                    options.push(arg.spec.name())
+                }
+                _ => {}
+            }
+        }
+        if !stage.means(Meaning::Force) {
+            self.found.gap("without -f, git deletes only where clean.requireForce is off");
+        }
+        self.remove_all(repository.cleaned(&options, &operands(stage))?);
+        Some(())
+    }
+
+    fn git_reset(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
+        let revision = operands(stage).first().copied();
+        // Commits that no branch holds any more are as good as lost.
+        self.found.destructive |= revision.is_some();
+        self.overlay(repository, revision, &[], true)
+    }
+
+    fn git_checkout(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
+        let given = operands(stage);
+        let dashes = stage.argv.iter().position(|word| word == "--").unwrap_or(usize::MAX);
+        let first =
+            given.first().filter(|_| stage.operands().next().is_some_and(|arg| arg.words.start < dashes));
+        let revision = first.copied().filter(|first| repository.commit(first).is_some());
+        let paths = &given[usize::from(revision.is_some())..];
+        let takes_paths = stage.entry.behaviour == Some(Behaviour::GitCheckout) && !paths.is_empty();
+        if takes_paths && (revision.is_some() || !repository.tracked(paths)?.is_empty()) {
+            return match revision {
+                Some(_) => self.overlay(repository, revision, paths, false),
+                None => self.restore_from_index(repository, paths),
+            };
+        }
+        self.irreversible(Irreversible::Repository);
+        if !paths.is_empty() {
+            self.found.gap("no local branch has that name");
+            self.found.destructive |= stage.means(Meaning::Force);
+        } else if stage.means(Meaning::Force) {
+            self.overlay(repository, revision, &[], true)?;
+        } else if let Some(revision) = revision {
+            // Without force, git replaces only what it can give back.
+            let before = (self.found.destructive, self.doomed.len());
+            let differences = repository.differences(&repository.commit(revision)?, &[])?;
+            differences
+                .iter()
+                .for_each(|difference| self.check_out(&difference.path, difference.staged != b'D'));
+            self.found.destructive = before.0;
+            self.doomed.truncate(before.1);
+        }
+        Some(())
+    }
+
+    fn git_restore(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
+        match (stage.value_meaning(Meaning::Revision), stage.means(Meaning::Staged)) {
+            (None, false) => self.restore_from_index(repository, &operands(stage)),
+            (revision, _) => self.overlay(repository, revision, &operands(stage), true),
+        }
+    }
+
+    fn git_rm(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
+        self.irreversible(Irreversible::Repository);
+        let paths = operands(stage);
+        let names_folder = paths.iter().any(|path| self.world.is_folder(&self.real(path, false)));
+        if names_folder && !stage.means(Meaning::Recursive) {
+            self.found.warnings.add("git removes a folder only with -r");
+        } else if !stage.means(Meaning::Force)
+            && repository.changes(&paths)?.iter().any(|change| change.unstaged != b'D')
+        {
+            self.found.warnings.add("git keeps files with uncommitted changes, unless forced");
+        } else {
+            self.remove_all(repository.tracked(&paths)?);
+        }
+        Some(())
+    }
+
+    fn git_stash(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
+        self.irreversible(Irreversible::Repository);
+        let doomed = self.doomed.len();
+        self.overlay(repository, None, &operands(stage), true)?;
+        if stage.means(Meaning::Untracked) {
+            self.remove_all(repository.cleaned(&["-d"], &operands(stage))?);
+        }
+        // The stash holds them, so git can restore them all.
+        self.doomed.truncate(doomed);
+        Some(())
+    }
+
+    fn restore_from_index(&mut self, repository: &Repository, paths: &[&OsStr]) -> Option<()> {
+        let changes = repository.changes(paths)?;
+        changes
+            .iter()
+            .filter(|change| change.unstaged != b' ')
+            .for_each(|change| self.check_out(&change.path, true));
+        Some(())
+    }
+
+    /// Makes the work tree match `revision`, or `HEAD`. Files that it lacks go only if `removes`.
+    fn overlay(
+        &mut self,
+        repository: &Repository,
+        revision: Option<&OsStr>,
+        paths: &[&OsStr],
+        removes: bool,
+    ) -> Option<()> {
+        let mut changes = repository.changes(paths)?;
+        let differences = match revision {
+            Some(revision) => repository.differences(&repository.commit(revision)?, paths)?,
+            None => Vec::new(),
+        };
+        if revision.is_some_and(|revision| revision != "HEAD")
+            || changes.iter().any(|change| change.staged != b' ')
+        {
+            self.irreversible(Irreversible::Repository);
+        }
+        changes.retain(|change| !differences.iter().any(|difference| difference.path == change.path));
+        let remains =
+            |absent: u8| move |difference: Difference| (difference.staged != absent, difference.path);
+        for (remains, path) in
+            changes.into_iter().map(remains(b'A')).chain(differences.into_iter().map(remains(b'D')))
+        {
+            if remains || removes {
+                self.check_out(&path, remains);
+            }
+        }
+        Some(())
+    }
+
+    fn check_out(&mut self, path: &Path, remains: bool) {
+        if !remains {
+            return self.remove_all(vec![path.into()]);
+        }
+        self.guard(path, Aim::Itself);
+        path.parent().into_iter().for_each(|folder| self.make_folders(folder));
+        self.put_file(path);
+    }
+
+    fn remove_all(&mut self, paths: Vec<PathBuf>) {
+        for path in paths {
+            if self.world.node(&path).is_some() {
+                self.guard(&path, Aim::Delete { recursive: false });
+                self.remove(&path);
+            }
+        }
+    }
+}
+
+fn operands(stage: &Stage) -> Vec<&OsStr> {
+    stage.values(Kind::Source).collect()
+}

@@ -1,0 +1,165 @@
+//! The two steps behind every effect: guarding the path that a command aims at, and listing what happens to it.
+//!
+//! They are apart because aiming at a protected path is dangerous even when nothing is there.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::Doomed;
+use crate::catalog::{Reach, Risk};
+use crate::judge::inquiry::Inquiry;
+use crate::judge::protect::Standing;
+use crate::judge::words::{Basis, Named};
+use crate::judge::world::{Change, Node};
+use crate::judge::{Action, Effect, Irreversible};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// Only the path itself changes.
+    Itself,
+    /// All that is in it changes or moves too.
+    Tree,
+    Delete {
+        recursive: bool,
+    },
+}
+
+impl Inquiry<'_> {
+    pub fn real(&self, path: &OsStr, follow: bool) -> PathBuf {
+        self.world.resolve(&self.host.cwd, path.as_ref(), follow)
+    }
+
+    /// The resolved path, if its name is known.
+    pub fn located(&self, named: Named, follow: bool) -> Option<PathBuf> {
+        (named.basis.is_known() && !named.text.is_empty()).then(|| self.real(named.text, follow))
+    }
+
+    /// The resolved path and what is there. Warns if there is nothing.
+    pub fn existing(&mut self, named: Named, follow: bool) -> Option<(PathBuf, Node)> {
+        let path = self.located(named, follow)?;
+        let node = self.world.node(&path);
+        if node.is_none() && self.found.effects.is_complete() {
+            let what = if named.basis == Basis::Literal { "does not exist" } else { "matches nothing" };
+            self.found.warnings.add(format_args!("{} {what}", named.text.display()));
+        }
+        Some((path, node?))
+    }
+
+    /// Guards a path that the command would change, and gives it resolved if its name is known.
+    pub fn aim(&mut self, named: Named, follow: bool, aim: Aim) -> Option<PathBuf> {
+        self.intend(aim);
+        match (named.basis, aim) {
+            (Basis::Placeholder, _) => self.trial.iter_mut().for_each(|trial| trial.changes_supplied = true),
+            (Basis::Foreign, Aim::Delete { recursive: true }) => {
+                self.found
+                    .danger(format_args!("nothing bounds what deleting {} reaches", named.text.display()));
+            }
+            // `rm -r "$DIR"/*` is harmless only if the variable is set.
+            (Basis::Assumed, Aim::Delete { .. } | Aim::Tree) if !named.text.is_empty() => {
+                let path = self.real(named.text, follow);
+                if path.parent().is_none_or(|parent| parent.parent().is_none()) {
+                    self.guard(&path, aim);
+                }
+            }
+            _ => {}
+        }
+        if !named.basis.is_known() && self.trial.is_none() {
+            self.found.destructive |= matches!(aim, Aim::Delete { .. });
+        }
+        let path = self.located(named, follow)?;
+        if let Basis::Glob { sweep: sweep @ 1.. } = named.basis
+            && let Some(swept) =
+                path.ancestors().nth(sweep).filter(|swept| self.protected().standing(swept).is_whole())
+        {
+            self.found.danger(format_args!(
+                "it changes everything in {}, which is protected as a whole",
+                swept.display()
+            ));
+        }
+        self.guard(&path, aim);
+        Some(path)
+    }
+
+    pub fn intend(&mut self, aim: Aim) {
+        let deletes = matches!(aim, Aim::Delete { .. });
+        self.found.raise(Risk::Write);
+        if deletes && !self.found.extended.any() {
+            self.found.needs(Reach::Extended, "deleting");
+        }
+        if let Some(trial) = &mut self.trial {
+            trial.changes = true;
+            trial.deletes |= deletes;
+        }
+    }
+
+    pub fn guard(&mut self, path: &Path, aim: Aim) {
+        self.intend(aim);
+        let protected = self.protected();
+        let takes_contents = matches!(aim, Aim::Tree | Aim::Delete { recursive: true });
+        let takes_repository = aim == Aim::Delete { recursive: true }
+            && protected.repository.as_ref().is_some_and(|work_tree| work_tree.starts_with(path));
+        let (relation, standing) = match protected.standing(path) {
+            Standing::Ordinary if takes_repository => ("holds", Some(Standing::Repository)),
+            Standing::Ordinary => ("holds", protected.held_in(path).filter(|_| takes_contents)),
+            standing => ("is", Some(standing)),
+        };
+        if let Some(standing) = standing {
+            let shown = self.judge.host.shorten(path);
+            self.found.danger(format_args!(
+                "it changes {}, which {relation} {}",
+                shown.display(),
+                standing.describe()
+            ));
+        }
+    }
+
+    pub fn irreversible(&mut self, why: Irreversible) {
+        self.found.effects.irreversible.get_or_insert(why);
+    }
+
+    /// Whether a new entry could be made at `path`. Warns if not.
+    pub fn can_create(&mut self, path: &Path) -> bool {
+        let missing = path.parent().filter(|parent| !self.world.is_folder(parent));
+        if let Some(parent) = missing.filter(|_| self.found.effects.is_complete()) {
+            self.found
+                .warnings
+                .add(format_args!("the folder {} does not exist", self.judge.host.shorten(parent).display()));
+        }
+        missing.is_none()
+    }
+
+    /// Lists `path` as created, or as overwritten if something is there. `becomes` is what it is afterwards.
+    pub fn put(&mut self, path: &Path, becomes: Change) {
+        match self.world.node(path) {
+            None if self.can_create(path) => self.record(Action::Create, path, Some(becomes)),
+            None | Some(Node::Folder) => {}
+            Some(Node::Special) => self.irreversible(Irreversible::NotFiles),
+            Some(_) => self.record(Action::Overwrite, path, Some(becomes)),
+        }
+    }
+
+    pub fn put_file(&mut self, path: &Path) {
+        self.put(path, Change::Made(Node::File));
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.record(Action::Delete, path, Some(Change::Gone));
+    }
+
+    pub fn record(&mut self, action: Action, path: &Path, change: Option<Change>) {
+        if self.trial.is_some() {
+            return;
+        }
+        if let (Action::Delete | Action::Overwrite, Some(on_disk)) = (&action, self.world.on_disk(path)) {
+            self.found.destructive = true;
+            self.doomed.push(Doomed { path: on_disk, deleted: action == Action::Delete });
+        }
+        if let Action::Move { to } = &action {
+            self.world.apply(to, Change::Mirror(path.into()));
+        }
+        if let Some(change) = change {
+            self.world.apply(path, change);
+        }
+        self.found.effects.list.push(Effect { action, path: path.into() });
+    }
+}

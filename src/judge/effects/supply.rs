@@ -1,0 +1,140 @@
+//! Judges a command to which `find` or `xargs` supplies names.
+//!
+//! It is first tried with placeholders, which shows its risk whatever the names are. Only if it changes files
+//! are the names looked up, and it is judged again with them.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use crate::catalog::{Behaviour, Kind, Stage};
+use crate::judge::inquiry::{Inquiry, Trial};
+use crate::judge::protect::Standing;
+use crate::judge::words::{Basis, Words};
+
+/// Tests of `find` that leave a whole tree's worth of matches.
+const BROAD_TESTS: [&str; 4] = ["-type", "-maxdepth", "-mindepth", "-user"];
+/// How many names are judged between two looks at the clock.
+const BATCH: usize = 512;
+
+pub struct Template {
+    pub words: Words,
+    /// The text that each name replaces. Without it, names are appended.
+    pub marker: Option<OsString>,
+    pub names_per_call: usize,
+}
+
+impl Template {
+    fn fill(&self, names: &[OsString], basis: Basis) -> Words {
+        let mut words = Words::default();
+        for word in self.words.iter() {
+            match (&self.marker, names.first()) {
+                (Some(marker), Some(name)) if find(word.text, marker).is_some() => {
+                    words.push(
+                        replace(word.text, marker, name),
+                        if word.basis.is_known() { basis } else { word.basis },
+                    );
+                }
+                _ => words.push(word.text, word.basis),
+            }
+        }
+        if self.marker.is_none() {
+            names.iter().for_each(|name| words.push(name, basis));
+        }
+        words
+    }
+}
+
+impl Inquiry<'_> {
+    pub(super) fn try_out(&mut self, template: &Template) -> Trial {
+        let outer = self.trial.replace(Trial::default());
+        // Two stand for many, which matters to `uniq`.
+        let marker = template.marker.clone().unwrap_or_else(|| "{}".into());
+        let names = vec![marker; template.names_per_call.min(2)];
+        let upstream = self.upstream.take();
+        self.call(&template.fill(&names, Basis::Placeholder));
+        self.upstream = upstream;
+        let trial = self.trial.take().unwrap_or_default();
+        self.trial = outer.map(|outer| Trial {
+            changes: outer.changes || trial.changes,
+            deletes: outer.deletes || trial.deletes,
+            ..outer
+        });
+        trial
+    }
+
+    pub(super) fn supply(&mut self, template: &Template, names: &[OsString]) {
+        let (stages, upstream) = (self.stages.len(), self.upstream.take());
+        for batch in names.chunks(template.names_per_call.clamp(1, BATCH)) {
+            if self.is_late() {
+                break;
+            }
+            self.call(&template.fill(batch, Basis::Literal));
+            self.stages.truncate(stages);
+        }
+        self.upstream = upstream;
+    }
+
+    /// Whether the paths that `source` starts from keep a change to what it prints away from protected ones.
+    pub(super) fn is_bounded(&mut self, source: &Stage) -> bool {
+        let is_find = source.entry.behaviour == Some(Behaviour::Find);
+        let narrows = !is_find
+            || source.args.iter().any(|arg| {
+                let is_test =
+                    arg.flag().is_some() && matches!(arg.kind, Some(Kind::Text | Kind::Number | Kind::Read));
+                let says_something = is_test && arg.value.as_ref().is_some_and(|value| value != "*");
+                (says_something && !BROAD_TESTS.contains(&arg.spec.name()))
+                    || arg.means(crate::catalog::Meaning::Empty)
+            });
+        let starts = source
+            .of_kind(Kind::Read)
+            .filter(|arg| arg.flag().is_none())
+            .filter_map(|arg| arg.value.as_ref());
+        let reaches_too_far = |start: &&OsString| {
+            let path = self.real(start, true);
+            match self.protected().standing(&path) {
+                Standing::Ordinary => false,
+                Standing::Workplace => !narrows,
+                Standing::Root => true,
+                _ => is_find || self.world.is_folder(&path),
+            }
+        };
+        let Some(start) = starts.into_iter().find(reaches_too_far) else { return true };
+        self.found.danger(format_args!(
+            "it changes what is found anywhere in {}, which is protected",
+            start.display()
+        ));
+        self.found.unsure("the files were not looked for");
+        false
+    }
+
+    /// Whether a twin that reads the disk sees what the command will.
+    pub(super) fn disk_is_current(&mut self, source: &Stage) -> bool {
+        let starts: Vec<_> = source.values(Kind::Read).map(|start| self.real(start, true)).collect();
+        let is_touched = |changed: &std::path::Path| {
+            starts.iter().any(|start| changed.starts_with(start) || start.starts_with(changed))
+        };
+        // A new empty folder, as in `mkdir old && find …`, is rarely what is looked for.
+        let is_new_folder = |path: &std::path::Path| {
+            !path.exists() && self.world.is_folder(path) && self.world.children(path).next().is_none()
+        };
+        let is_current = !self.world.changed_paths().any(|path| is_touched(path) && !is_new_folder(path));
+        if !is_current {
+            self.found.unsure("an earlier part of the line changes what is found");
+        }
+        is_current
+    }
+}
+
+fn find(text: &OsStr, marker: &OsStr) -> Option<usize> {
+    text.as_bytes().windows(marker.len().max(1)).position(|window| window == marker.as_bytes())
+}
+
+fn replace(mut text: &OsStr, marker: &OsStr, name: &OsStr) -> OsString {
+    let mut out = Vec::new();
+    while let Some(at) = find(text, marker) {
+        out.extend([&text.as_bytes()[..at], name.as_bytes()].concat());
+        text = OsStr::from_bytes(&text.as_bytes()[at + marker.len()..]);
+    }
+    out.extend(text.as_bytes());
+    OsString::from_vec(out)
+}

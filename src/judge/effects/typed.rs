@@ -1,0 +1,211 @@
+//! Effects that follow from a value's type alone.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::record::Aim;
+use crate::catalog::{Behaviour, Kind, Meaning, Stage};
+use crate::judge::inquiry::Inquiry;
+use crate::judge::protect::{Standing, is_private_mode, is_sink};
+use crate::judge::words::{Call, Named};
+use crate::judge::world::{Change, Node};
+use crate::judge::{Action, Irreversible};
+
+impl Inquiry<'_> {
+    pub(super) fn typed_paths(&mut self, call: Call) {
+        let stage = call.stage;
+        let options = Options::of(stage);
+        // A dry run spares its operands, but still writes the log or listing that a flag names.
+        for arg in stage.args.iter().filter(|arg| arg.flag().is_some() || !options.dry_run) {
+            let (Some(kind), Some(named)) = (arg.kind, call.named(arg)) else { continue };
+            match kind {
+                Kind::Overwrite
+                    if named.text == "-" && stage.entry.behaviour == Some(Behaviour::Download) => {}
+                Kind::Overwrite | Kind::Touch if options.no_create && !self.is_there(named) => {
+                    self.intend(Aim::Itself)
+                }
+                Kind::Overwrite | Kind::Append | Kind::Touch => self.write(kind, named),
+                Kind::Folder => self.make_folder(named, options.parents),
+                Kind::Edit => self.edit(named, stage.value_meaning(Meaning::Suffix)),
+                Kind::Delete => self.delete(named, &options),
+                Kind::DeleteFolder => self.delete_folders(named, options.parents),
+                Kind::Shred => self.shred(named, stage.means(Meaning::RemoveSources)),
+                Kind::Chmod | Kind::Chown => self.chmod(named, &options),
+                _ => {}
+            }
+        }
+    }
+
+    /// Guards what a program with unlisted effects is told to write to.
+    pub(super) fn aim_at_targets(&mut self, call: Call) {
+        for target in call.all(Kind::Target) {
+            let is_workplace = |path: PathBuf| self.protected().standing(&path) == Standing::Workplace;
+            if call.stage.flags().any(|flag| flag.destructive)
+                || !self.located(target, true).is_some_and(is_workplace)
+            {
+                self.aim(target, true, Aim::Itself);
+            }
+        }
+    }
+
+    fn is_there(&self, named: Named) -> bool {
+        self.located(named, true).is_none_or(|path| self.world.node(&path).is_some())
+    }
+
+    /// Opening a file for writing, as a redirect does. Other kinds do nothing.
+    pub fn write(&mut self, kind: Kind, named: Named) {
+        if !kind.changes_path()
+            || is_sink(named.text.as_ref())
+            || self.located(named, true).is_some_and(|path| is_sink(&path))
+        {
+            return;
+        }
+        let Some(path) = self.aim(named, true, Aim::Itself) else { return };
+        match (kind, self.world.node(&path)) {
+            (Kind::Touch, Some(_)) | (Kind::Append, Some(Node::File)) => {
+                self.record(Action::Modify, &path, None)
+            }
+            _ => self.put_file(&path),
+        }
+    }
+
+    pub(super) fn make_folder(&mut self, named: Named, parents: bool) {
+        self.intend(Aim::Itself);
+        if self.located(named, false).is_some_and(|path| self.world.node(&path).is_some()) {
+            return;
+        }
+        let Some(path) = self.aim(named, false, Aim::Itself) else { return };
+        if parents || self.can_create(&path) {
+            self.make_folders(&path);
+        }
+    }
+
+    /// Creates `path` and any folders above it. The topmost stands for them all in the list.
+    pub(super) fn make_folders(&mut self, path: &Path) {
+        let missing: Vec<_> = path.ancestors().take_while(|above| self.world.node(above).is_none()).collect();
+        let Some((top, below)) = missing.split_last().filter(|_| self.trial.is_none()) else { return };
+        if self.can_create(top) {
+            self.record(Action::Create, top, Some(Change::Made(Node::Folder)));
+            below.iter().rev().for_each(|folder| self.world.apply(folder, Change::Made(Node::Folder)));
+        }
+    }
+
+    /// Editors such as `sed -i` replace the name, so a link becomes a file and its target is left alone.
+    fn edit(&mut self, named: Named, backup_suffix: Option<&OsStr>) {
+        self.aim(named, true, Aim::Itself);
+        let Some(path) = self.aim(named, false, Aim::Itself) else { return };
+        if !matches!(self.existing(named, true), Some((_, Node::File))) {
+            return;
+        }
+        match backup_suffix.filter(|suffix| !suffix.is_empty()) {
+            Some(suffix) if suffix.to_string_lossy().contains(['*', '/']) => {
+                self.found.doubt("the backup's name is a pattern");
+            }
+            Some(suffix) => self.put(&with_suffix(&path, suffix), Change::Mirror(path.clone())),
+            None => {}
+        }
+        self.put_file(&path);
+    }
+
+    fn delete(&mut self, named: Named, options: &Options) {
+        let Some(path) = self.aim(named, false, Aim::Delete { recursive: options.recursive }) else { return };
+        // rm skips `.` and `..`.
+        let last = named.text.as_encoded_bytes().rsplit(|&byte| byte == b'/').find(|name| !name.is_empty());
+        match self.existing(named, false) {
+            _ if matches!(last, Some(b"." | b"..")) => self.found.warnings.add("rm does not remove . or .."),
+            Some((_, Node::Folder)) if options.recursive => self.delete_tree(named, &path),
+            Some((_, Node::Folder)) if options.folders => _ = self.remove_if_empty(&path),
+            Some((_, Node::Folder)) => {
+                self.found.warnings.add(format_args!("{} is a folder, which needs -r", named.text.display()))
+            }
+            Some(_) => self.remove(&path),
+            None => {}
+        }
+    }
+
+    /// `rm -r link/` empties the folder behind the link, and then fails to remove either.
+    fn delete_tree(&mut self, named: Named, path: &Path) {
+        let spelled: PathBuf = Path::new(named.text).components().collect();
+        if self.real(spelled.as_ref(), false) == path {
+            return self.remove(path);
+        }
+        self.world.children(path).collect::<Vec<_>>().iter().for_each(|child| self.remove(child));
+    }
+
+    fn delete_folders(&mut self, named: Named, parents: bool) {
+        let Some(path) = self.aim(named, false, Aim::Delete { recursive: false }) else { return };
+        self.existing(named, false);
+        let named_depth = Path::new(named.text).iter().filter(|name| *name != ".").count();
+        for folder in path.ancestors().take(if parents { named_depth } else { 1 }) {
+            if !self.remove_if_empty(folder) {
+                break;
+            }
+            self.guard(folder, Aim::Delete { recursive: false });
+        }
+    }
+
+    pub(super) fn remove_if_empty(&mut self, path: &Path) -> bool {
+        let is_empty = self.world.is_folder(path) && self.world.children(path).next().is_none();
+        if is_empty {
+            self.remove(path);
+        }
+        is_empty
+    }
+
+    fn shred(&mut self, named: Named, removes: bool) {
+        self.irreversible(Irreversible::Shredded);
+        let Some(path) = self.aim(named, true, Aim::Delete { recursive: false }) else { return };
+        let Some((name, _)) = self.existing(named, false).filter(|_| !self.world.is_folder(&path)) else {
+            return;
+        };
+        if !removes || name != path {
+            self.put_file(&path);
+        }
+        if removes {
+            self.remove(&name);
+        }
+    }
+
+    fn chmod(&mut self, named: Named, options: &Options) {
+        let is_key = |path: PathBuf| self.protected().standing(&path) == Standing::Keys;
+        if options.makes_private && self.located(named, true).is_some_and(is_key) {
+            self.intend(Aim::Itself);
+        } else {
+            self.aim(named, true, if options.recursive { Aim::Tree } else { Aim::Itself });
+        }
+        if let Some((path, node)) = self.existing(named, true) {
+            self.record(Action::Chmod { recursive: options.recursive && node == Node::Folder }, &path, None);
+        }
+    }
+}
+
+/// Read once, since a command may have very many operands.
+struct Options {
+    dry_run: bool,
+    recursive: bool,
+    folders: bool,
+    parents: bool,
+    no_create: bool,
+    makes_private: bool,
+}
+
+impl Options {
+    fn of(stage: &Stage) -> Self {
+        Self {
+            dry_run: stage.means(Meaning::DryRun),
+            recursive: stage.means(Meaning::Recursive),
+            folders: stage.means(Meaning::Folders),
+            parents: stage.means(Meaning::Parents),
+            no_create: stage.means(Meaning::NoCreate),
+            makes_private: stage
+                .values(Kind::Permissions)
+                .any(|mode| mode.to_str().is_some_and(is_private_mode)),
+        }
+    }
+}
+
+pub fn with_suffix(path: &Path, suffix: impl AsRef<OsStr>) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}

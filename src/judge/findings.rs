@@ -1,0 +1,93 @@
+//! What an inquiry has learnt so far. Everything in it only ever gets stricter.
+
+use std::fmt::Display;
+
+use super::Effects;
+use crate::catalog::{Reach, Risk};
+
+/// Enough to explain a verdict; a glob could otherwise give one for each file.
+const MAX_NOTES: usize = 4;
+
+#[derive(Default)]
+pub struct Findings {
+    pub risk: Risk,
+    pub destructive: bool,
+    /// It holds a script that was checked but is not typed.
+    pub opaque: bool,
+    /// Why it is forbidden under any policy mode.
+    pub refusals: Notes,
+    pub dangers: Notes,
+    /// What is not understood.
+    pub doubts: Notes,
+    /// What needs the extended scope, and what only the user's shell may do.
+    pub extended: Notes,
+    pub shell_only: Notes,
+    pub warnings: Notes,
+    pub effects: Effects,
+    /// Counts each sign that the line does more than read, so that a part can be shown to have given none.
+    pub marks: usize,
+}
+
+#[derive(Default)]
+pub struct Notes(pub Vec<String>);
+
+impl Notes {
+    pub fn add(&mut self, note: impl Display) {
+        if self.0.len() < MAX_NOTES {
+            let note = note.to_string();
+            if !self.0.contains(&note) {
+                self.0.push(note);
+            }
+        }
+    }
+
+    pub fn any(&self) -> bool {
+        !self.0.is_empty()
+    }
+}
+
+impl Findings {
+    pub fn raise(&mut self, risk: Risk) {
+        self.risk = self.risk.max(risk);
+        self.marks += usize::from(risk > Risk::Safe);
+    }
+
+    pub fn doubt(&mut self, why: impl Display) {
+        self.raise(Risk::Unknown);
+        self.gap("part of the line is not understood");
+        self.doubts.add(why);
+    }
+
+    pub fn danger(&mut self, why: impl Display) {
+        self.raise(Risk::Dangerous);
+        self.dangers.add(why);
+    }
+
+    pub fn refuse(&mut self, why: impl Display) {
+        self.marks += 1;
+        self.refusals.add(why);
+    }
+
+    pub fn needs(&mut self, reach: Reach, what: impl Display) {
+        match reach {
+            Reach::Curated => {}
+            Reach::Extended => self.extended.add(format_args!("{what} is outside the curated scope")),
+            Reach::Shell => self.shell_only.add(format_args!("{what} is left to your own shell")),
+        }
+    }
+
+    /// The list of effects may be wrong.
+    pub fn gap(&mut self, why: impl Display) {
+        self.effects.gap.get_or_insert_with(|| why.to_string());
+    }
+
+    /// The list of effects may be wrong, and may hide a loss.
+    pub fn unsure(&mut self, why: impl Display) {
+        self.destructive = true;
+        self.gap(why);
+    }
+
+    pub fn out_of_time(&mut self) {
+        self.unsure("there was no time to look at every file");
+    }
+}

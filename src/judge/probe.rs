@@ -1,0 +1,144 @@
+//! Runs the read-only programs that a preview consults, within its deadline.
+
+use std::ffi::OsString;
+use std::io::{Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
+use super::Invocation;
+use crate::catalog::{Behaviour, Kind, Stage};
+use crate::syntax::{Redirect, Stream};
+
+/// More names than a preview could look at in its time.
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
+
+/// Keeps git from running what a repository configures, from writing its index and from fetching.
+const GIT_SETTINGS: [(&str, &str); 4] = [
+    ("core.fsmonitor", "false"),
+    ("core.hooksPath", "/dev/null"),
+    ("core.quotePath", "false"),
+    ("protocol.allow", "never"),
+];
+
+/// A command that a preview may run, because it is on the catalogue's fixed list and was judged only to read.
+#[derive(Clone)]
+pub struct Twin {
+    program: PathBuf,
+    pub argv: Vec<OsString>,
+    env: Vec<(String, OsString)>,
+    input: Option<PathBuf>,
+    pub stage: Stage,
+}
+
+pub struct Output {
+    pub bytes: Vec<u8>,
+    /// `None` if it was stopped before its end.
+    pub succeeded: Option<bool>,
+}
+
+impl Twin {
+    /// The caller must have seen that judging the invocation found nothing but reading.
+    pub fn of(invocation: &Invocation, cwd: &Path) -> Option<Self> {
+        let is_listed = |stage: &Stage| stage.entry.twin || stage.entry.behaviour == Some(Behaviour::Xargs);
+        let mut input = None;
+        for redirect in &invocation.redirects {
+            match redirect {
+                Redirect::Read(file) => input = Some(file.clone()),
+                Redirect::Write(Stream::Err, _) => {}
+                _ => return None,
+            }
+        }
+        let stage = invocation.stages.first()?;
+        // A pipe or a device would lose to the preview what it gives.
+        let is_special =
+            |path: &Path| cwd.join(path).metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());
+        let drains = stage.values(Kind::Read).map(Path::new).chain(input.as_deref()).any(is_special);
+        (invocation.stages.iter().all(is_listed) && !invocation.interactive && !drains).then_some(())?;
+        let (argv, env) = (invocation.argv.clone(), invocation.env.clone());
+        Some(Self { program: invocation.program.clone()?, argv, env, input, stage: stage.clone() })
+    }
+}
+
+/// What the last of these would print, each being fed by the one before.
+pub fn pipeline(twins: &[Twin], cwd: &Path, deadline: Instant) -> Option<Output> {
+    let mut output = Output { bytes: Vec::new(), succeeded: Some(true) };
+    for twin in twins {
+        let input = match &twin.input {
+            Some(file) => std::fs::File::open(cwd.join(file)).ok()?.into(),
+            None if output.bytes.is_empty() => Stdio::null(),
+            None => {
+                let mut file = tempfile::tempfile().ok()?;
+                file.write_all(&output.bytes).and_then(|()| file.rewind()).ok()?;
+                file.into()
+            }
+        };
+        let mut command = command(&twin.program, cwd, &[]);
+        let next = run(command.args(&twin.argv[1..]).envs(twin.env.iter().cloned()).stdin(input), deadline)?;
+        output = Output { succeeded: output.succeeded.and(next.succeeded), ..next };
+    }
+    Some(output)
+}
+
+/// A command with no input, whose errors go nowhere. `git_settings` are forced on any git that it starts.
+pub fn command(program: &Path, cwd: &Path, git_settings: &[(String, &str)]) -> Command {
+    let mut command = Command::new(program);
+    command
+        .current_dir(cwd)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .process_group(0);
+    let more = git_settings.iter().map(|(key, value)| (key.as_str(), *value));
+    for (index, (key, value)) in GIT_SETTINGS.into_iter().chain(more).enumerate() {
+        command.env(format!("GIT_CONFIG_KEY_{index}"), key).env(format!("GIT_CONFIG_VALUE_{index}"), value);
+    }
+    command.env("GIT_CONFIG_COUNT", (GIT_SETTINGS.len() + git_settings.len()).to_string());
+    command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_NO_LAZY_FETCH", "1");
+    command
+}
+
+pub fn run(command: &mut Command, deadline: Instant) -> Option<Output> {
+    let mut running = Running(command.spawn().ok()?);
+    let mut stdout = running.0.stdout.take()?;
+    let mut bytes = Vec::new();
+    let mut buffer = [0; 1 << 16];
+    while bytes.len() < MAX_OUTPUT_BYTES {
+        let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
+        let timeout = PollTimeout::try_from(left).unwrap_or(PollTimeout::MAX);
+        if poll(&mut [PollFd::new(stdout.as_fd(), PollFlags::POLLIN)], timeout) != Ok(1) {
+            continue;
+        }
+        match stdout.read(&mut buffer).ok()? {
+            0 => return Some(Output { bytes, succeeded: Some(running.0.wait().ok()?.success()) }),
+            count => bytes.extend(&buffer[..count]),
+        }
+    }
+    Some(Output { bytes, succeeded: None })
+}
+
+/// A child that leads its own process group, which is ended when this is dropped.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let (Ok(None), Ok(leader)) = (self.0.try_wait(), i32::try_from(self.0.id())) {
+            let _already_gone = killpg(Pid::from_raw(leader), Signal::SIGKILL);
+            let _status = self.0.wait();
+        }
+    }
+}
+
+impl Output {
+    /// The pieces between `end` bytes, without a last one that was cut off.
+    pub fn records(&self, end: u8) -> impl Iterator<Item = &[u8]> {
+        let pieces = self.bytes.split_inclusive(move |&byte| byte == end);
+        pieces.filter_map(move |piece| piece.strip_suffix(&[end]).or(self.succeeded.map(|_| piece)))
+    }
+}

@@ -1,0 +1,109 @@
+//! An expanded argument list that remembers how much is known of each word.
+
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
+
+use crate::catalog::{Arg, Kind, Stage};
+use crate::syntax::{Part, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    Literal,
+    /// Matched by a wildcard. The word ended in this many components that were a bare `*`.
+    Glob {
+        sweep: usize,
+    },
+    /// Holds a variable that was taken to be empty.
+    Assumed,
+    /// The output of a substitution, which could be anything.
+    Foreign,
+    /// Stands for the names that `find` or `xargs` will supply.
+    Placeholder,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Words {
+    pub argv: Vec<OsString>,
+    basis: Vec<Basis>,
+}
+
+/// A stage, with the words that it was lifted from.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub stage: &'a Stage,
+    pub words: &'a Words,
+}
+
+/// A value that names a path, with what is known of it.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub text: &'a OsStr,
+    pub basis: Basis,
+}
+
+impl Basis {
+    pub fn of_glob(word: &Word) -> Self {
+        let mut text = String::from("/");
+        for part in word.parts() {
+            match part {
+                Part::Text(bytes) => text.push_str(&String::from_utf8_lossy(bytes).replace('*', "x")),
+                Part::Wildcard(wildcard) => text.push_str(wildcard),
+                _ => text.push('x'),
+            }
+        }
+        let sweep =
+            text.trim_end_matches('/').rsplit('/').take_while(|name| matches!(*name, "*" | ".*")).count();
+        Self::Glob { sweep }
+    }
+
+    pub fn is_known(self) -> bool {
+        matches!(self, Self::Literal | Self::Glob { .. })
+    }
+}
+
+impl Words {
+    pub fn push(&mut self, value: impl Into<OsString>, basis: Basis) {
+        self.argv.push(value.into());
+        self.basis.push(basis);
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        Self { argv: self.argv[range.clone()].to_vec(), basis: self.basis[range].to_vec() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Named<'_>> {
+        self.argv.iter().zip(&self.basis).map(|(text, &basis)| Named { text, basis })
+    }
+
+    pub fn are_known(&self) -> bool {
+        self.basis.iter().all(|basis| basis.is_known())
+    }
+}
+
+impl<'a> Call<'a> {
+    pub fn named(&self, arg: &'a Arg) -> Option<Named<'a>> {
+        let mut bases = self.words.basis[arg.words.clone()].iter().copied();
+        let basis = bases.rfind(|&basis| basis != Basis::Literal).unwrap_or(Basis::Literal);
+        Some(Named { text: arg.value.as_deref()?, basis })
+    }
+
+    pub fn all(self, kind: Kind) -> impl Iterator<Item = Named<'a>> {
+        self.stage.of_kind(kind).filter_map(move |arg| self.named(arg))
+    }
+
+    /// The command that an argument of kind [`Kind::Command`] holds.
+    pub fn inner(&self, arg: &Arg) -> Words {
+        match &arg.value {
+            Some(default) if arg.is_default() => {
+                Words { argv: vec![default.clone()], basis: vec![Basis::Literal] }
+            }
+            _ => self.words.slice(self.stage.command_words(arg)),
+        }
+    }
+}
+
+impl<'a> Named<'a> {
+    pub fn literal(text: &'a (impl AsRef<OsStr> + ?Sized)) -> Self {
+        Self { text: text.as_ref(), basis: Basis::Literal }
+    }
+}
