@@ -1,6 +1,7 @@
 //! OTerminus turns plain English into a checked shell command.
 
 mod catalog;
+mod cli;
 mod config;
 mod exec;
 mod interrupt;
@@ -11,4 +12,8 @@ mod plan;
 mod redact;
 #[cfg(test)]
 mod reference;
+mod request;
 mod syntax;
+mod ui;
+
+pub use cli::run;

@@ -4,4 +4,48 @@ pub mod fix;
 mod proposal;
 pub mod recipes;
 
-pub use proposal::{Context, Declined, Dialogue, Origin, Proposal, Source};
+pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
+
+use self::recipes::Recipes;
+use crate::config::Settings;
+use crate::journal::Journal;
+use crate::syntax;
+
+/// English longer than this is a paste gone astray.
+const MAX_REQUEST_CHARS: usize = 2000;
+
+pub fn is_command(input: &str, context: &Context) -> bool {
+    input.split_whitespace().next().is_some_and(|program| context.catalog.get(program).is_some())
+}
+
+pub fn plan(
+    input: &str,
+    context: Context,
+    settings: &Settings,
+    _journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Plan {
+    let input = input.trim();
+    // The judge says what is wrong with text that cannot be read.
+    if syntax::check_characters(input).is_err() {
+        return Proposal::typed(input).into();
+    }
+    match Recipes::of(&settings.paths).answer(input) {
+        Ok(Some(recipe)) => return recipe.into(),
+        Ok(None) => {}
+        Err(unreadable) => dialogue.warn(&unreadable.to_string()),
+    }
+    if is_command(input, &context) {
+        return Proposal::typed(input).into();
+    }
+    match input.chars().count() {
+        0 => {
+            Declined::because("the request is empty; say what you want, such as \"list large files\"").into()
+        }
+        1..=MAX_REQUEST_CHARS => Declined::because("no planner understood the request").into(),
+        _ => Declined::because(format!(
+            "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
+        ))
+        .into(),
+    }
+}

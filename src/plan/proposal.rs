@@ -1,7 +1,5 @@
 //! What planners are given, and what they give back.
 
-use serde::Serialize;
-
 use crate::catalog::Catalog;
 use crate::syntax::{Host, Line};
 
@@ -9,6 +7,21 @@ use crate::syntax::{Host, Line};
 pub struct Context<'a> {
     pub host: &'a Host,
     pub catalog: &'a Catalog,
+}
+
+#[derive(Clone, Debug)]
+pub enum Plan {
+    Proposed(Proposal),
+    Vague(Vague),
+    Declined(Declined),
+}
+
+/// A request that is too vague to act on.
+#[derive(Clone, Debug)]
+pub struct Vague {
+    pub reason: String,
+    /// Read-only requests that the rules answer.
+    pub options: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,8 +44,7 @@ pub enum Source {
     Text(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Direct,
     Rule,
@@ -60,5 +72,46 @@ pub trait Dialogue {
 impl Proposal {
     pub fn new(source: Source, origin: Origin) -> Self {
         Self { source, origin, reason: None, guess: false, warnings: Vec::new(), trace: Vec::new() }
+    }
+
+    /// A command that the user typed.
+    pub fn typed(line: &str) -> Self {
+        Self::new(Source::Text(line.into()), Origin::Direct)
+    }
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Direct => "direct",
+            Self::Rule => "rule",
+            Self::Model => "model",
+            Self::Recipe => "recipe",
+            Self::Fix => "fix",
+        }
+    }
+}
+
+impl Declined {
+    pub fn because(reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), trace: Vec::new() }
+    }
+}
+
+impl From<Proposal> for Plan {
+    fn from(proposal: Proposal) -> Self {
+        Self::Proposed(proposal)
+    }
+}
+
+impl From<Declined> for Plan {
+    fn from(declined: Declined) -> Self {
+        Self::Declined(declined)
+    }
+}
+
+impl From<Result<Proposal, Declined>> for Plan {
+    fn from(result: Result<Proposal, Declined>) -> Self {
+        result.map_or_else(Self::Declined, Self::Proposed)
     }
 }

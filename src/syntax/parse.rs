@@ -21,12 +21,7 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str) -> Result<Parsed, Malformed> {
-    if text.len() > MAX_LINE_BYTES {
-        return Err(Malformed::TooLong);
-    }
-    if let Some(c) = text.chars().find(|&c| is_hidden_char(c) && c != '\t' && c != '\n') {
-        return Err(Malformed::Hidden(c));
-    }
+    check_characters(text)?;
     let lexed = lex(text.trim_start_matches('\n'))?;
     let mut parser = Parser { foreign: lexed.foreign, ..Parser::default() };
     let mut tokens = lexed.tokens.into_iter();
@@ -35,6 +30,16 @@ pub fn parse(text: &str) -> Result<Parsed, Malformed> {
     }
     let (line, foreign) = parser.finish()?;
     Ok(Parsed { line, foreign, nested: lexed.nested, comment: lexed.comment })
+}
+
+/// Whether text is fit to be read at all, as a command or as English.
+pub fn check_characters(text: &str) -> Result<(), Malformed> {
+    match text.chars().find(|&c| is_hidden_char(c) && c != '\t' && c != '\n') {
+        _ if text.len() > MAX_LINE_BYTES => Err(Malformed::TooLong),
+        Some(char::REPLACEMENT_CHARACTER) => Err(Malformed::NotUtf8),
+        Some(c) => Err(Malformed::Hidden(c)),
+        None => Ok(()),
+    }
 }
 
 #[derive(Default)]

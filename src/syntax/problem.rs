@@ -13,6 +13,8 @@ pub enum Malformed {
     TooManyStages,
     #[error("the line holds the control or invisible character U+{:04X}; retype it", u32::from(*.0))]
     Hidden(char),
+    #[error("the line holds bytes that are not UTF-8; spell them as escapes, such as $'\\xff'")]
+    NotUtf8,
     #[error("a line break separates two commands; join them with && or give one at a time")]
     LineBreak,
     #[error("{0} is never closed")]

@@ -1,0 +1,56 @@
+//! `oterminus check LINE`
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+
+use anyhow::Context;
+use clap::Args;
+
+use super::Status;
+use crate::config::Scope;
+use crate::plan::Proposal;
+use crate::request::{Finish, User};
+use crate::syntax::MAX_LINE_BYTES;
+use crate::ui::{self, Terminal, View};
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
+    /// Explain each part of the command
+    #[arg(long)]
+    explain: bool,
+    /// The scope to judge it for
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// The command line as one argument, or - to read it from standard input
+    line: OsString,
+}
+
+impl Check {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let session = super::session(self.scope)?;
+        let mut bytes = self.line.into_encoded_bytes();
+        if bytes == b"-" {
+            bytes.clear();
+            // One byte too many is enough for the judge to refuse the line.
+            io::stdin()
+                .take(MAX_LINE_BYTES as u64 + 1)
+                .read_to_end(&mut bytes)
+                .context("cannot read standard input")?;
+        }
+        let line = String::from_utf8_lossy(&bytes);
+        let answer = session.answer_with(&line, Proposal::typed(&line));
+        let view = match (self.json, self.explain) {
+            (true, _) => View::Json,
+            (_, true) => View::Explanation,
+            _ => View::Preview,
+        };
+        Terminal::new(view).preview(&answer, &session);
+        if let (View::Preview, Some(advice)) = (view, answer.judged().and_then(ui::not_run)) {
+            ui::report(&advice);
+        }
+        Ok(Status::of(&answer, Finish::Looked))
+    }
+}

@@ -1,0 +1,118 @@
+//! `oterminus REQUEST`
+
+use std::ffi::OsString;
+
+use clap::Args;
+
+use super::Status;
+use crate::config::Scope;
+use crate::exec::{Consent, Ending};
+use crate::plan::{self, Origin};
+use crate::request::{self, Answer, Finish, Intent, Response, Session};
+use crate::syntax::{Command, Shell, Word};
+use crate::ui::{self, Terminal, View};
+
+#[derive(Debug, Args)]
+pub struct OneShot {
+    #[command(flatten)]
+    pub options: Options,
+    /// What you want, in English or as a command
+    #[arg(trailing_var_arg = true, value_name = "REQUEST")]
+    pub words: Vec<OsString>,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+#[command(args_override_self = true)]
+pub struct Options {
+    /// Stop after the preview
+    #[arg(long, conflicts_with = "explain")]
+    pub dry_run: bool,
+    /// Explain each part of the command, and run nothing
+    #[arg(long)]
+    pub explain: bool,
+    /// Print the verdict as JSON, and run nothing
+    #[arg(long)]
+    pub json: bool,
+    /// Answer a y/N question with yes; never a typed word, nor for a model's proposal
+    #[arg(short, long)]
+    pub yes: bool,
+    /// What the executor may run itself
+    #[arg(long)]
+    pub scope: Option<Scope>,
+}
+
+impl OneShot {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let session = super::session(self.options.scope)?;
+        anyhow::ensure!(!self.words.is_empty(), "say what you want, as in `oterminus list large files`");
+        let input = join(&self.words, &session);
+        Ok(self.options.serve(&session, |terminal| session.answer(&input, terminal)))
+    }
+}
+
+impl Options {
+    /// Gets an answer and takes it as far as these options ask.
+    pub fn serve(&self, session: &Session, answer: impl FnOnce(&mut Terminal) -> Answer) -> Status {
+        let (view, intent) = match self {
+            Self { json: true, .. } => (View::Json, Intent::Look),
+            Self { explain: true, .. } => (View::Explanation, Intent::Look),
+            Self { dry_run: true, .. } => (View::Preview, Intent::Look),
+            &Self { yes, .. } => (View::Preview, Intent::Run { yes }),
+        };
+        let mut terminal = Terminal::new(view);
+        let mut answer = answer(&mut terminal);
+        match request::carry_out(&mut answer, intent, session, &mut terminal) {
+            Ok(finish) => {
+                if view == View::Preview {
+                    Self::conclude(&answer, finish, session);
+                }
+                Status::of(&answer, finish)
+            }
+            Err(error) => {
+                ui::warn(format_args!("nothing was run: {error}"));
+                Status::NotRun
+            }
+        }
+    }
+
+    fn conclude(answer: &Answer, finish: Finish, session: &Session) {
+        let Some((proposal, judged)) = answer.command() else { return };
+        match finish {
+            Finish::Looked | Finish::Stopped => ui::report(&ui::not_run(judged).unwrap_or_default()),
+            Finish::Unconfirmed(Response::Absent) => ui::warn(match Consent::needed_for(judged) {
+                _ if proposal.origin == Origin::Model => {
+                    "not run: a model's proposal must be confirmed at a terminal"
+                }
+                Consent::Yes => "not run: there is no terminal to confirm at; add --yes to run it anyway",
+                Consent::Word(_) => {
+                    "not run: this needs a word typed at a terminal, which --yes does not give"
+                }
+            }),
+            Finish::Ran(Ending::TimedOut) => {
+                ui::warn(format_args!(
+                    "stopped after {} s; timeout_seconds sets the limit",
+                    session.settings.timeout_seconds
+                ));
+            }
+            Finish::Unconfirmed(_) | Finish::Ran(_) => {}
+        }
+    }
+}
+
+/// Several arguments keep their boundaries: as a command's words, or as English with its phrases quoted.
+fn join(words: &[OsString], session: &Session) -> String {
+    if let [only] = words {
+        return only.to_string_lossy().into();
+    }
+    let command = Command::default().args(words.iter().map(Word::literal)).render(Shell::Posix);
+    let phrase = |word: &OsString| match word.to_string_lossy() {
+        word if !word.contains(' ') => word.into_owned(),
+        word if !word.contains('"') => format!("\"{word}\""),
+        word => shell_words::quote(&word).into_owned(),
+    };
+    if plan::is_command(&command, &session.context()) {
+        command
+    } else {
+        words.iter().map(phrase).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,92 @@
+//! A request with what became of planning and judging it.
+
+use super::Session;
+use crate::journal::Planned;
+use crate::judge::{Judged, Outcome};
+use crate::plan::{Declined, Proposal, Vague};
+use crate::syntax::Shell;
+
+pub struct Answer {
+    pub input: String,
+    pub rerun_of: Option<u64>,
+    pub reply: Reply,
+}
+
+pub enum Reply {
+    Command { proposal: Proposal, judged: Box<Judged> },
+    Ambiguous(Vague),
+    NoPlan(Declined),
+}
+
+impl Answer {
+    pub fn proposal(&self) -> Option<&Proposal> {
+        self.command().map(|(proposal, _)| proposal)
+    }
+
+    pub fn judged(&self) -> Option<&Judged> {
+        self.command().map(|(_, judged)| judged)
+    }
+
+    pub fn command(&self) -> Option<(&Proposal, &Judged)> {
+        match &self.reply {
+            Reply::Command { proposal, judged } => Some((proposal, judged)),
+            Reply::Ambiguous(_) | Reply::NoPlan(_) => None,
+        }
+    }
+
+    /// The judge's outcome, if there was a command to judge.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.judged().map(Judged::outcome)
+    }
+
+    /// One of the six outcomes of the JSON interface.
+    pub fn outcome_name(&self) -> &'static str {
+        match &self.reply {
+            Reply::Command { judged, .. } => judged.outcome().name(),
+            Reply::Ambiguous(_) => "ambiguous",
+            Reply::NoPlan(_) => "no_plan",
+        }
+    }
+
+    /// Why the outcome is not `run`.
+    pub fn reasons(&self) -> &[String] {
+        match &self.reply {
+            Reply::Command { judged, .. } => judged.reasons(),
+            Reply::Ambiguous(Vague { reason, .. }) | Reply::NoPlan(Declined { reason, .. }) => {
+                std::slice::from_ref(reason)
+            }
+        }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.command()
+            .into_iter()
+            .flat_map(|(proposal, judged)| proposal.warnings.iter().chain(judged.warnings()))
+    }
+
+    pub fn trace(&self) -> &[String] {
+        match &self.reply {
+            Reply::Command { proposal, .. } => &proposal.trace,
+            Reply::NoPlan(declined) => &declined.trace,
+            Reply::Ambiguous(_) => &[],
+        }
+    }
+
+    /// The answer as the journal keeps it.
+    pub fn record(&self, session: &Session) -> Planned {
+        let judged = self.judged();
+        Planned {
+            input: self.input.clone(),
+            origin: self.proposal().map(|proposal| proposal.origin.name().into()),
+            outcome: self.outcome_name().into(),
+            command: judged.and_then(|judged| judged.command(Shell::Posix)),
+            risk: judged.map(|judged| judged.risk().name().into()),
+            mode: judged.map(|judged| judged.mode().name().into()),
+            destructive: judged.is_some_and(Judged::destructive),
+            reasons: self.reasons().into(),
+            warnings: self.warnings().cloned().collect(),
+            cwd: session.host.cwd.to_string_lossy().into(),
+            rerun_of: self.rerun_of,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The way of a request: plan, judge, preview, confirm, execute, and a record of every ending.
+
+mod answer;
+mod execute;
+mod session;
+
+pub use answer::{Answer, Reply};
+pub use session::Session;
+
+use crate::exec::{self, Consent, Supervisor};
+use crate::journal::{self, Journal, Run};
+use crate::judge::Outcome;
+use crate::plan::Dialogue;
+
+/// Whoever made the request.
+pub trait User: Dialogue + Supervisor {
+    fn preview(&mut self, answer: &Answer, session: &Session);
+    fn confirm(&mut self, consent: Consent) -> Response;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Response {
+    Yes,
+    No,
+    Interrupted,
+    /// There is no terminal to ask at.
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    /// Stop after the preview.
+    Look,
+    /// `yes` answers a y/N beforehand.
+    Run { yes: bool },
+}
+
+/// How far a request got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    /// Nothing more was asked for.
+    Looked,
+    /// There was no command, or its verdict keeps it from the executor.
+    Stopped,
+    Unconfirmed(Response),
+    Ran(exec::Ending),
+}
+
+/// Takes an answer from its preview to its end. After an error, nothing has run.
+pub fn carry_out(
+    answer: &mut Answer,
+    intent: Intent,
+    session: &Session,
+    user: &mut dyn User,
+) -> Result<Finish, journal::Error> {
+    let journal = session.journal();
+    user.preview(answer, session);
+    let finish = match intent {
+        Intent::Run { yes } if answer.outcome() == Some(Outcome::Run) => {
+            let run = journal.planned(answer.record(session))?;
+            let finish = execute::confirm_and_run(answer, yes, &run, &journal, session, user);
+            end(&journal, Ok(run), *finish.as_ref().unwrap_or(&Finish::Stopped), user);
+            return finish;
+        }
+        Intent::Run { .. } => Finish::Stopped,
+        Intent::Look => Finish::Looked,
+    };
+    end(&journal, journal.planned(answer.record(session)), finish, user);
+    Ok(finish)
+}
+
+/// By now nothing is left to prevent, so a journal that cannot be written is only a warning.
+fn end(journal: &Journal, run: Result<Run, journal::Error>, finish: Finish, user: &mut dyn User) {
+    let failure = run.and_then(|run| journal.ended(&run, finish.ending())).err();
+    if let Some(failure) = failure.or_else(|| journal.take_history_failure()) {
+        user.warn(&failure.to_string());
+    }
+}
+
+impl Finish {
+    fn ending(self) -> journal::Ending {
+        use journal::Ending;
+        match self {
+            Self::Looked => Ending::DryRun,
+            Self::Stopped | Self::Unconfirmed(Response::Absent) => Ending::NotRun,
+            Self::Unconfirmed(_) => Ending::Declined,
+            Self::Ran(exec::Ending::Exited(0)) => Ending::Succeeded,
+            Self::Ran(exec::Ending::Exited(status)) => Ending::Failed { status: status.into() },
+            Self::Ran(exec::Ending::TimedOut) => Ending::TimedOut,
+            Self::Ran(exec::Ending::Interrupted | exec::Ending::Terminated(_)) => Ending::Interrupted,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What every request in one process shares.
+
+use super::{Answer, Reply};
+use crate::catalog::Catalog;
+use crate::config::Settings;
+use crate::journal::Journal;
+use crate::judge::Judge;
+use crate::plan::{self, Context, Dialogue, Plan, Proposal, Source};
+use crate::syntax::Host;
+
+pub struct Session {
+    pub host: Host,
+    pub settings: Settings,
+    pub catalog: Catalog,
+    /// History lasts as long as this process, as in the REPL, and not as long as the calling shell.
+    pub own_history: bool,
+}
+
+impl Session {
+    pub fn context(&self) -> Context<'_> {
+        Context { host: &self.host, catalog: &self.catalog }
+    }
+
+    pub fn judge(&self) -> Judge<'_> {
+        Judge::new(&self.host, &self.catalog, &self.settings)
+    }
+
+    pub fn journal(&self) -> Journal<'_> {
+        let open = if self.own_history { Journal::open_for_process } else { Journal::open };
+        open(&self.settings).with_catalog(&self.catalog)
+    }
+
+    /// Plans and judges.
+    pub fn answer(&self, input: &str, dialogue: &mut dyn Dialogue) -> Answer {
+        self.answer_with(input, plan::plan(input, self.context(), &self.settings, &self.journal(), dialogue))
+    }
+
+    /// Judges a plan, whoever made it.
+    pub fn answer_with(&self, input: &str, plan: impl Into<Plan>) -> Answer {
+        let reply = match plan.into() {
+            Plan::Proposed(proposal) => self.reply_to(proposal),
+            Plan::Vague(vague) => Reply::Ambiguous(vague),
+            Plan::Declined(declined) => Reply::NoPlan(declined),
+        };
+        Answer { input: input.into(), rerun_of: None, reply }
+    }
+
+    fn reply_to(&self, proposal: Proposal) -> Reply {
+        let judged = match &proposal.source {
+            Source::Built(line) => self.judge().line(line),
+            Source::Text(text) => self.judge().text(text),
+        };
+        Reply::Command { proposal, judged: Box::new(judged) }
+    }
+}

@@ -1,0 +1,149 @@
+//! Annotates each stage, flag and operand from the catalogue, and gives the policy's reading.
+
+use std::fmt::Write;
+
+use console::{measure_text_width, style};
+
+use super::escape;
+use crate::catalog::{Arg, Kind, Risk, Spec, Stage};
+use crate::judge::{Invocation, Judged, Outcome};
+use crate::request::{Answer, Session};
+use crate::syntax::{Command, Redirect, Shell, Stream, When, Word};
+
+/// Longer words push their meaning along instead of widening every row.
+const MAX_COLUMN: usize = 28;
+/// A glob may give thousands of operands.
+const MAX_OPERANDS: usize = 3;
+
+/// What follows the preview under `--explain`.
+pub fn explanation(answer: &Answer, session: &Session) -> String {
+    let Some((proposal, judged)) = answer.command() else { return String::new() };
+    let mut rows = Vec::new();
+    for step in judged.steps() {
+        for (index, invocation) in step.commands.iter().enumerate() {
+            let joint = match (index, step.when) {
+                _ if rows.is_empty() => None,
+                (1.., _) => Some(("|", "feeds that output to")),
+                (0, When::Always) => Some((";", "then")),
+                (0, When::Succeeded) => Some(("&&", "then, if that succeeds")),
+                (0, When::Failed) => Some(("||", "then, if that fails")),
+            };
+            rows.extend(joint.map(|(operator, meaning)| (operator.to_owned(), meaning.to_owned())));
+            command(invocation, &mut rows);
+        }
+    }
+    let mut out = table(&rows);
+    let why = proposal.reason.as_deref().unwrap_or("it is the command as it was given");
+    let trace = (!proposal.trace.is_empty()).then(|| ("trace", proposal.trace.join(", ")));
+    let facts = [("why", why.into()), ("risk", risk(judged)), ("policy", policy(judged, session))];
+    out.push_str(&table(
+        &facts.into_iter().chain(trace).map(|(name, text)| (name.to_owned(), text)).collect::<Vec<_>>(),
+    ));
+    out
+}
+
+fn table(rows: &[(String, String)]) -> String {
+    let widths = rows.iter().map(|(words, _)| measure_text_width(&escape(words)));
+    let column = widths.filter(|&width| width <= MAX_COLUMN).max().unwrap_or(0);
+    let mut out = String::from(if rows.is_empty() { "" } else { "\n" });
+    for (words, meaning) in rows {
+        let words = escape(words);
+        let padding = " ".repeat(column.saturating_sub(measure_text_width(&words)));
+        let _infallible =
+            writeln!(out, "  {}{padding}  {}", style(words).for_stderr().bold(), escape(meaning));
+    }
+    out
+}
+
+fn command(invocation: &Invocation, rows: &mut Vec<(String, String)>) {
+    let assignments = invocation.env.iter().map(|(name, value)| format!("{name}={}", quoted([value])));
+    rows.extend(assignments.map(|assignment| (assignment, "sets a variable".into())));
+    if let ([], Some(program)) = (&*invocation.stages, invocation.argv.first()) {
+        rows.push((quoted([program]), "not in the catalogue".into()));
+    }
+    for (index, stage) in invocation.stages.iter().enumerate() {
+        self::stage(stage, if index == 0 { "" } else { "    " }, rows);
+    }
+    for redirect in &invocation.redirects {
+        let meaning = match redirect {
+            Redirect::Read(_) => "reads its input from this file",
+            Redirect::Write(Stream::Out, _) => "writes its output to this file, replacing what is there",
+            Redirect::Write(Stream::Err, _) => "writes its errors to this file, replacing what is there",
+            Redirect::Append(Stream::Out, _) => "adds its output to this file",
+            Redirect::Append(Stream::Err, _) => "adds its errors to this file",
+            Redirect::Join { from: Stream::Err, .. } => "sends its errors where its output goes",
+            Redirect::Join { from: Stream::Out, .. } => "sends its output where its errors go",
+        };
+        rows.push((
+            format!("  {}", redirect.map(|path| Word::literal(path)).render(Shell::Posix)),
+            meaning.into(),
+        ));
+    }
+}
+
+fn stage(stage: &Stage, indent: &str, rows: &mut Vec<(String, String)>) {
+    rows.push((format!("{indent}{}", stage.entry.name), stage.entry.summary.clone()));
+    for group in stage.args.chunk_by(|a, b| a.flag().is_none() && a.spec.name() == b.spec.name()) {
+        let arg = &group[0];
+        let words = match arg.spec {
+            Spec::Flag(_) => flag(stage, arg),
+            Spec::Operand(_) if group.len() > MAX_OPERANDS => {
+                format!("{} and {} more", quoted(&arg.value), group.len() - 1)
+            }
+            Spec::Operand(_) => quoted(group.iter().flat_map(|arg| &arg.value)),
+        };
+        let default = if arg.is_default() { " (the default)" } else { "" };
+        rows.push((format!("{indent}  {words}"), format!("{}{default}", arg.spec.traits().help)));
+    }
+    rows.extend(stage.problems.iter().map(|problem| (format!("{indent}  ?"), problem.to_string())));
+}
+
+/// The flag as it was spelled, taken out of its cluster, with its value.
+fn flag(stage: &Stage, arg: &Arg) -> String {
+    let typed = stage.argv[arg.words.start].to_string_lossy();
+    let spellings = || arg.flag().into_iter().flat_map(|flag| flag.spellings());
+    let exact =
+        spellings().filter(|spelling| typed.starts_with(spelling)).max_by_key(|spelling| spelling.len());
+    let short = || {
+        spellings().find(|spelling| {
+            spelling.len() <= 2
+                && !typed.starts_with("--")
+                && typed.contains(spelling.trim_start_matches('-'))
+        })
+    };
+    let name = exact.or_else(short).unwrap_or(arg.spec.name());
+    match &arg.value {
+        Some(_) if arg.kind == Some(Kind::Command) => format!("{name} …"),
+        Some(value) => format!("{name} {}", quoted([value])),
+        None => name.into(),
+    }
+}
+
+fn quoted<'a>(words: impl IntoIterator<Item = &'a std::ffi::OsString>) -> String {
+    Command::default().args(words.into_iter().map(Word::literal)).render(Shell::Posix)
+}
+
+fn risk(judged: &Judged) -> String {
+    let meaning = match judged.risk() {
+        Risk::Safe => "it only reads",
+        Risk::Write => "it makes changes",
+        Risk::Unknown => "part of it is not understood",
+        Risk::Dangerous => "it could harm the system or reach too far",
+    };
+    let loss = if judged.destructive() { ", and it is destructive" } else { "" };
+    format!("{}: {meaning}{loss}", judged.risk().name())
+}
+
+fn policy(judged: &Judged, session: &Session) -> String {
+    let reading = match judged.outcome() {
+        Outcome::Run => "OTerminus runs it once you confirm",
+        Outcome::Insert => "allowed, but only for you to run",
+        Outcome::Review => "yours to review and run",
+        Outcome::Refuse => "refused",
+    };
+    let reasons: String = judged.reasons().iter().map(|reason| format!("; {reason}")).collect();
+    format!(
+        "in mode {} and scope {}: {reading}{reasons}",
+        session.settings.policy_mode, session.settings.scope
+    )
+}

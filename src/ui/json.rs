@@ -1,0 +1,68 @@
+//! The JSON interface. Fields may be added, never removed.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::catalog::Stage;
+use crate::judge::{Action, Effect, Judged};
+use crate::request::{Answer, Reply};
+use crate::syntax::{Host, Shell};
+
+const SCHEMA: u32 = 1;
+
+pub fn json(answer: &Answer, host: &Host) -> Value {
+    let (proposal, judged) = answer.command().unzip();
+    let effects = judged.map(Judged::effects);
+    let suggestions = match &answer.reply {
+        Reply::Ambiguous(vague) => &*vague.options,
+        _ => &[],
+    };
+    json!({
+        "schema": SCHEMA,
+        "outcome": answer.outcome_name(),
+        "origin": proposal.map(|proposal| proposal.origin.name()),
+        "mode": judged.map(|judged| judged.mode().name()),
+        "command": judged.and_then(|judged| judged.command(Shell::Posix)),
+        "stages": judged.map(stages).unwrap_or_default(),
+        "risk": judged.map(|judged| judged.risk().name()),
+        "destructive": judged.is_some_and(Judged::destructive),
+        "guess": proposal.is_some_and(|proposal| proposal.guess),
+        "effects": effects.iter().flat_map(|all| &all.list).map(|one| effect(one, host)).collect::<Value>(),
+        "effects_complete": effects.is_none_or(|effects| effects.is_complete()),
+        "warnings": answer.warnings().collect::<Vec<_>>(),
+        "reasons": answer.reasons(),
+        "suggestions": suggestions,
+        "trace": answer.trace(),
+    })
+}
+
+/// One for each command of the line. Commands inside another are in its `inner`.
+fn stages(judged: &Judged) -> Vec<Value> {
+    let texts =
+        |argv: &[std::ffi::OsString]| argv.iter().map(|word| word.to_string_lossy()).collect::<Value>();
+    let typed = |stage: Option<&Stage>, argv| {
+        json!({
+            "command_family": stage.and_then(|stage| stage.entry.name.split(' ').next()),
+            "subcommand": stage.and_then(|stage| stage.entry.name.split_once(' ')).map(|(_, rest)| rest),
+            "arguments": stage.map(Stage::arguments).unwrap_or_default(),
+            "argv": texts(argv),
+        })
+    };
+    let commands = judged.invocations().map(|invocation| {
+        let mut value = typed(invocation.stages.first(), &invocation.argv);
+        value["inner"] =
+            invocation.stages.iter().skip(1).map(|inner| typed(Some(inner), &inner.argv)).collect();
+        value
+    });
+    commands.collect()
+}
+
+fn effect(effect: &Effect, host: &Host) -> Value {
+    let shown = |path: &Path| Value::from(host.shorten(path).to_string_lossy());
+    let mut value = json!({"action": effect.action.name(), "path": shown(&effect.path)});
+    if let Action::Move { to } = &effect.action {
+        value["to"] = shown(to);
+    }
+    value
+}

@@ -1,0 +1,14 @@
+//! What the user sees and is asked. All text from outside passes through [`escape`] on its way here.
+
+mod effects;
+mod explain;
+mod json;
+mod preview;
+mod terminal;
+mod text;
+
+pub use explain::explanation;
+pub use json::json;
+pub use preview::{not_run, preview};
+pub use terminal::{Terminal, View};
+pub use text::{escape, print, report, use_colour, warn};

@@ -1,0 +1,133 @@
+//! The preview: one line for a harmless command, and more as the risk grows.
+
+use console::{Color, measure_text_width, style};
+
+use super::{effects, escape};
+use crate::catalog::Risk;
+use crate::judge::{Judged, Outcome};
+use crate::plan::{Origin, Proposal};
+use crate::request::{Answer, Reply, Session};
+
+const INDENT: &str = "  ";
+const SEPARATOR: &str = " · ";
+
+/// The lines of the preview, each ending in a line break, for a screen `width` columns wide.
+pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
+    let width = width.saturating_sub(INDENT.len());
+    let mut lines = match &answer.reply {
+        Reply::Command { proposal, judged } => command(proposal, judged, session, width),
+        Reply::Ambiguous(vague) => {
+            let options = vague.options.iter().map(|option| format!("{INDENT}{option}"));
+            let lead = [labelled("too vague", Color::Yellow, &vague.reason), dim("to look first, try:")];
+            lead.into_iter().chain(options).collect()
+        }
+        Reply::NoPlan(declined) => vec![labelled("no command", Color::Yellow, &declined.reason)],
+    };
+    lines.extend(answer.warnings().map(|warning| labelled("note", Color::Yellow, warning)));
+    match answer.outcome() {
+        Some(Outcome::Refuse) => lines.push(labelled("refused", Color::Red, &answer.reasons().join("; "))),
+        Some(Outcome::Review) => {
+            lines.extend(answer.reasons().iter().map(|why| labelled("unchecked", Color::Yellow, why)))
+        }
+        _ => {}
+    }
+    lines.iter().map(|line| format!("{INDENT}{line}\n")).collect()
+}
+
+/// For a verdict of `insert` or `review` outside the widget: why it was not run, and how it can be.
+pub fn not_run(judged: &Judged) -> Option<String> {
+    let advice = match judged.outcome() {
+        Outcome::Run | Outcome::Refuse => return None,
+        Outcome::Review => "read it, then run it yourself if it is right".into(),
+        Outcome::Insert if judged.needs_extended() => format!(
+            "{}\n{INDENT}{}",
+            escape(&judged.reasons()[..1].concat()),
+            dim("run it yourself, add --scope extended, or use `oterminus config set scope extended`")
+        ),
+        Outcome::Insert => escape(&judged.reasons().join("; ")).into_owned(),
+    };
+    Some(format!("{INDENT}{} {advice}\n", style("not run:").for_stderr().yellow()))
+}
+
+fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize) -> Vec<String> {
+    let Some(text) = judged.command(session.host.shell) else { return Vec::new() };
+    let text = style(escape(&text)).for_stderr().bold().to_string();
+    let is_refused = judged.outcome() == Outcome::Refuse;
+    let changes = if is_refused { Vec::new() } else { changes(judged) };
+    let is_brief = changes.is_empty();
+    let facts: Vec<_> = [risk(judged)]
+        .into_iter()
+        .chain(changes)
+        .chain([origin(proposal), dim(judged.mode().name())])
+        .collect();
+
+    let one_line = format!("{text}   {}", facts.join(&dim(SEPARATOR)));
+    if is_brief && measure_text_width(&one_line) < width {
+        return vec![one_line];
+    }
+    let mut lines = vec![text];
+    lines.extend(wrapped(&facts, width));
+    if !is_refused {
+        let paths = effects::paths(judged.effects(), &session.host, width.saturating_sub(INDENT.len() + 1));
+        lines.extend(paths.iter().map(|paths| format!("{INDENT}{paths}")));
+        let gap = judged.effects().gap.as_ref().filter(|_| judged.outcome() != Outcome::Review);
+        lines.extend(gap.map(|gap| labelled("incomplete", Color::Yellow, gap)));
+    }
+    lines
+}
+
+fn changes(judged: &Judged) -> Vec<String> {
+    let mut phrases = effects::summary(judged.effects());
+    let is_listed = !judged.effects().list.is_empty();
+    match (is_listed, judged.destructive(), judged.effects().is_complete()) {
+        (false, true, true) => phrases.push("destructive".into()),
+        (false, true, false) => phrases.push("may delete or overwrite".into()),
+        (false, false, false) if judged.outcome() != Outcome::Review => {
+            phrases.push("may change files".into())
+        }
+        (false, false, true) if judged.risk() == Risk::Write && judged.effects().irreversible.is_none() => {
+            phrases.push("changes no file".into());
+        }
+        _ => {}
+    }
+    phrases
+}
+
+fn risk(judged: &Judged) -> String {
+    let colour = match judged.risk() {
+        Risk::Safe => Color::Green,
+        Risk::Write | Risk::Unknown if !judged.destructive() => Color::Yellow,
+        _ => Color::Red,
+    };
+    style(judged.risk().name()).for_stderr().fg(colour).to_string()
+}
+
+fn origin(proposal: &Proposal) -> String {
+    match proposal.origin {
+        _ if proposal.guess => style("a model's guess").for_stderr().yellow().to_string(),
+        Origin::Direct => dim("typed"),
+        origin => dim(origin.name()),
+    }
+}
+
+/// Joins facts, breaking lines only between them.
+fn wrapped(facts: &[String], width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for fact in facts {
+        match lines.last_mut() {
+            Some(line) if measure_text_width(&format!("{line}{SEPARATOR}{fact}")) < width => {
+                line.extend([dim(SEPARATOR), fact.clone()])
+            }
+            _ => lines.push(fact.clone()),
+        }
+    }
+    lines
+}
+
+fn labelled(label: &str, colour: Color, text: &str) -> String {
+    format!("{} {}", style(format!("{label}:")).for_stderr().fg(colour), escape(text))
+}
+
+fn dim(text: &str) -> String {
+    style(text).for_stderr().dim().to_string()
+}
