@@ -17,3 +17,4 @@ mod syntax;
 mod ui;
 
 pub use cli::run;
+mod undo;

@@ -181,6 +181,7 @@ pub enum Meaning {
     Replace,
     Revision,
     Staged,
+    Status,
     Stdout,
     Strip,
     Suffix,

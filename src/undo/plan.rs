@@ -1,0 +1,403 @@
+//! Works out the steps that lead from the files as they are now back to a snapshot, and what is in their way.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Access;
+
+use super::files::{may, same_content};
+use super::manifest::{Header, Manifest, Record, Rename};
+use super::node::{Node, Observer, Rights, Seen, is_within};
+use super::scope::Keep;
+use super::store::Store;
+use super::{Error, snapshot};
+
+/// What an undo would do. Making one changes nothing.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Restoration {
+    pub header: Header,
+    /// Paths that are left as they are.
+    pub conflicts: BTreeMap<PathBuf, Conflict>,
+    pub(super) steps: Vec<Step>,
+    /// Folders get their modes and times last, from the bottom up.
+    pub(super) last_steps: Vec<Step>,
+    pub(super) forced: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Conflict {
+    #[error("has changed since")]
+    Changed,
+    #[error("was made since")]
+    New,
+    #[error("may have changed since")]
+    Unsealed,
+    #[error("is gone, so it cannot be moved back")]
+    Gone,
+    #[error("cannot be reached")]
+    Unreachable,
+    #[error("is missing from the snapshot")]
+    Lost,
+}
+
+/// One line of a preview.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change<'a> {
+    Remove,
+    MoveBackTo(&'a Path),
+    BringBack,
+    /// It gets its earlier content.
+    Revert,
+    /// It gets its earlier mode, owner or time.
+    Reset,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Step {
+    pub path: PathBuf,
+    pub work: Work,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Work {
+    Remove,
+    RenameTo(PathBuf),
+    MakeFolder,
+    /// Puts a file or a symbolic link in place in one rename.
+    Put {
+        node: Node,
+        blob: Option<PathBuf>,
+        linked: bool,
+        replaces: bool,
+    },
+    /// Writes into the file that is there, for the sake of its other names or its owner.
+    Rewrite {
+        node: Node,
+        blob: PathBuf,
+    },
+    /// `times` is the node whose times it gets. An `incidental` one only tidies up after other steps.
+    Settle {
+        rights: Option<Rights>,
+        times: Option<Node>,
+        incidental: bool,
+    },
+}
+
+impl Conflict {
+    pub fn yields_to_force(self) -> bool {
+        matches!(self, Self::Changed | Self::New | Self::Unsealed)
+    }
+}
+
+impl Restoration {
+    /// With `forced`, what has changed since the command is replaced or removed as well.
+    pub fn plan(store: &Store, id: u64, forced: bool) -> Result<Self, Error> {
+        let folder = store.folder(id);
+        let mut manifest = Manifest::read(&folder, id)?;
+        if !manifest.header.sealed {
+            snapshot::observe(&mut manifest, &folder);
+        }
+        let mut planner = Planner {
+            records: &manifest.records,
+            folder: &folder,
+            sealed: manifest.header.sealed,
+            forced,
+            observer: Observer::default(),
+            carried: HashSet::new(),
+            steps: Vec::new(),
+            conflicts: BTreeMap::new(),
+        };
+        let last_steps = planner.run(&manifest.renames);
+        let Planner { steps, conflicts, .. } = planner;
+        Ok(Self { header: manifest.header, conflicts, steps, last_steps, forced })
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = (&Path, Change<'_>)> {
+        self.steps.iter().chain(&self.last_steps).filter_map(|step| {
+            let change = match &step.work {
+                Work::Remove => Change::Remove,
+                Work::RenameTo(place) => Change::MoveBackTo(place),
+                Work::MakeFolder | Work::Put { replaces: false, .. } => Change::BringBack,
+                Work::Put { replaces: true, .. } | Work::Rewrite { .. } => Change::Revert,
+                Work::Settle { incidental: false, .. } => Change::Reset,
+                Work::Settle { incidental: true, .. } => return None,
+            };
+            Some((step.path.as_path(), change))
+        })
+    }
+}
+
+struct Planner<'a> {
+    records: &'a [Record],
+    folder: &'a Path,
+    sealed: bool,
+    forced: bool,
+    /// It masks what the steps so far take away, and so sees the files as they will be by then.
+    observer: Observer,
+    /// Where renamed things stand, or will once they are back. No record speaks for these places.
+    carried: HashSet<PathBuf>,
+    steps: Vec<Step>,
+    conflicts: BTreeMap<PathBuf, Conflict>,
+}
+
+impl<'a> Planner<'a> {
+    /// Gives back the last steps.
+    fn run(&mut self, renames: &[Rename]) -> Vec<Step> {
+        let mut pending = Vec::new();
+        for rename in renames.iter().rev() {
+            let is_back =
+                self.observer.look(&rename.from).node().is_some_and(|now| now.inode == rename.node.inode);
+            if is_back {
+                self.carried.insert(rename.from.clone());
+            } else if let Seen::Present(now) = self.observer.look(&rename.to) {
+                self.carried.insert(rename.to.clone());
+                pending.push((rename, now));
+            } else {
+                self.conflicts.insert(rename.to.clone(), Conflict::Gone);
+            }
+        }
+        for (rename, now) in pending {
+            self.move_back(rename, &now);
+        }
+        for record in self.records {
+            if self.observer.look(&record.path).node().is_some_and(|now| must_go(record, now)) {
+                self.clear(&record.path);
+            }
+        }
+        let mut folders = Vec::new();
+        for record in self.records {
+            match &record.before {
+                Some(before) if before.is_folder() => folders.extend(self.restore_folder(record, before)),
+                Some(before) => self.restore_file(record, before),
+                None => {}
+            }
+        }
+        self.settle(folders)
+    }
+
+    fn move_back(&mut self, Rename { from, to, node }: &Rename, now: &Node) {
+        // A folder takes along whatever has happened in it, which loses nothing.
+        let same = node.looks_like(now) || (node.is_folder() && now.is_folder());
+        if !same && !self.forced {
+            self.conflicts.insert(to.clone(), Conflict::Changed);
+        } else if self.obstruction(from).is_none_or(|place| self.clear(&place)) {
+            self.push(to, Work::RenameTo(from.clone()));
+            self.carried.remove(to);
+            self.observer.masked.insert(to.clone());
+            self.carried.insert(from.clone());
+        }
+    }
+
+    /// What stands at `path`, or where one of the folders above it should be.
+    fn obstruction(&mut self, path: &Path) -> Option<PathBuf> {
+        let mut standing =
+            path.ancestors().filter_map(|place| Some((place, self.observer.look(place).node()?.is_folder())));
+        standing
+            .next()
+            .filter(|&(place, is_folder)| place == path || !is_folder)
+            .map(|(place, _)| place.into())
+    }
+
+    /// Removes what is at `path`, as far as that is allowed. True if nothing is left.
+    fn clear(&mut self, path: &Path) -> bool {
+        let Seen::Present(now) = self.observer.look(path) else { return true };
+        if is_within(path, &self.carried) {
+            return false;
+        }
+        let objection = match self.record(path).filter(|record| must_go(record, &now)) {
+            Some(record)
+                if now.is_folder() && record.after.node().is_some_and(Node::is_folder) && self.sealed =>
+            {
+                None
+            }
+            Some(record) => self.objection(record, &now),
+            None => Some(Conflict::New).filter(|_| !self.forced),
+        };
+        if let Some(conflict) = objection {
+            self.conflicts.insert(path.into(), conflict);
+            return false;
+        }
+        if now.is_folder() {
+            let Ok(entries) = fs::read_dir(path) else {
+                self.conflicts.insert(path.into(), Conflict::Unreachable);
+                return false;
+            };
+            let mut entries: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+            entries.sort();
+            if entries.iter().filter(|entry| !self.clear(entry)).count() > 0 {
+                return false;
+            }
+        }
+        self.push(path, Work::Remove);
+        self.observer.masked.insert(path.into())
+    }
+
+    /// Why what is at a record's path must not be replaced or removed.
+    fn objection(&self, record: &Record, now: &Node) -> Option<Conflict> {
+        match &record.after {
+            _ if self.forced => None,
+            _ if !self.sealed => Some(Conflict::Unsealed),
+            Seen::Present(after) => Some(Conflict::Changed).filter(|_| !after.looks_like(now)),
+            Seen::Absent => Some(Conflict::New),
+            Seen::Hidden | Seen::Unknown => Some(Conflict::Changed),
+        }
+    }
+
+    /// Gives the step that settles the folder once all in it is done.
+    fn restore_folder(&mut self, record: &'a Record, before: &Node) -> Option<Step> {
+        let whole = |incidental| Work::Settle {
+            rights: Some(before.rights),
+            times: Some(before.clone()),
+            incidental,
+        };
+        let work = match self.look(record)? {
+            None if record.after.node().is_some_and(Node::is_folder) => return None,
+            None => {
+                self.push(&record.path, Work::MakeFolder);
+                whole(true)
+            }
+            Some(now) if !now.is_folder() => return None,
+            Some(now) => match record.after.node().filter(|after| after.is_folder()) {
+                // An undo that was interrupted has made it, or the user has.
+                None if record.keep > Keep::Attributes => whole(now.rights == before.rights),
+                after => {
+                    let untouched = after.is_some_and(|after| after.modified == now.modified);
+                    let rights = self.rights_to_reset(record, before, &now);
+                    let by_its_entries = record.keep < Keep::Copy || now.modified == before.modified;
+                    Work::Settle {
+                        rights,
+                        times: untouched.then(|| before.clone()),
+                        incidental: rights.is_none() && (by_its_entries || !untouched),
+                    }
+                }
+            },
+        };
+        Some(Step { path: record.path.clone(), work })
+    }
+
+    fn restore_file(&mut self, record: &'a Record, before: &Node) {
+        let Some(now) = self.look(record) else { return };
+        let blob = record.blob_in(self.folder);
+        let has_content = |now: &Node| match &blob {
+            Some(blob) if blob.exists() => now.kind == before.kind && same_content(blob, &record.path),
+            _ => now.kind == before.kind,
+        };
+        let was_replaced = |now: &Node| {
+            now.inode != before.inode && record.after.node().is_some_and(|after| after.inode == now.inode)
+        };
+        let work = match &now {
+            Some(now) if now.is_folder() => return,
+            Some(now)
+                if record.keep == Keep::Attributes
+                    || (record.keep == Keep::Link && now.inode == before.inode) =>
+            {
+                let Some(rights) = self.rights_to_reset(record, before, now) else { return };
+                Ok(Work::Settle { rights: Some(rights), times: None, incidental: false })
+            }
+            None if record.keep == Keep::Attributes => return,
+            Some(now) if now.looks_like(before) && has_content(now) && !was_replaced(now) => return,
+            Some(now) => {
+                self.objection(record, now).map_or_else(|| put(record, before, blob.clone(), Some(now)), Err)
+            }
+            None => put(record, before, blob.clone(), None),
+        };
+        match work {
+            Ok(work) => self.push(&record.path, work),
+            Err(conflict) => drop(self.conflicts.insert(record.path.clone(), conflict)),
+        }
+    }
+
+    /// What is at a record's path, or `None` outside if the record needs nothing more from its caller.
+    fn look(&mut self, record: &Record) -> Option<Option<Node>> {
+        let path = &record.path;
+        if is_within(path, &self.carried) {
+            return None;
+        }
+        let conflict = match self.observer.look(path) {
+            Seen::Present(now) => return Some(Some(now)),
+            Seen::Absent if self.obstruction(path).is_none() => return Some(None),
+            // The command shut a folder above it, and the steps open that folder first.
+            Seen::Hidden if record.keep == Keep::Attributes && record.after == Seen::Hidden => {
+                let rights = record.before.as_ref().map(|before| before.rights);
+                self.push(path, Work::Settle { rights, times: None, incidental: false });
+                return None;
+            }
+            _ => Conflict::Unreachable,
+        };
+        if !path.ancestors().any(|above| self.conflicts.contains_key(above)) {
+            self.conflicts.insert(path.clone(), conflict);
+        }
+        None
+    }
+
+    fn rights_to_reset(&mut self, record: &Record, before: &Node, now: &Node) -> Option<Rights> {
+        let after = record.after.node().map(|after| after.rights);
+        if now.rights == before.rights || after == Some(before.rights) {
+            return None;
+        }
+        if self.forced || (self.sealed && after == Some(now.rights)) {
+            return Some(before.rights);
+        }
+        self.conflicts
+            .insert(record.path.clone(), if self.sealed { Conflict::Changed } else { Conflict::Unsealed });
+        None
+    }
+
+    /// Leaves out the folders that need nothing and that no step has disturbed.
+    fn settle(&self, folders: Vec<Step>) -> Vec<Step> {
+        let mut disturbed = HashSet::new();
+        for step in self.steps.iter().filter(|step| !matches!(step.work, Work::Settle { .. })) {
+            disturbed.extend(step.path.parent());
+            match &step.work {
+                Work::RenameTo(place) => disturbed.extend(place.parent()),
+                Work::MakeFolder => disturbed.extend([step.path.as_path()]),
+                _ => {}
+            }
+        }
+        let needed = |mut step: Step| {
+            let Work::Settle { rights, incidental, .. } = &mut step.work else { return None };
+            let is_disturbed = disturbed.contains(step.path.as_path());
+            *incidental |= is_disturbed && rights.is_none();
+            (is_disturbed || !*incidental).then_some(step)
+        };
+        folders.into_iter().rev().filter_map(needed).collect()
+    }
+
+    fn record(&self, path: &Path) -> Option<&'a Record> {
+        self.records
+            .binary_search_by(|record| record.path.as_path().cmp(path))
+            .ok()
+            .map(|at| &self.records[at])
+    }
+
+    fn push(&mut self, path: &Path, work: Work) {
+        self.steps.push(Step { path: path.into(), work });
+    }
+}
+
+/// Whether `now` has to be removed, as opposed to kept or replaced in one step.
+fn must_go(record: &Record, now: &Node) -> bool {
+    match &record.before {
+        None => record.after != Seen::Absent,
+        Some(before) => record.keep > Keep::Attributes && before.is_folder() != now.is_folder(),
+    }
+}
+
+fn put(record: &Record, before: &Node, blob: Option<PathBuf>, now: Option<&Node>) -> Result<Work, Conflict> {
+    // A linked file grows if a program still has it open, but a copy of another size is a broken one.
+    let linked = record.keep == Keep::Link;
+    let is_whole =
+        |blob: &PathBuf| blob.metadata().is_ok_and(|about| linked || Some(about.len()) == before.size());
+    if before.size().is_some() && !blob.as_ref().is_some_and(is_whole) {
+        return Err(Conflict::Lost);
+    }
+    let folder_is_shut = || record.path.parent().is_some_and(|folder| !may(Access::WRITE_OK, folder));
+    let in_place =
+        |now: &Node| now.inode == before.inode && (now.links > 1 || !now.is_ours() || folder_is_shut());
+    let node = before.clone();
+    Ok(match blob {
+        Some(blob) if now.is_some_and(in_place) => Work::Rewrite { node, blob },
+        blob => Work::Put { node, blob, linked, replaces: now.is_some() },
+    })
+}
