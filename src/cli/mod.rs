@@ -2,7 +2,10 @@
 
 mod args;
 mod check;
+mod fix;
 mod one_shot;
+mod recipes;
+mod shell;
 mod status;
 
 use std::io;
@@ -24,12 +27,27 @@ use crate::ui;
 enum Command {
     /// Judge one command line, without running it or calling a planner
     Check(check::Check),
+    /// Print the integration for a shell, to be loaded from its start-up file
+    Init(shell::Init),
+    /// Propose a correction of the last command; its error text may be piped in
+    Fix(fix::Fix),
+    /// Remember the last command under your own words
+    Save(recipes::Save),
+    /// List or remove saved commands
+    Recipes(recipes::Manage),
+    #[command(name = "__shell", hide = true)]
+    Shell(shell::Call),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<Status> {
         match self {
             Self::Check(check) => check.run(),
+            Self::Init(init) => init.run(),
+            Self::Fix(fix) => fix.run(),
+            Self::Save(save) => save.run(),
+            Self::Recipes(recipes) => recipes.run(),
+            Self::Shell(call) => call.run(),
         }
     }
 }
@@ -64,7 +82,12 @@ fn settings() -> anyhow::Result<Settings> {
 
 /// All that a request needs. `scope` is the one given on the command line.
 fn session(scope: Option<Scope>) -> anyhow::Result<Session> {
-    let host = Host::current().context("the working directory is gone or unreadable; cd to another")?;
+    let mut host = Host::current().context("the working directory is gone or unreadable; cd to another")?;
+    host.shell = shell::Handoff::quoting();
+    session_at(host, scope)
+}
+
+fn session_at(host: Host, scope: Option<Scope>) -> anyhow::Result<Session> {
     let mut settings = settings()?;
     settings.scope = scope.unwrap_or(settings.scope);
     let (catalog, skipped) = Catalog::load(&settings.paths, &host.cwd);

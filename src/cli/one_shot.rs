@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use clap::Args;
 
 use super::Status;
+use super::shell::Handoff;
 use crate::config::Scope;
 use crate::exec::{Consent, Ending};
+use crate::judge::Outcome;
 use crate::plan::{self, Origin};
 use crate::request::{self, Answer, Finish, Intent, Response, Session};
 use crate::syntax::{Command, Shell, Word};
@@ -61,8 +63,17 @@ impl Options {
         };
         let mut terminal = Terminal::new(view);
         let mut answer = answer(&mut terminal);
+        // The REPL has a prompt and a folder of its own.
+        let handoff =
+            (intent != Intent::Look && !session.own_history).then(|| Handoff::open(&session.settings.paths));
+        let handoff = handoff.flatten();
+        if let (Some(handoff), Some(Outcome::Insert)) = (&handoff, answer.outcome()) {
+            handoff.insert(&answer, session, &mut terminal);
+            return Status::NotRun;
+        }
         match request::carry_out(&mut answer, intent, session, &mut terminal) {
             Ok(finish) => {
+                handoff.inspect(|handoff| handoff.follow(&answer, session));
                 if view == View::Preview {
                     Self::conclude(&answer, finish, session);
                 }
@@ -75,7 +86,7 @@ impl Options {
         }
     }
 
-    fn conclude(answer: &Answer, finish: Finish, session: &Session) {
+    pub fn conclude(answer: &Answer, finish: Finish, session: &Session) {
         let Some((proposal, judged)) = answer.command() else { return };
         match finish {
             Finish::Looked | Finish::Stopped => ui::report(&ui::not_run(judged).unwrap_or_default()),

@@ -51,6 +51,24 @@ impl Terminal {
         self.saved = Some(found);
     }
 
+    /// Stops typed keys from showing, as a line editor does.
+    pub fn hush(&mut self) {
+        let Some(found) = tcgetattr(&self.device).ok().filter(|_| self.is_ours()) else { return };
+        let mut hushed = found.clone();
+        hushed.local_flags -= LocalFlags::ICANON | LocalFlags::ECHO;
+        let _ = tcsetattr(&self.device, SetArg::TCSADRAIN, &hushed);
+        self.saved.get_or_insert(found);
+    }
+
+    pub fn discard_input(&self) {
+        let _ = tcflush(&self.device, FlushArg::TCIFLUSH);
+    }
+
+    /// Whether a line editor's modes are in force.
+    pub fn is_raw(&self) -> bool {
+        tcgetattr(&self.device).is_ok_and(|modes| !modes.local_flags.contains(LocalFlags::ICANON))
+    }
+
     /// Puts `group` in the foreground, unless the foreground is not ours to give.
     pub fn lend(&mut self, group: Pid) -> bool {
         self.cook();
@@ -73,7 +91,7 @@ impl Terminal {
     /// Drops what was typed earlier, so that it cannot answer a question that it never saw.
     pub fn prepare_question(&mut self) {
         self.cook();
-        let _ = tcflush(&self.device, FlushArg::TCIFLUSH);
+        self.discard_input();
     }
 
     /// Reads the answer to a question whose default is yes. Only to be called when a line is waiting.
@@ -85,7 +103,7 @@ impl Terminal {
 
     /// Ends the line of a question that was never answered.
     pub fn withdraw_question(&mut self) {
-        let _ = tcflush(&self.device, FlushArg::TCIFLUSH);
+        self.discard_input();
         let _ = self.device.write_all(b"\n");
     }
 }

@@ -101,6 +101,11 @@ impl<'a> Journal<'a> {
         Ok(Run::from_id(id))
     }
 
+    /// An id for the snapshot of a line that must not be logged.
+    pub fn unrecorded_id(&self) -> Result<u64, Error> {
+        ids::next(self.settings)
+    }
+
     /// Records, on the disk itself, that the command is about to start. After an error it must not.
     pub fn dispatched(&self, run: &Run) -> Result<(), Error> {
         self.ensure_not_paused()?;

@@ -1,9 +1,11 @@
 //! From what the user typed to a proposed command.
 
+mod amend;
 pub mod fix;
 mod proposal;
 pub mod recipes;
 
+pub use amend::correct;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
 use self::recipes::Recipes;

@@ -2,9 +2,11 @@
 
 mod answer;
 mod execute;
+mod offer;
 mod session;
 
 pub use answer::{Answer, Reply};
+pub use offer::{Offer, is_private};
 pub use session::Session;
 
 use crate::exec::{self, Consent, Supervisor};

@@ -5,6 +5,7 @@ use crate::catalog::Catalog;
 use crate::config::Settings;
 use crate::journal::Journal;
 use crate::judge::Judge;
+use crate::plan::fix::Failure;
 use crate::plan::{self, Context, Dialogue, Plan, Proposal, Source};
 use crate::syntax::Host;
 
@@ -33,6 +34,12 @@ impl Session {
     /// Plans and judges.
     pub fn answer(&self, input: &str, dialogue: &mut dyn Dialogue) -> Answer {
         self.answer_with(input, plan::plan(input, self.context(), &self.settings, &self.journal(), dialogue))
+    }
+
+    /// Plans and judges a correction.
+    pub fn correct(&self, failure: &Failure, dialogue: &mut dyn Dialogue) -> Answer {
+        let plan = plan::correct(failure, self.context(), &self.settings, &self.journal(), dialogue);
+        self.answer_with(&failure.line, plan)
     }
 
     /// Judges a plan, whoever made it.

@@ -2,6 +2,7 @@
 
 mod braces;
 mod expand;
+mod fish;
 mod glob;
 mod hidden;
 mod host;

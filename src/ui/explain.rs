@@ -18,6 +18,18 @@ const MAX_OPERANDS: usize = 3;
 /// What follows the preview under `--explain`.
 pub fn explanation(answer: &Answer, session: &Session) -> String {
     let Some((proposal, judged)) = answer.command() else { return String::new() };
+    let mut out = annotations(judged);
+    let why = proposal.reason.as_deref().unwrap_or("it is the command as it was given");
+    let trace = (!proposal.trace.is_empty()).then(|| ("trace", proposal.trace.join(", ")));
+    let facts = [("why", why.into()), ("risk", risk(judged)), ("policy", policy(judged, session))];
+    out.push_str(&table(
+        &facts.into_iter().chain(trace).map(|(name, text)| (name.to_owned(), text)).collect::<Vec<_>>(),
+    ));
+    out
+}
+
+/// Each stage, flag and operand with its meaning.
+pub fn annotations(judged: &Judged) -> String {
     let mut rows = Vec::new();
     for step in judged.steps() {
         for (index, invocation) in step.commands.iter().enumerate() {
@@ -32,14 +44,7 @@ pub fn explanation(answer: &Answer, session: &Session) -> String {
             command(invocation, &mut rows);
         }
     }
-    let mut out = table(&rows);
-    let why = proposal.reason.as_deref().unwrap_or("it is the command as it was given");
-    let trace = (!proposal.trace.is_empty()).then(|| ("trace", proposal.trace.join(", ")));
-    let facts = [("why", why.into()), ("risk", risk(judged)), ("policy", policy(judged, session))];
-    out.push_str(&table(
-        &facts.into_iter().chain(trace).map(|(name, text)| (name.to_owned(), text)).collect::<Vec<_>>(),
-    ));
-    out
+    table(&rows)
 }
 
 fn table(rows: &[(String, String)]) -> String {

@@ -7,8 +7,8 @@ mod preview;
 mod terminal;
 mod text;
 
-pub use explain::explanation;
+pub use explain::{annotations, explanation};
 pub use json::json;
-pub use preview::{not_run, preview};
+pub use preview::{hint, not_run, preview};
 pub use terminal::{Terminal, View};
 pub use text::{escape, print, report, use_colour, warn};

@@ -49,6 +49,11 @@ pub fn not_run(judged: &Judged) -> Option<String> {
     Some(format!("{INDENT}{} {advice}\n", style("not run:").for_stderr().yellow()))
 }
 
+/// A quiet line under a preview that says what to do next.
+pub fn hint(text: &str) -> String {
+    format!("{INDENT}{}\n", dim(&escape(text)))
+}
+
 fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize) -> Vec<String> {
     let Some(text) = judged.command(session.host.shell) else { return Vec::new() };
     let text = style(escape(&text)).for_stderr().bold().to_string();
@@ -104,7 +109,9 @@ fn risk(judged: &Judged) -> String {
 
 fn origin(proposal: &Proposal) -> String {
     match proposal.origin {
-        _ if proposal.guess => style("a model's guess").for_stderr().yellow().to_string(),
+        Origin::Model if proposal.guess => style("a model's guess").for_stderr().yellow().to_string(),
+        _ if proposal.guess => style("a guess").for_stderr().yellow().to_string(),
+        Origin::Fix => dim(&format!("fix: {}", escape(proposal.reason.as_deref().unwrap_or_default()))),
         Origin::Direct => dim("typed"),
         origin => dim(origin.name()),
     }

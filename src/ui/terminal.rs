@@ -11,7 +11,7 @@ use nix::poll::{PollFd, PollFlags, poll};
 use nix::unistd::{getpgrp, tcgetpgrp};
 
 use super::{escape, explanation, json, preview, print, report, warn};
-use crate::exec::{Consent, Supervisor};
+use crate::exec::{Consent, Supervisor, Tty};
 use crate::interrupt::Watch;
 use crate::plan::Dialogue;
 use crate::request::{Answer, Response, Session, User};
@@ -45,6 +45,9 @@ impl Terminal {
     /// Asks at the terminal itself, so that standard input stays the command's. An error is why there is no reply.
     pub fn ask(prompt: &str) -> Result<String, Response> {
         let mut tty = tty().ok_or(Response::Absent)?;
+        // Inside a widget, keys are not echoed, and those typed while waiting were no answer to this.
+        let mut modes = Tty::open().filter(Tty::is_raw);
+        modes.iter_mut().for_each(Tty::prepare_question);
         let watch = Watch::start().map_err(|_| Response::Absent)?;
         tty.write_all(prompt.as_bytes()).map_err(|_| Response::Absent)?;
         let mut reply = Vec::new();

@@ -105,10 +105,24 @@ pub fn save(judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> 
     save_in(&std::env::current_dir().unwrap_or_default(), judged, id, settings)
 }
 
+/// As [`save`], for a line whose text must not be kept.
+pub fn save_unnamed(judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+    save_as(
+        "(a line that began with a space)",
+        &std::env::current_dir().unwrap_or_default(),
+        judged,
+        id,
+        settings,
+    )
+}
+
 fn save_in(cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+    save_as(&judged.command(Shell::Posix).unwrap_or_default(), cwd, judged, id, settings)
+}
+
+fn save_as(command: &str, cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
     let Some(survey) = survey(judged, settings)? else { return Ok(()) };
-    let command = judged.command(Shell::Posix).unwrap_or_default();
-    let header = Header::new(id, crate::redact::text(&command).into_owned(), cwd.into());
+    let header = Header::new(id, crate::redact::text(command).into_owned(), cwd.into());
     snapshot::save(&Store::of(settings).lock()?, header, survey)
 }
 

@@ -1,0 +1,54 @@
+//! `oterminus fix`
+
+use std::io::{self, IsTerminal, Read};
+
+use clap::Args;
+
+use super::Status;
+use super::one_shot::Options;
+use super::shell::Last;
+use crate::plan::fix::Failure;
+use crate::ui;
+
+/// A long build is read to its end, but a stream with no end is not.
+const MAX_READ_BYTES: u64 = 64 << 20;
+/// What went wrong is said last.
+const KEPT_BYTES: usize = 8 << 10;
+
+#[derive(Debug, Args)]
+pub struct Fix {
+    #[command(flatten)]
+    options: Options,
+    /// The line that failed, if it is not the last one
+    #[arg(long, value_name = "LINE")]
+    command: Option<String>,
+}
+
+impl Fix {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let session = super::session(self.options.scope)?;
+        let error = piped_error()?;
+        let failure = match self.command {
+            Some(line) => Ok(Failure { line, ..Failure::default() }),
+            None => Last::from_wrapper(&session).failure(&session),
+        };
+        Ok(match failure {
+            Ok(failure) => {
+                self.options.serve(&session, |user| session.correct(&Failure { error, ..failure }, user))
+            }
+            Err(why) => {
+                ui::warn(format_args!("{why}; to name a line, use `oterminus fix --command LINE`"));
+                Status::NoProposal
+            }
+        })
+    }
+}
+
+fn piped_error() -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    if !io::stdin().is_terminal() {
+        io::stdin().take(MAX_READ_BYTES).read_to_end(&mut bytes)?;
+    }
+    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
+    Ok((!text.trim().is_empty()).then(|| console::strip_ansi_codes(&text).into()))
+}

@@ -1,0 +1,77 @@
+//! `oterminus save` and `oterminus recipes`
+
+use anyhow::anyhow;
+use clap::{Args, Subcommand};
+use console::{Alignment, measure_text_width, pad_str};
+
+use super::Status;
+use super::shell::Last;
+use crate::plan::recipes::{Recipe, Recipes};
+use crate::ui::{self, escape};
+
+#[derive(Debug, Args)]
+pub struct Save {
+    /// What you will call it, as one argument
+    words: String,
+    /// The line to save, if it is not the last one
+    #[arg(long, value_name = "LINE")]
+    command: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Manage {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Action {
+    /// List the recipes
+    List,
+    /// Remove a recipe
+    #[command(alias = "rm")]
+    Remove {
+        #[arg(required = true)]
+        words: Vec<String>,
+    },
+}
+
+impl Save {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let session = super::session(None)?;
+        let command = self.command.map_or_else(|| Last::from_wrapper(&session).command(&session), Ok);
+        let command = command.map_err(|why| anyhow!("{why}; give the line with --command"))?;
+        let recipe = Recipe::new(&self.words, &command)?;
+        let replaced = Recipes::of(&session.settings.paths).save(&recipe)?;
+        ui::report(&format!("saved \"{}\": {}\n", recipe.words, escape(&recipe.command)));
+        if let Some(old) = replaced.filter(|old| old.command != recipe.command) {
+            ui::report(&format!("it replaces: {}\n", escape(&old.command)));
+        }
+        Ok(Status::Success)
+    }
+}
+
+impl Manage {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let recipes = Recipes::of(&super::settings()?.paths);
+        match self.action {
+            None | Some(Action::List) => list(&recipes.list()?)?,
+            Some(Action::Remove { words }) => {
+                let Recipe { words, command } = recipes.remove(&words.join(" "))?;
+                ui::report(&format!("removed \"{}\": {}\n", escape(&words), escape(&command)));
+            }
+        }
+        Ok(Status::Success)
+    }
+}
+
+fn list(recipes: &[Recipe]) -> std::io::Result<()> {
+    if recipes.is_empty() {
+        ui::report("no recipes yet; `oterminus save \"WORDS\"` saves the last command\n");
+    }
+    let width = recipes.iter().map(|recipe| measure_text_width(&escape(&recipe.words))).max().unwrap_or(0);
+    let row = |Recipe { words, command }: &Recipe| {
+        format!("{}  {}\n", pad_str(&escape(words), width, Alignment::Left, None), escape(command))
+    };
+    ui::print(&recipes.iter().map(row).collect::<String>())
+}

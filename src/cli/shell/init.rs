@@ -1,0 +1,48 @@
+//! `oterminus init SHELL`
+
+use clap::Args;
+
+use super::Name;
+use crate::cli::Status;
+use crate::config::{Key, Settings};
+use crate::syntax::Word;
+use crate::ui;
+
+#[derive(Debug, Args)]
+pub struct Init {
+    /// The shell to print the integration for
+    shell: Name,
+}
+
+impl Init {
+    pub fn run(self) -> anyhow::Result<Status> {
+        // This runs in a start-up file, which a mistake in the settings must not break.
+        let (key, complaint) = match Settings::load() {
+            Ok(settings) => (settings.widget_key, String::new()),
+            Err(error) => (Some(Key::DEFAULT), format!("oterminus: {}", ui::escape(&error.to_string()))),
+        };
+        let script = match self.shell {
+            Name::Zsh => include_str!("../../../shell/oterminus.zsh"),
+            Name::Bash => include_str!("../../../shell/oterminus.bash"),
+            Name::Fish => include_str!("../../../shell/oterminus.fish"),
+        };
+        let key = key.map_or("''".into(), |key| self.spell(key));
+        let complaint = Word::literal(complaint).render(self.shell.quoting());
+        ui::print(&format!("{script}\n_oterminus_load {key} {complaint}\n"))?;
+        Ok(Status::Success)
+    }
+
+    /// The key as one word for the shell's command that binds keys.
+    fn spell(&self, Key { ctrl, alt, base }: Key) -> String {
+        let alt = if alt { "\\e" } else { "" };
+        let base = if base == ' ' { '@' } else { base };
+        match (self.shell, ctrl) {
+            // fish 3 has no other name for the byte that Ctrl-Space sends, and fish 4 has lost that one.
+            (Name::Fish, true) if base == '@' => "nul".into(),
+            (Name::Fish, true) => format!("{alt}\\c{base}"),
+            (Name::Fish, false) => format!("{alt}{base}"),
+            (Name::Zsh | Name::Bash, true) => format!("'{alt}\\C-{base}'"),
+            (Name::Zsh | Name::Bash, false) => format!("'{alt}{base}'"),
+        }
+    }
+}

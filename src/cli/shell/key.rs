@@ -1,0 +1,195 @@
+//! What a press of the key does.
+
+use super::Last;
+use super::protocol::{Held, Message, Response, State, Verb};
+use crate::config::WidgetAction;
+use crate::journal::Ending;
+use crate::judge::{Builtin, Judged, Mode, Outcome};
+use crate::plan::recipes::Recipes;
+use crate::plan::{self, Origin, Proposal};
+use crate::request::{self, Answer, Finish, Intent, Offer, Reply, Session, User, is_private};
+use crate::ui::{self, Terminal, View};
+
+/// An alias or function followed by more plain words than this is likelier the start of a sentence.
+const MOST_ARGUMENTS: usize = 2;
+
+struct Press<'a> {
+    line: &'a str,
+    state: State,
+    session: &'a Session,
+    user: Terminal,
+}
+
+pub fn press(Message { state, line, last, statuses, definitions }: Message, session: &Session) -> Response {
+    let mut press = Press { line: &line, state, session, user: Terminal::new(View::Preview) };
+    let verb = press.second().unwrap_or_else(|| {
+        let answer = match line.trim() {
+            "" => press.fix(&last, statuses),
+            text => Some(press.plan(text, &definitions)),
+        };
+        answer.map_or(Verb::Keep, |mut answer| {
+            note_definitions(&mut answer, &definitions);
+            press.respond(answer)
+        })
+    });
+    Response { verb, state: press.state }
+}
+
+impl Press<'_> {
+    /// Inserts what the press before this one previewed, if the line has not changed since.
+    fn second(&mut self) -> Option<Verb> {
+        let Held { request, offer } = self.state.held.take()?;
+        if request == self.line {
+            return Some(self.insert(offer));
+        }
+        offer.record(Ending::Declined, self.session, &mut self.user);
+        None
+    }
+
+    fn fix(&mut self, line: &str, statuses: Vec<i32>) -> Option<Answer> {
+        let last =
+            if self.state.executed { Last::default() } else { Last::new(line, statuses, self.session) };
+        match last.failure(self.session) {
+            Ok(failure) => Some(self.session.correct(&failure, &mut self.user)),
+            Err(why) => {
+                ui::report(&ui::hint(&format!("{why}; type what you want, then press {}", self.key())));
+                None
+            }
+        }
+    }
+
+    fn plan(&mut self, text: &str, definitions: &[String]) -> Answer {
+        let session = self.session;
+        let posix = session.host.shell.to_posix(text);
+        if is_defined_command(text, definitions, session) {
+            return session.answer_with(text, Proposal::typed(&posix));
+        }
+        // English has no quoting to translate.
+        let input = if posix != text && plan::is_command(&posix, &session.context()) { &posix } else { text };
+        session.answer(input, &mut self.user)
+    }
+
+    fn respond(&mut self, mut answer: Answer) -> Verb {
+        let session = self.session;
+        if self.is_for_executor(&answer) {
+            return self.execute(&mut answer);
+        }
+        self.user.preview(&answer, session);
+        let Some((proposal, judged)) = answer.command() else { return self.stop(&answer) };
+        let is_typed = proposal.origin == Origin::Direct;
+        if is_typed {
+            ui::report(&ui::annotations(judged));
+        }
+        let command = judged.command(session.host.shell).filter(|_| judged.outcome() != Outcome::Refuse);
+        let Some(command) = command else { return self.stop(&answer) };
+        if is_typed {
+            if self.state.armed.as_ref().is_none_or(|armed| armed.line != self.line) {
+                let offer = Offer::new(self.line.into(), &answer, session, &mut self.user);
+                self.insert(offer);
+            }
+            return Verb::Keep;
+        }
+        let space = if is_private(self.line) || is_private(&answer.input) { " " } else { "" };
+        let offer = Offer::new(format!("{space}{command}"), &answer, session, &mut self.user);
+        if !needs_second_press(proposal, judged) {
+            return self.insert(offer);
+        }
+        ui::report(&ui::hint(&format!("{} again to insert", self.key())));
+        self.state.held = Some(Held { request: self.line.into(), offer });
+        Verb::Hold
+    }
+
+    fn insert(&mut self, offer: Offer) -> Verb {
+        if let Some(replaced) = self.state.armed.take() {
+            replaced.record(Ending::LineDropped, self.session, &mut self.user);
+        }
+        offer.record(Ending::Inserted, self.session, &mut self.user);
+        Verb::Insert(self.state.armed.insert(offer).line.clone())
+    }
+
+    /// Records a request that left the line as it was.
+    fn stop(&mut self, answer: &Answer) -> Verb {
+        if !is_private(self.line) && !is_private(&answer.input) {
+            Offer::new(String::new(), answer, self.session, &mut self.user).record(
+                Ending::NotRun,
+                self.session,
+                &mut self.user,
+            );
+        }
+        Verb::Keep
+    }
+
+    /// The executor cannot move the shell, and runs nothing that it may not record.
+    fn is_for_executor(&self, answer: &Answer) -> bool {
+        let Some((proposal, judged)) = answer.command() else { return false };
+        self.session.settings.widget_action == WidgetAction::Run
+            && judged.outcome() == Outcome::Run
+            && proposal.origin != Origin::Direct
+            && !judged.invocations().any(|command| matches!(command.builtin, Some(Builtin::Cd(_))))
+            && !is_private(self.line)
+            && !is_private(&answer.input)
+    }
+
+    fn execute(&mut self, answer: &mut Answer) -> Verb {
+        match request::carry_out(answer, Intent::Run { yes: false }, self.session, &mut self.user) {
+            Ok(finish @ Finish::Ran(_)) => {
+                crate::cli::one_shot::Options::conclude(answer, finish, self.session);
+                self.state.executed = true;
+                Verb::Insert(String::new())
+            }
+            Ok(_) => Verb::Keep,
+            Err(error) => {
+                ui::warn(format_args!("nothing was run: {error}"));
+                Verb::Keep
+            }
+        }
+    }
+
+    fn key(&self) -> String {
+        self.session.settings.widget_key.map_or("the key".into(), |key| key.to_string())
+    }
+}
+
+fn needs_second_press(proposal: &Proposal, judged: &Judged) -> bool {
+    proposal.guess
+        || judged.destructive()
+        || judged.outcome() == Outcome::Review
+        || judged.mode() == Mode::Experimental
+        || judged.risk() == crate::catalog::Risk::Dangerous
+}
+
+/// The text of an alias, or `Some(None)` for a function.
+fn definition<'a>(name: &str, definitions: &'a [String]) -> Option<Option<&'a str>> {
+    let found = definitions.iter().filter_map(|definition| match definition.strip_prefix(name)? {
+        "" => Some(None),
+        rest => rest.strip_prefix('=').map(Some),
+    });
+    // An alias hides a function of the same name.
+    found.max()
+}
+
+/// Whether the line calls something that only the user's shell knows, such as `ll src`.
+fn is_defined_command(text: &str, definitions: &[String], session: &Session) -> bool {
+    let mut words = text.split_whitespace();
+    words
+        .next()
+        .is_some_and(|name| session.catalog.get(name).is_none() && definition(name, definitions).is_some())
+        && words.filter(|word| !word.starts_with('-')).count() <= MOST_ARGUMENTS
+        && !matches!(Recipes::of(&session.settings.paths).answer(text), Ok(Some(_)))
+}
+
+/// The verdict is about programs, and the shell may run something else under their names.
+fn note_definitions(answer: &mut Answer, definitions: &[String]) {
+    let Reply::Command { proposal, judged } = &mut answer.reply else { return };
+    let programs = judged.invocations().filter_map(|command| command.argv.first()?.to_str());
+    for name in programs.filter(|name| *name != "oterminus") {
+        let note = match definition(name, definitions) {
+            Some(Some(text)) => format!("{name} is an alias in your shell, for {text}"),
+            Some(None) => format!("{name} is a function in your shell"),
+            None => continue,
+        };
+        if !proposal.warnings.contains(&note) {
+            proposal.warnings.push(note);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The command that ran last: the shell's own line, or else the newest in history.
+
+use std::env;
+
+use super::protocol::statuses;
+use crate::journal::{Ending, Entry, State};
+use crate::plan::Origin;
+use crate::plan::fix::Failure;
+use crate::redact::MASK;
+use crate::request::Session;
+use crate::syntax::{Command, Redirect, Stream, parse};
+
+/// What the shell says about its last line. The default is that it says nothing.
+#[derive(Default)]
+pub struct Last {
+    line: String,
+    statuses: Vec<i32>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Missing {
+    #[error("no earlier command is known")]
+    Unknown,
+    #[error("the shell kept the last line out of its history")]
+    Skipped,
+    #[error("there is nothing to fix, since the last command did not fail")]
+    Succeeded,
+    #[error("only a copy of the last command with its secrets masked is known")]
+    Masked,
+}
+
+impl Last {
+    pub fn new(line: &str, statuses: Vec<i32>, session: &Session) -> Self {
+        let line = session.host.shell.to_posix(line);
+        // A one-shot stands for the command that it came to, which history has.
+        let is_one_shot = line.split_whitespace().next() == Some("oterminus");
+        if is_one_shot { Self::default() } else { Self { line, statuses } }
+    }
+
+    /// As the wrapper function passes it. In `COMMAND 2>&1 | oterminus fix` it is that command.
+    pub fn from_wrapper(session: &Session) -> Self {
+        let var = |name| env::var(name).unwrap_or_default();
+        match piped_from(&session.host.shell.to_posix(&var("OTERMINUS_LINE"))) {
+            Some(line) => Self { line, statuses: Vec::new() },
+            None => Self::new(&var("OTERMINUS_LAST"), statuses(&var("OTERMINUS_STATUS")), session),
+        }
+    }
+
+    pub fn command(self, session: &Session) -> Result<String, Missing> {
+        self.or_history(session, |entry| Ok((ran(entry), Vec::new()))).map(|last| last.line)
+    }
+
+    pub fn failure(self, session: &Session) -> Result<Failure, Missing> {
+        let checked = |Self { line, statuses }| Failure { line, statuses, error: None };
+        if !checked(Self { line: String::new(), statuses: self.statuses.clone() }).is_real() {
+            return Err(Missing::Succeeded);
+        }
+        self.or_history(session, failed).map(checked)
+    }
+
+    fn or_history(
+        self,
+        session: &Session,
+        read: impl Fn(&Entry) -> Result<(Option<&str>, Vec<i32>), Missing>,
+    ) -> Result<Self, Missing> {
+        match (self.line.is_empty(), self.statuses.is_empty()) {
+            (false, _) => return Ok(self),
+            (true, false) => return Err(Missing::Skipped),
+            (true, true) => {}
+        }
+        let history = session.journal().history().ok();
+        let entry = history.and_then(|events| Entry::fold(events).next()).ok_or(Missing::Unknown)?;
+        match read(&entry)? {
+            (Some(line), _) if line.contains(MASK) => Err(Missing::Masked),
+            (Some(line), statuses) => Ok(Self { line: line.into(), statuses }),
+            (None, _) => Err(Missing::Unknown),
+        }
+    }
+}
+
+fn ran(entry: &Entry) -> Option<&str> {
+    match &entry.state {
+        State::Ended(Ending::LineEdited { line, .. }) => line.as_deref(),
+        _ => entry.plan.command.as_deref(),
+    }
+}
+
+fn failed(entry: &Entry) -> Result<(Option<&str>, Vec<i32>), Missing> {
+    let status = if let State::Ended(ending) = &entry.state { ending.status() } else { None };
+    match status {
+        Some(0) => Err(Missing::Succeeded),
+        Some(status) => Ok((ran(entry), vec![status])),
+        // A correction that was only looked at leaves its line still to be fixed.
+        None if entry.plan.origin.as_deref() == Some(Origin::Fix.name()) => {
+            Ok((Some(&entry.plan.input), Vec::new()))
+        }
+        None => Err(Missing::Unknown),
+    }
+}
+
+/// The part of a line whose errors are piped into its last command.
+fn piped_from(line: &str) -> Option<String> {
+    let mut line = parse(line).ok().filter(|parsed| parsed.foreign.is_empty())?.line;
+    let commands = &mut line.pipelines.last_mut()?.commands;
+    commands.pop().as_ref().and_then(Command::program).filter(|name| *name == "oterminus")?;
+    let joined = commands.last_mut()?.redirects.pop()?;
+    (joined == Redirect::Join { from: Stream::Err, to: Stream::Out }).then(|| line.to_string())
+}

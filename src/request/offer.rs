@@ -1,0 +1,110 @@
+//! A command that is left on the user's prompt line, from its preview to its end.
+//!
+//! Each step is taken by another process, so the shell carries the offer between them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Session};
+use crate::journal::{Ending, Run};
+use crate::plan::Dialogue;
+use crate::syntax::parse;
+use crate::undo::{self, Promise};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offer {
+    /// As it stands on the line.
+    pub line: String,
+    /// `None` if it is not in the journal.
+    run: Option<u64>,
+    /// The preview said that it can be undone.
+    promised: bool,
+    started: Option<Started>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Started {
+    line: String,
+    snapshot: Option<u64>,
+}
+
+/// A leading space asks a shell to keep a line out of its history, and asks the same of us.
+pub fn is_private(line: &str) -> bool {
+    line.starts_with(' ')
+}
+
+impl Offer {
+    /// Records the request, unless `line` is private.
+    pub fn new(line: String, answer: &Answer, session: &Session, user: &mut dyn Dialogue) -> Self {
+        let run = (!is_private(&line)).then(|| session.journal().planned(answer.record(session)));
+        let run = run.transpose().unwrap_or_else(|failure| {
+            user.warn(&failure.to_string());
+            None
+        });
+        let promise = answer.judged().map(|judged| undo::promise(judged, &session.settings));
+        let promised = matches!(promise, Some(Promise::Undoable { .. }));
+        Self { line, run: run.map(|run| run.id()), promised, started: None }
+    }
+
+    /// The user runs the line whatever happens here, so a journal that cannot be written is only a warning.
+    pub fn record(&self, ending: Ending, session: &Session, user: &mut dyn Dialogue) {
+        let journal = session.journal();
+        let failure = self.run.and_then(|id| journal.ended(&Run::from_id(id), ending).err());
+        if let Some(failure) = failure.or_else(|| journal.take_history_failure()) {
+            user.warn(&failure.to_string());
+        }
+    }
+
+    /// The shell is about to run `line`. If that is still this command, saves what it will change as it stands.
+    pub fn start(&mut self, line: &str, session: &Session, user: &mut dyn Dialogue) {
+        if self.started.is_some() || !self.is_kin(line) {
+            return;
+        }
+        let saved = self.save(line, session);
+        if let Some(why) = saved.as_ref().err().filter(|_| self.promised) {
+            user.warn(&format!("this cannot be undone after all: {why}"));
+        }
+        self.started = Some(Started { line: line.into(), snapshot: saved.ok() });
+    }
+
+    /// The next prompt has come. `ran` is a line that the shell may have run without a call of [`Self::start`].
+    pub fn finish(&self, ran: &str, status: i32, session: &Session, user: &mut dyn Dialogue) {
+        let line = match &self.started {
+            Some(started) => &started.line,
+            None if self.is_kin(ran) => ran,
+            None => return self.record(Ending::LineDropped, session, user),
+        };
+        match self.started.as_ref().map(|started| started.snapshot) {
+            Some(Some(id)) => {
+                if let Err(why) = undo::seal(id, &session.settings) {
+                    user.warn(&format!("undo may be incomplete: {why}"));
+                }
+            }
+            None if self.promised => user.warn("this cannot be undone after all: it was not run with Enter"),
+            _ => {}
+        }
+        let ending = match line.trim_end() == self.line.trim_end() {
+            true => Ending::LineRun { status },
+            false => Ending::LineEdited { line: (!is_private(line)).then(|| line.into()), status },
+        };
+        self.record(ending, session, user);
+    }
+
+    fn save(&self, line: &str, session: &Session) -> Result<u64, Box<dyn std::error::Error>> {
+        let judged = session.judge().thorough().text(&session.host.shell.to_posix(line));
+        let id = self.run.map_or_else(|| session.journal().unrecorded_id(), Ok)?;
+        let save = if is_private(line) || is_private(&self.line) { undo::save_unnamed } else { undo::save };
+        save(&judged, id, &session.settings)?;
+        Ok(id)
+    }
+
+    /// Whether `line` is this command, perhaps edited. One that names none of its programs is a new command.
+    fn is_kin(&self, line: &str) -> bool {
+        let names = |name: &str| {
+            line.split(|c: char| c.is_whitespace() || "|;&(".contains(c)).any(|word| word == name)
+        };
+        let programs = |offered: crate::syntax::Parsed| {
+            offered.line.commands().filter_map(|command| command.program()).any(names)
+        };
+        line.trim() == self.line.trim() || parse(&self.line).is_ok_and(programs)
+    }
+}
