@@ -161,6 +161,7 @@ pub enum Meaning {
     Folders,
     Follow,
     Force,
+    HardLink,
     Ignored,
     Keep,
     Lines,

@@ -7,6 +7,7 @@ mod one_shot;
 mod recipes;
 mod shell;
 mod status;
+mod undo;
 
 use std::io;
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ enum Command {
     Recipes(recipes::Manage),
     #[command(name = "__shell", hide = true)]
     Shell(shell::Call),
+    /// Take back what a command did to files
+    Undo(undo::Undo),
 }
 
 impl Command {
@@ -48,6 +51,7 @@ impl Command {
             Self::Save(save) => save.run(),
             Self::Recipes(recipes) => recipes.run(),
             Self::Shell(call) => call.run(),
+            Self::Undo(undo) => undo.run(),
         }
     }
 }

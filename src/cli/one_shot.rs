@@ -41,11 +41,15 @@ pub struct Options {
     /// What the executor may run itself
     #[arg(long)]
     pub scope: Option<Scope>,
+    /// Save nothing for undo, so that deleted files free their space at once
+    #[arg(long)]
+    pub no_undo: bool,
 }
 
 impl OneShot {
     pub fn run(self) -> anyhow::Result<Status> {
-        let session = super::session(self.options.scope)?;
+        let mut session = super::session(self.options.scope)?;
+        session.settings.undo_enabled &= !self.options.no_undo;
         anyhow::ensure!(!self.words.is_empty(), "say what you want, as in `oterminus list large files`");
         let input = join(&self.words, &session);
         Ok(self.options.serve(&session, |terminal| session.answer(&input, terminal)))

@@ -12,11 +12,13 @@ pub enum Consent {
 }
 
 impl Consent {
+    pub const DESTRUCTIVE: Self = Self::Word("EXECUTE");
+
     pub fn needed_for(judged: &Judged) -> Self {
         if judged.mode() == Mode::Experimental {
             Self::Word("EXECUTE EXPERIMENTAL")
         } else if judged.destructive() || judged.risk() > Risk::Write {
-            Self::Word("EXECUTE")
+            Self::DESTRUCTIVE
         } else {
             Self::Yes
         }

@@ -7,6 +7,7 @@ use crate::exec::{self, Confirmed, Consent, Limits};
 use crate::journal::{self, Journal, Run};
 use crate::judge::{Action, Judged, Outcome};
 use crate::plan::Origin;
+use crate::undo::{self, Promise};
 
 pub fn confirm_and_run(
     answer: &mut Answer,
@@ -17,19 +18,43 @@ pub fn confirm_and_run(
     user: &mut dyn User,
 ) -> Result<Finish, journal::Error> {
     journal.ensure_not_paused()?;
-    if let Err(finish) = confirm(answer, yes, session, user) {
-        return Ok(finish);
-    }
+    let promise = match confirm(answer, yes, session, user) {
+        Ok(promise) => promise,
+        Err(finish) => return Ok(finish),
+    };
     let Some(confirmed) = answer.judged().and_then(Confirmed::new) else { return Ok(Finish::Stopped) };
     journal.dispatched(run)?;
-    Ok(Finish::Ran(exec::run(&confirmed, &Limits::of(&session.settings), user)))
+    match undo::save(confirmed.judged(), run.id(), &session.settings) {
+        Err(undo::Error::Interrupted) => return Ok(Finish::Unconfirmed(Response::Interrupted)),
+        // The user agreed to a command that could be undone.
+        Err(why) if matches!(promise, Promise::Undoable { .. }) => {
+            user.warn(&format!(
+                "not run, as it could not be undone after all: {why}; --no-undo runs it anyway"
+            ));
+            return Ok(Finish::Stopped);
+        }
+        _ => {}
+    }
+    let ending = exec::run(&confirmed, &Limits::of(&session.settings), user);
+    if let Err(why) = undo::seal(run.id(), &session.settings) {
+        user.warn(&format!("undoing this will need --force: {why}"));
+    }
+    Ok(Finish::Ran(ending))
 }
 
 /// Asks, then judges again, since the files may have changed meanwhile. Asks anew for as long as it gets worse.
-fn confirm(answer: &mut Answer, yes: bool, session: &Session, user: &mut dyn User) -> Result<(), Finish> {
+///
+/// Gives what was promised about undo when the user agreed.
+fn confirm(
+    answer: &mut Answer,
+    yes: bool,
+    session: &Session,
+    user: &mut dyn User,
+) -> Result<Promise, Finish> {
     loop {
         let Reply::Command { proposal, judged } = &mut answer.reply else { return Err(Finish::Stopped) };
         let line = judged.line().filter(|_| judged.outcome() == Outcome::Run).ok_or(Finish::Stopped)?;
+        let promise = undo::promise(judged, &session.settings);
         let response = match Consent::needed_for(judged) {
             Consent::Yes if yes && proposal.origin != Origin::Model => Response::Yes,
             consent => user.confirm(consent),
@@ -41,7 +66,7 @@ fn confirm(answer: &mut Answer, yes: bool, session: &Session, user: &mut dyn Use
         let is_worse = is_worse(&now, judged);
         **judged = now;
         if !is_worse {
-            return Ok(());
+            return Ok(promise);
         }
         user.warn("on a second look it does more than the preview showed");
         user.preview(answer, session);

@@ -2,13 +2,14 @@
 
 use console::{Color, measure_text_width, style};
 
-use super::{effects, escape};
+use super::{effects, escape, undo};
 use crate::catalog::Risk;
 use crate::judge::{Judged, Outcome};
 use crate::plan::{Origin, Proposal};
 use crate::request::{Answer, Reply, Session};
+use crate::undo::{Promise, promise};
 
-const INDENT: &str = "  ";
+pub(super) const INDENT: &str = "  ";
 const SEPARATOR: &str = " · ";
 
 /// The lines of the preview, each ending in a line break, for a screen `width` columns wide.
@@ -36,13 +37,15 @@ pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
 
 /// For a verdict of `insert` or `review` outside the widget: why it was not run, and how it can be.
 pub fn not_run(judged: &Judged) -> Option<String> {
+    let yourself =
+        if judged.effects().list.is_empty() { "run it yourself" } else { "run it yourself (no undo)" };
     let advice = match judged.outcome() {
         Outcome::Run | Outcome::Refuse => return None,
         Outcome::Review => "read it, then run it yourself if it is right".into(),
         Outcome::Insert if judged.needs_extended() => format!(
             "{}\n{INDENT}{}",
             escape(&judged.reasons()[..1].concat()),
-            dim("run it yourself, add --scope extended, or use `oterminus config set scope extended`")
+            dim(&format!("{yourself}, add --scope extended, or use `oterminus config set scope extended`"))
         ),
         Outcome::Insert => escape(&judged.reasons().join("; ")).into_owned(),
     };
@@ -58,7 +61,9 @@ fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize
     let Some(text) = judged.command(session.host.shell) else { return Vec::new() };
     let text = style(escape(&text)).for_stderr().bold().to_string();
     let is_refused = judged.outcome() == Outcome::Refuse;
-    let changes = if is_refused { Vec::new() } else { changes(judged) };
+    let promise = if is_refused { Promise::Nothing } else { promise(judged, &session.settings) };
+    let mut changes = if is_refused { Vec::new() } else { changes(judged) };
+    changes.extend(undo::promise(&promise));
     let is_brief = changes.is_empty();
     let facts: Vec<_> = [risk(judged)]
         .into_iter()
@@ -77,6 +82,7 @@ fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize
         lines.extend(paths.iter().map(|paths| format!("{INDENT}{paths}")));
         let gap = judged.effects().gap.as_ref().filter(|_| judged.outcome() != Outcome::Review);
         lines.extend(gap.map(|gap| labelled("incomplete", Color::Yellow, gap)));
+        lines.extend(undo::held_space(&promise, &session.settings));
     }
     lines
 }
@@ -118,7 +124,7 @@ fn origin(proposal: &Proposal) -> String {
 }
 
 /// Joins facts, breaking lines only between them.
-fn wrapped(facts: &[String], width: usize) -> Vec<String> {
+pub(super) fn wrapped(facts: &[String], width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for fact in facts {
         match lines.last_mut() {
@@ -131,10 +137,10 @@ fn wrapped(facts: &[String], width: usize) -> Vec<String> {
     lines
 }
 
-fn labelled(label: &str, colour: Color, text: &str) -> String {
+pub(super) fn labelled(label: &str, colour: Color, text: &str) -> String {
     format!("{} {}", style(format!("{label}:")).for_stderr().fg(colour), escape(text))
 }
 
-fn dim(text: &str) -> String {
+pub(super) fn dim(text: &str) -> String {
     style(text).for_stderr().dim().to_string()
 }

@@ -57,12 +57,10 @@ impl Restoration {
             match work {
                 Work::RenameTo(place) => scope.renames.push((path.clone(), place.clone())),
                 Work::Remove | Work::MakeFolder | Work::Put { .. } => {
-                    scope.add(path, Keep::Link, Extent::Alone)
+                    scope.unlink(path, Keep::Link, Extent::Alone)
                 }
-                Work::Rewrite { .. } => scope.add(path, Keep::Copy, Extent::Alone),
-                Work::Settle { incidental: true, .. } => {}
-                Work::Settle { rights: None, .. } => scope.add(path, Keep::Copy, Extent::Alone),
-                Work::Settle { .. } => scope.add(path, Keep::Attributes, Extent::Alone),
+                Work::Rewrite { .. } => scope.alter(path, Keep::Copy, Extent::Alone),
+                Work::Settle { .. } => scope.alter(path, Keep::Attributes, Extent::Alone),
             }
         }
         scope

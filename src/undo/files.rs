@@ -69,7 +69,7 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
 /// Not every file system has them, and some need privileges, so failures pass.
 fn copy_extended_attributes(source: &File, target: &File) {
     const MAX_BYTES: usize = 64 << 10;
-    let mut names = vec![0; rustix::fs::flistxattr(source, &mut [0; 0]).unwrap_or(0)];
+    let mut names = vec![0; rustix::fs::flistxattr_query(source).unwrap_or(0)];
     if names.is_empty() {
         return;
     }

@@ -19,7 +19,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use manifest::Header;
-pub use plan::{Change, Conflict, Restoration};
+pub use plan::{Change, Restoration};
 pub use store::Store;
 
 use crate::config::Settings;
@@ -63,6 +63,8 @@ pub enum Obstacle {
     TooBigToKeep(u64),
     #[error("{} is a device, socket or named pipe", name(.0))]
     Special(PathBuf),
+    #[error("it both alters and removes {}, which has other hard links", name(.0))]
+    Shared(PathBuf),
     #[error("{} cannot be read", name(.0))]
     Unreadable(PathBuf),
 }
@@ -81,6 +83,8 @@ pub enum Error {
     Damaged { id: u64, folder: PathBuf },
     #[error("files have changed since the preview, so nothing was undone; run `oterminus undo` again")]
     Stale,
+    #[error("interrupted")]
+    Interrupted,
 }
 
 impl Error {

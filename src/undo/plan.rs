@@ -264,12 +264,8 @@ impl<'a> Planner<'a> {
                 after => {
                     let untouched = after.is_some_and(|after| after.modified == now.modified);
                     let rights = self.rights_to_reset(record, before, &now);
-                    let by_its_entries = record.keep < Keep::Copy || now.modified == before.modified;
-                    Work::Settle {
-                        rights,
-                        times: untouched.then(|| before.clone()),
-                        incidental: rights.is_none() && (by_its_entries || !untouched),
-                    }
+                    let times = untouched.then(|| before.clone());
+                    Work::Settle { rights, times, incidental: rights.is_none() }
                 }
             },
         };
@@ -355,11 +351,14 @@ impl<'a> Planner<'a> {
                 _ => {}
             }
         }
+        let is_idle = self.steps.is_empty();
         let needed = |mut step: Step| {
-            let Work::Settle { rights, incidental, .. } = &mut step.work else { return None };
-            let is_disturbed = disturbed.contains(step.path.as_path());
-            *incidental |= is_disturbed && rights.is_none();
-            (is_disturbed || !*incidental).then_some(step)
+            let Work::Settle { times, incidental, .. } = &mut step.work else { return None };
+            let is_late = |like: &Node| Node::read(&step.path).is_ok_and(|now| now.modified != like.modified);
+            let only_retimed = self.conflicts.is_empty() && times.as_ref().is_some_and(is_late);
+            // With no other step, a folder's time is all that the command changed.
+            *incidental &= !(only_retimed && is_idle);
+            (only_retimed || !*incidental || disturbed.contains(step.path.as_path())).then_some(step)
         };
         folders.into_iter().rev().filter_map(needed).collect()
     }

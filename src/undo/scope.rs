@@ -35,6 +35,8 @@ pub struct Region {
     pub path: PathBuf,
     pub keep: Keep,
     pub extent: Extent,
+    /// Its files lose their names, as opposed to being changed in place.
+    pub unlinked: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -60,6 +62,14 @@ impl Scope {
         if judged.stages().any(|stage| stage.entry.behaviour == Some(Behaviour::Privilege)) {
             return Err(Obstacle::Privileged);
         }
+        // A change made through a new hard link also reaches a path that no effect names.
+        let alters = |effect: &Effect| {
+            matches!(effect.action, Action::Modify | Action::Overwrite | Action::Chmod { .. })
+        };
+        let links_first = judged.stages().any(makes_hard_links) && judged.stages().nth(1).is_some();
+        if links_first && effects.list.iter().any(alters) {
+            return Err(Obstacle::Unlisted);
+        }
         let removed = if judged.stages().any(minds_links) { Keep::Copy } else { Keep::Link };
         Ok(Some(Self::of_effects(&effects.list, removed)))
     }
@@ -73,23 +83,24 @@ impl Scope {
             match action {
                 Action::Overwrite if effects.get(index + 1).is_some_and(renamed_over) => {}
                 // Earlier in the line it is removed or moved away, as in `rm -r build && mkdir build`.
-                Action::Create if path.is_dir() => scope.add(path, removed, Extent::Growing),
-                Action::Create | Action::Overwrite => scope.add(path, Keep::Copy, Extent::Growing),
-                Action::Modify => scope.add(path, Keep::Copy, Extent::Alone),
-                Action::Delete => scope.add(path, removed, Extent::Tree),
-                Action::Chmod { recursive: true } => scope.add(path, Keep::Attributes, Extent::Tree),
-                Action::Chmod { recursive: false } => scope.add(path, Keep::Attributes, Extent::Alone),
+                Action::Create if path.is_dir() => scope.unlink(path, removed, Extent::Growing),
+                Action::Create | Action::Overwrite => scope.alter(path, Keep::Copy, Extent::Growing),
+                Action::Modify => scope.alter(path, Keep::Copy, Extent::Alone),
+                Action::Delete => scope.unlink(path, removed, Extent::Tree),
+                Action::Chmod { recursive: true } => scope.alter(path, Keep::Attributes, Extent::Tree),
+                Action::Chmod { recursive: false } => scope.alter(path, Keep::Attributes, Extent::Alone),
                 Action::Move { to } => {
-                    scope.add(to, removed, Extent::Growing);
+                    scope.unlink(to, removed, Extent::Growing);
                     // Other effects on what is moved name it by a path that it does not have yet, or no longer.
                     if timeline.touches(path, |when| when < index)
                         || timeline.touches(to, |when| when > index)
                     {
-                        scope.add(path, Keep::Copy, Extent::Tree);
+                        scope.alter(path, Keep::Copy, Extent::Tree);
+                        scope.unlink(path, Keep::Copy, Extent::Tree);
                     } else if Mount::of(path) == Mount::of(to) {
                         scope.renames.push((path.clone(), to.clone()));
                     } else {
-                        scope.add(path, removed, Extent::Tree);
+                        scope.unlink(path, removed, Extent::Tree);
                     }
                 }
             }
@@ -97,8 +108,12 @@ impl Scope {
         scope
     }
 
-    pub fn add(&mut self, path: &Path, keep: Keep, extent: Extent) {
-        self.regions.push(Region { path: path.into(), keep, extent });
+    pub fn alter(&mut self, path: &Path, keep: Keep, extent: Extent) {
+        self.regions.push(Region { path: path.into(), keep, extent, unlinked: false });
+    }
+
+    pub fn unlink(&mut self, path: &Path, keep: Keep, extent: Extent) {
+        self.regions.push(Region { path: path.into(), keep, extent, unlinked: true });
     }
 }
 
@@ -108,6 +123,11 @@ impl Scope {
 fn minds_links(stage: &Stage) -> bool {
     matches!(stage.entry.behaviour, Some(Behaviour::Compress | Behaviour::Link | Behaviour::Copy))
         || stage.means(Meaning::Status)
+}
+
+fn makes_hard_links(stage: &Stage) -> bool {
+    stage.means(Meaning::HardLink)
+        || (stage.entry.behaviour == Some(Behaviour::Link) && !stage.means(Meaning::Symbolic))
 }
 
 /// For each path, the positions of the effects that name it.

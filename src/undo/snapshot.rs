@@ -13,6 +13,7 @@ use super::store::Locked;
 use super::survey::Survey;
 use super::{Error, MEGABYTE, Obstacle};
 use crate::config::private;
+use crate::interrupt::Watch;
 
 /// Only reads the user's files, and writes the manifest last: a folder without one is no snapshot.
 pub fn save(store: &Locked, header: Header, survey: Survey) -> Result<(), Error> {
@@ -32,11 +33,16 @@ pub fn save(store: &Locked, header: Header, survey: Survey) -> Result<(), Error>
 
 fn keep_all(records: &mut [Record], folder: &Path, limit_mb: u64) -> Result<(), Error> {
     let mut copied = 0_u64;
+    // Left behind, the links made so far would add to the files' link counts.
+    let watch = Watch::start().ok();
     for (number, record) in records.iter_mut().enumerate() {
         let Some(size) = record.before.as_ref().and_then(Node::size).filter(|_| record.keep >= Keep::Link)
         else {
             continue;
         };
+        if watch.as_ref().is_some_and(Watch::interrupted) {
+            return Err(Error::Interrupted);
+        }
         let blob = folder.join(number.to_string());
         if record.keep == Keep::Copy || fs::hard_link(&record.path, &blob).is_err() {
             record.keep = Keep::Copy;
@@ -54,7 +60,7 @@ fn keep_all(records: &mut [Record], folder: &Path, limit_mb: u64) -> Result<(), 
         }
         record.blob = Some(number);
     }
-    Ok(())
+    if watch.as_ref().is_some_and(Watch::interrupted) { Err(Error::Interrupted) } else { Ok(()) }
 }
 
 /// Records what has become of each path, and lets go of all that the command left alone.
@@ -149,10 +155,10 @@ fn add_newcomers(records: &mut Vec<Record>, observer: &mut Observer) {
 fn has_changed(record: &Record, folder: &Path) -> bool {
     match (&record.before, &record.after) {
         (None, after) => after.node().is_some(),
+        (Some(before), Seen::Present(after)) if before.is_folder() => !before.looks_like(after),
         (Some(before), Seen::Present(after)) if record.keep == Keep::Attributes => {
             before.rights != after.rights
         }
-        (Some(before), Seen::Present(after)) if before.is_folder() => !before.looks_like(after),
         (Some(before), Seen::Present(after)) => {
             let copy = record.blob_in(folder).filter(|_| record.keep == Keep::Copy);
             // `cp -p` can change content and leave size and time as they were.

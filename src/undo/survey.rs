@@ -10,7 +10,7 @@ use rustix::fs::Access;
 
 use super::files::{Mount, may};
 use super::manifest::{Record, Rename};
-use super::node::{Kind, Node, Seen};
+use super::node::{Inode, Kind, Node, Seen};
 use super::scope::{Extent, Keep, Region, Scope};
 use super::{MEGABYTE, Obstacle};
 use crate::config::Settings;
@@ -32,6 +32,8 @@ struct Walk {
     store: Option<Mount>,
     /// For each folder, whether its files can be linked into the store.
     linkable: HashMap<OsString, bool>,
+    /// For each file with several names, whether the line takes one of them away.
+    shared: HashMap<Inode, bool>,
 }
 
 impl Survey {
@@ -45,8 +47,12 @@ impl Survey {
         if trees.chain(scope.renames.iter().map(|(from, _)| from)).any(|tree| store.starts_with(tree)) {
             return Err(Obstacle::OwnStore);
         }
-        let mut walk =
-            Walk { records: HashMap::new(), store: Mount::of(&store.join("id")), linkable: HashMap::new() };
+        let mut walk = Walk {
+            records: HashMap::new(),
+            store: Mount::of(&store.join("id")),
+            linkable: HashMap::new(),
+            shared: HashMap::new(),
+        };
         for region in &scope.regions {
             walk.region(region)?;
         }
@@ -71,7 +77,18 @@ impl Walk {
         while let Some(path) = pending.pop() {
             let record = self.note(&path, region.keep)?;
             record.grows |= region.extent == Extent::Growing;
-            if region.extent > Extent::Alone && record.before.as_ref().is_some_and(Node::is_folder) {
+            let (is_folder, shared) = record.before.as_ref().map_or((false, None), |node| {
+                (node.is_folder(), Some(node.inode).filter(|_| node.links > 1))
+            });
+            if !is_folder
+                && shared.is_some_and(|inode| {
+                    *self.shared.entry(inode).or_insert(region.unlinked) != region.unlinked
+                })
+            {
+                // The change would live on under a name that is not known.
+                return Err(Obstacle::Shared(path));
+            }
+            if is_folder && region.extent > Extent::Alone {
                 let entries = fs::read_dir(&path).map_err(|_| Obstacle::Unreadable(path))?;
                 pending.extend(entries.flatten().map(|entry| entry.path()).take(MAX_PATHS + 1));
             }

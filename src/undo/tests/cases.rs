@@ -3,7 +3,8 @@
 use std::fs;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
-use super::super::{Conflict, Error, Obstacle, Promise, Restoration};
+use super::super::plan::Conflict;
+use super::super::{Error, Obstacle, Promise, Restoration};
 use super::Bench;
 use crate::judge::Irreversible;
 
