@@ -83,6 +83,9 @@ pub struct Operand {
     pub count: Count,
     pub help: String,
     pub default: Option<String>,
+    /// Values that make the command dangerous, each with what it stands for.
+    #[serde(default)]
+    pub dangerous: BTreeMap<String, String>,
     #[serde(default)]
     pub choices: Vec<String>,
     pub prefix: Option<String>,

@@ -115,6 +115,10 @@ impl<'a> Reader<'a> {
         match (self.flag(word), count_flag) {
             (Some(flag), _) => self.accept(flag, None),
             _ if word.starts_with(b"--") => self.long(word),
+            // The `-1` of `kill -9 -1`.
+            _ if expects(Kind::Number) && is_number(text) && self.next == self.argv.len() => {
+                self.operand(word)
+            }
             (_, Some(flag)) if word[1..].iter().all(u8::is_ascii_digit) => {
                 self.accept(flag, Some(&word[1..]))
             }
@@ -133,7 +137,8 @@ impl<'a> Reader<'a> {
         let mut longer =
             self.stage.entry.flags.iter().filter(|flag| flag.is_on_this_host()).filter(abbreviates);
         let unique = longer.next().filter(|first| longer.all(|other| other.name() == first.name()));
-        match self.flag(name).or(unique) {
+        let is_universal = std::str::from_utf8(name).is_ok_and(|name| ABOUT.is_spelled(name));
+        match self.flag(name).or(unique.filter(|_| !is_universal)) {
             Some(flag) => self.accept(flag, attached),
             None => self.problem(Problem::UnknownFlag, name),
         }

@@ -6,6 +6,8 @@ mod installed;
 mod lift;
 mod operands;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use std::ffi::OsString;

@@ -14,6 +14,8 @@ mod protect;
 mod scope;
 mod scripts;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod words;
 mod world;

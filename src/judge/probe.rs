@@ -13,7 +13,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 use super::Invocation;
-use crate::catalog::{Behaviour, Kind, Stage};
+use crate::catalog::{Behaviour, Kind, Meaning, Stage};
 use crate::syntax::{Redirect, Stream};
 
 /// More names than a preview could look at in its time.
@@ -46,7 +46,13 @@ pub struct Output {
 impl Twin {
     /// The caller must have seen that judging the invocation found nothing but reading.
     pub fn of(invocation: &Invocation, cwd: &Path) -> Option<Self> {
-        let is_listed = |stage: &Stage| stage.entry.twin || stage.entry.behaviour == Some(Behaviour::Xargs);
+        // Git's filters are turned off only for the working directory's own repository.
+        let is_elsewhere = |stage: &Stage| invocation.stages.len() > 1 || stage.means(Meaning::Directory);
+        let is_listed = |stage: &Stage| match stage.entry.behaviour {
+            Some(Behaviour::Xargs) => true,
+            Some(Behaviour::Git) if is_elsewhere(stage) => false,
+            _ => stage.entry.twin,
+        };
         let mut input = None;
         for redirect in &invocation.redirects {
             match redirect {
@@ -79,11 +85,25 @@ pub fn pipeline(twins: &[Twin], cwd: &Path, deadline: Instant) -> Option<Output>
                 file.into()
             }
         };
-        let mut command = command(&twin.program, cwd, &[]);
+        let is_git = twin.stage.entry.behaviour == Some(Behaviour::Git);
+        let settings = if is_git { without_filters(&twin.program, cwd, deadline)? } else { Vec::new() };
+        let mut command = command(&twin.program, cwd, &settings);
         let next = run(command.args(&twin.argv[1..]).envs(twin.env.iter().cloned()).stdin(input), deadline)?;
         output = Output { succeeded: output.succeeded.and(next.succeeded), ..next };
     }
     Some(output)
+}
+
+/// Settings that turn off each configured filter, which git would otherwise run to compare contents.
+pub fn without_filters(git: &Path, cwd: &Path, deadline: Instant) -> Option<Vec<(String, &'static str)>> {
+    let keys = run(
+        command(git, cwd, &[]).args(["config", "-z", "--name-only", "--get-regexp", r"^filter\."]),
+        deadline,
+    )?;
+    let off = |key: &[u8]| {
+        Some((String::from_utf8(key.into()).ok()?, if key.ends_with(b".required") { "false" } else { "" }))
+    };
+    keys.succeeded.and(keys.records(0).map(off).collect())
 }
 
 /// A command with no input, whose errors go nowhere. `git_settings` are forced on any git that it starts.

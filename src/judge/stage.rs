@@ -8,14 +8,14 @@ use super::protect::is_sink;
 use super::scripts::{self, Access};
 use super::words::{Basis, Call, Named};
 use super::{Irreversible, scope};
-use crate::catalog::{Behaviour, Capability, Kind, Meaning, Reach, Risk, Stage};
+use crate::catalog::{Behaviour, Capability, Kind, Meaning, Reach, Risk, Spec, Stage};
 use crate::syntax::split_assignment;
 
 impl Inquiry<'_> {
     pub fn stage(&mut self, call: Call) {
         let stage = call.stage;
         self.availability(stage);
-        for problem in &stage.problems {
+        for problem in stage.problems.iter().filter(|problem| !call.awaits_value(problem)) {
             self.found.doubt(format_args!("{}: {problem}", stage.entry.name));
         }
         self.declared_risk(stage);
@@ -58,6 +58,14 @@ impl Inquiry<'_> {
                 _ => given().filter(|traits| traits.risk == risk).for_each(|traits| {
                     self.found.danger(format_args!("{} is used dangerously: {}", entry.name, traits.help));
                 }),
+            }
+        }
+        for arg in stage.operands() {
+            if let (Spec::Operand(operand), Some(value)) =
+                (arg.spec, arg.value.as_ref().and_then(|value| value.to_str()))
+                && let Some(meaning) = operand.dangerous.get(value)
+            {
+                self.found.danger(format_args!("to {}, {value} means {meaning}", entry.name));
             }
         }
         if stage.means(Meaning::DryRun) && entry.capability != Capability::Project {

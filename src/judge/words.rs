@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 
-use crate::catalog::{Arg, Kind, Stage};
+use crate::catalog::{Arg, Kind, Problem, Stage};
 use crate::syntax::{Part, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +89,13 @@ impl<'a> Call<'a> {
 
     pub fn all(self, kind: Kind) -> impl Iterator<Item = Named<'a>> {
         self.stage.of_kind(kind).filter_map(move |arg| self.named(arg))
+    }
+
+    /// Whether a problem is only that a placeholder stands where a number or a host will be.
+    pub fn awaits_value(&self, problem: &Problem) -> bool {
+        let Problem::BadValue { value, .. } = problem else { return false };
+        let mut inert = self.all(Kind::Number).chain(self.all(Kind::Host));
+        inert.any(|named| named.basis == Basis::Placeholder && named.text == value.as_str())
     }
 
     /// The command that an argument of kind [`Kind::Command`] holds.

@@ -12,7 +12,6 @@ pub struct Repository {
     git: PathBuf,
     cwd: PathBuf,
     root: PathBuf,
-    /// Turns off each configured filter, which git would otherwise run to compare contents.
     no_filters: Vec<(String, &'static str)>,
     deadline: Instant,
 }
@@ -27,15 +26,9 @@ pub struct Difference {
 impl Repository {
     pub fn around(cwd: &Path, host: &Host, deadline: Instant) -> Option<Self> {
         let root = cwd.ancestors().find(|folder| folder.join(".git").exists())?.to_owned();
-        let mut repository =
-            Self { git: host.which("git")?, cwd: cwd.into(), root, no_filters: Vec::new(), deadline };
-        let keys = repository.run(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."], &[])?;
-        keys.succeeded?;
-        for key in keys.records(0) {
-            let key = std::str::from_utf8(key).ok()?;
-            repository.no_filters.push((key.into(), if key.ends_with(".required") { "false" } else { "" }));
-        }
-        Some(repository)
+        let git = host.which("git")?;
+        let no_filters = probe::without_filters(&git, cwd, deadline)?;
+        Some(Self { git, cwd: cwd.into(), root, no_filters, deadline })
     }
 
     pub fn root(&self) -> &Path {
@@ -113,12 +106,9 @@ impl Repository {
     }
 
     fn ask(&self, args: &[&str], paths: &[&OsStr]) -> Option<Output> {
-        self.run(args, paths).filter(|output| output.succeeded == Some(true))
-    }
-
-    fn run(&self, args: &[&str], paths: &[&OsStr]) -> Option<Output> {
         let mut command = probe::command(&self.git, &self.cwd, &self.no_filters);
-        probe::run(command.env("LC_ALL", "C").args(args).args(paths), self.deadline)
+        let output = probe::run(command.env("LC_ALL", "C").args(args).args(paths), self.deadline)?;
+        (output.succeeded == Some(true)).then_some(output)
     }
 }
 

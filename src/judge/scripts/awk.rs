@@ -7,7 +7,11 @@ const COMPUTED: Fault = "writes to a file whose name it computes";
 
 pub fn check(script: &str) -> Result<Vec<Access>, Fault> {
     // gawk treats these names as sockets.
-    if script.contains("/inet") {
+    if script
+        .split("/inet")
+        .skip(1)
+        .any(|rest| ["/tcp", "/udp"].iter().any(|way| rest.trim_start_matches(['4', '6']).starts_with(way)))
+    {
         return Err("may open a network connection");
     }
     let mut scanner = Scanner {

@@ -1,0 +1,227 @@
+//! What previews say that lines will do to files.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::Value;
+
+use crate::support::sandbox::Sandbox;
+
+fn check(sandbox: &Sandbox, line: &str) -> Value {
+    sandbox.json(&["check", "--json", "--scope", "extended", line])
+}
+
+/// The effects in sorted order, followed by `…` if the list is incomplete.
+fn effects(sandbox: &Sandbox, line: &str) -> String {
+    let reply = check(sandbox, line);
+    let words = |effect: &Value| {
+        ["action", "path", "to"].iter().filter_map(|key| effect[key].as_str()).collect::<Vec<_>>().join(" ")
+    };
+    let mut list: Vec<_> = reply["effects"].as_array().unwrap().iter().map(words).collect();
+    list.sort();
+    list.extend((reply["effects_complete"] == false).then(|| "…".into()));
+    list.join(", ")
+}
+
+#[track_caller]
+fn assert_effects(sandbox: &Sandbox, cases: &[(&str, &str)]) {
+    let found = cases.iter().map(|&(line, expected)| (line, expected, effects(sandbox, line)));
+    let wrong: Vec<_> = found.filter(|(_, expected, found)| found != expected).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+fn preview(sandbox: &Sandbox, line: &str) -> String {
+    String::from_utf8(sandbox.oterminus(&["check", "--scope", "extended", line]).output().unwrap().stderr)
+        .unwrap()
+}
+
+#[test]
+fn operands_and_redirects() {
+    let sandbox = Sandbox::new();
+    symlink("notes.txt", sandbox.path("link")).unwrap();
+    assert_effects(
+        &sandbox,
+        &[
+            ("uniq data.csv notes.txt", "overwrite notes.txt"),
+            ("ls > link 2>> app.log", "modify app.log, overwrite notes.txt"),
+            ("rm link src", "delete link"),
+            ("mkdir -p a/b/c docs", "create a"),
+            ("mkdir a/b", ""),
+            ("rmdir docs src", "delete docs"),
+            ("chmod -R go-w src", "chmod src"),
+            ("sed -n 'w out' notes.txt", "create out"),
+            ("gzip -k app.log; gunzip old.log.gz", "create app.log.gz, create old.log, delete old.log.gz"),
+            ("split -l 3 notes.txt p", "create paa, create pab"),
+            ("true || rm notes.txt", "delete notes.txt, …"),
+        ],
+    );
+}
+
+#[test]
+fn copies_and_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("backup/src/main.py", "old");
+    assert_effects(
+        &sandbox,
+        &[
+            ("cp notes.txt data.csv docs", "create docs/data.csv, create docs/notes.txt"),
+            ("cp -r src backup", "create backup/src/util.py, overwrite backup/src/main.py"),
+            ("cp -r src/. docs", "create docs/main.py, create docs/util.py"),
+            ("cp -n notes.txt data.csv", ""),
+            ("mv notes.txt data.csv", "move notes.txt data.csv, overwrite data.csv"),
+            ("mv notes.txt missing/", ""),
+            ("ln -sf notes.txt data.csv", "overwrite data.csv"),
+        ],
+    );
+}
+
+#[test]
+fn later_commands_see_what_earlier_ones_did() {
+    assert_effects(
+        &Sandbox::new(),
+        &[
+            ("mkdir old && mv *.log old", "create old, move app.log old/app.log"),
+            ("cd src && rm *.py", "delete src/main.py, delete src/util.py"),
+            ("cd missing; rm notes.txt", "delete notes.txt"),
+            ("mv src lib && rm lib/util.py", "delete lib/util.py, move src lib"),
+        ],
+    );
+}
+
+#[test]
+fn twins_list_the_victims_of_find_and_xargs() {
+    let sandbox = Sandbox::new();
+    fs::create_dir_all(sandbox.path("docs/a/b")).unwrap();
+    assert_effects(
+        &sandbox,
+        &[
+            ("find . -name '*.py' -delete", "delete src/main.py, delete src/util.py"),
+            ("find . -name src -delete", ""),
+            ("find docs -empty -delete", "delete docs, delete docs/a, delete docs/a/b"),
+            ("find . -name src -prune -o -name '*.o' -exec rm {} +", "delete build/out.o"),
+            ("find src -name 'm*' -execdir cp {} {}.bak \\;", "create src/main.py.bak"),
+            ("find . -name '*.o' | xargs rm", "delete build/out.o"),
+            (
+                "grep -rl greet src | xargs -I F mv F backup",
+                "move src/main.py backup/main.py, move src/util.py backup/util.py",
+            ),
+            (
+                "find src -type f -exec grep -q def {} \\; -delete",
+                "delete src/main.py, delete src/util.py, …",
+            ),
+            ("find . -name nothing -fls app.log -delete", "overwrite app.log, …"),
+        ],
+    );
+    assert!(sandbox.read("app.log").contains("ERROR") && sandbox.path("src/main.py").exists());
+}
+
+#[test]
+fn git_commands() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes.txt", "edited");
+    sandbox.write("new/a \"b\".txt", "untracked");
+    sandbox.write("tab\there", "untracked");
+    assert_effects(
+        &sandbox,
+        &[
+            ("git clean -fd -e docs -e backup", "delete new, delete tab\there"),
+            ("git reset --hard", "overwrite notes.txt"),
+            ("git checkout -- .", "overwrite notes.txt"),
+            ("git restore src", ""),
+            ("git restore --staged .", ""),
+            ("git rm data.csv", "delete data.csv"),
+            ("git rm notes.txt", ""),
+            ("git switch -c topic", ""),
+            ("git merge topic", "…"),
+        ],
+    );
+    let shown = preview(&sandbox, "rm notes.txt data.csv");
+    assert!(
+        shown.contains("deletes 2 files (58 B)") && shown.contains("git could not restore 1 file"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_preview_runs_nothing_that_a_repository_configures() {
+    let sandbox = Sandbox::new();
+    let hook = sandbox.path(".git/hooks/post-index-change");
+    sandbox.write(&hook, format!("#!/bin/sh\ntouch {}\ncat\n", sandbox.path("ran").display()));
+    fs::set_permissions(&hook, fs::Permissions::from_mode(0o755)).unwrap();
+    sandbox.write(".gitattributes", "* filter=spy\n");
+    for key in ["core.fsmonitor", "filter.spy.clean"] {
+        sandbox.git(&["config", key, hook.to_str().unwrap()]);
+    }
+    // The same size, so that only its content can tell git that it changed.
+    sandbox.write("notes.txt", sandbox.read("notes.txt").to_uppercase());
+    let index = fs::read(sandbox.path(".git/index")).unwrap();
+    for line in ["git clean -fd", "git reset --hard", "rm notes.txt", "git ls-files -m | xargs rm"] {
+        check(&sandbox, line);
+        assert!(!sandbox.path("ran").exists(), "{line}");
+    }
+    assert_eq!(fs::read(sandbox.path(".git/index")).unwrap(), index);
+}
+
+/// Names are written raw, since the tar crate will not write one that escapes. A target makes a symbolic link.
+fn write_tar(sandbox: &Sandbox, members: &[(&str, Option<&str>)]) {
+    let mut tar = tar::Builder::new(Vec::new());
+    for (name, target) in members {
+        let mut header = tar::Header::new_old();
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_size(0);
+        header.set_mode(0o644);
+        if let Some(target) = target {
+            header.set_entry_type(tar::EntryType::Symlink);
+            header.set_link_name(target).unwrap();
+        }
+        header.set_cksum();
+        tar.append(&header, std::io::empty()).unwrap();
+    }
+    sandbox.write("a.tar", tar.into_inner().unwrap());
+}
+
+#[test]
+fn extraction_shows_collisions() {
+    let sandbox = Sandbox::new();
+    write_tar(&sandbox, &[("src/main.py", None), ("site/a", None), ("site/b/c", None)]);
+    assert_effects(
+        &sandbox,
+        &[
+            ("tar -xf a.tar", "create site, overwrite src/main.py"),
+            ("tar -xkf a.tar", "create site"),
+            ("tar -xf a.tar --strip-components 1 -C docs site", "create docs/a, create docs/b"),
+            ("unzip archive.zip -d new", "create new"),
+        ],
+    );
+}
+
+#[test]
+fn members_that_escape_are_refused() {
+    let sandbox = Sandbox::new();
+    symlink("..", sandbox.path("docs/up")).unwrap();
+    for members in
+        [&[("../x", None)][..], &[("/tmp/x", None)], &[("l", Some("..")), ("l/x", None)], &[("up/x", None)]]
+    {
+        write_tar(&sandbox, members);
+        let reply = check(&sandbox, "tar -xf a.tar -C docs");
+        assert_eq!(reply["outcome"], "refuse", "{members:?}");
+        assert!(reply["reasons"][0].as_str().unwrap().ends_with("escapes the destination"));
+    }
+}
+
+#[test]
+fn a_preview_that_runs_out_of_time_says_at_least() {
+    let sandbox = Sandbox::empty().with_env("OTERMINUS_PREVIEW_BUDGET_MS", "1");
+    (0..4000).for_each(|index| sandbox.write(format!("many/{index}"), ""));
+    let reply = check(&sandbox, "rm -r many");
+    assert_eq!((&reply["effects_complete"], &reply["destructive"]), (&false.into(), &true.into()));
+    assert!(preview(&sandbox, "rm -r many").contains("deletes at least"));
+}
+
+#[test]
+fn names_cannot_take_over_the_screen() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("a\x1b[2J\u{202e}b", "");
+    let shown = preview(&sandbox, "rm *");
+    assert!(shown.contains(r"a\u{1b}[2J\u{202e}b") && !shown.contains(['\x1b', '\u{202e}']), "{shown}");
+}
