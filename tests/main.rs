@@ -3,5 +3,10 @@
 
 mod architecture;
 mod effects;
+mod history;
+mod journal;
+mod packs;
+mod repl;
+mod settings;
 mod support;
 mod verdicts;

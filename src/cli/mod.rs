@@ -1,12 +1,23 @@
 //! The command line: one file for each subcommand.
 
 mod args;
+mod audit;
+mod brief;
 mod check;
+mod config;
+mod explain;
 mod fix;
+mod generate;
+mod help;
+mod history;
 mod one_shot;
+mod pause;
 mod recipes;
+mod repl;
+mod rerun;
 mod shell;
 mod status;
+mod trust;
 mod undo;
 
 use std::io;
@@ -40,10 +51,41 @@ enum Command {
     Shell(shell::Call),
     /// Take back what a command did to files
     Undo(undo::Undo),
+    /// List earlier requests and what became of them
+    History(history::History),
+    /// Plan, judge and confirm an earlier request afresh
+    Rerun(rerun::Rerun),
+    /// Show the record of an earlier request, or explain a new one; run nothing
+    Explain(explain::Explain),
+    /// Recap today's requests
+    Brief,
+    /// Look at the audit log, or clear it
+    Audit(audit::Audit),
+    /// Show or change settings
+    Config(config::Config),
+    /// Stop all execution and all calls to models, in every shell
+    Pause,
+    /// End a pause
+    Resume,
+    /// Let this project's own packs into the catalogue, until they change
+    Trust(trust::Trust),
+    /// List what OTerminus can do
+    Capabilities,
+    /// List the programs that it knows
+    Commands,
+    /// Show things to ask
+    Examples(help::Topic),
+    /// Show help on a subcommand, a capability or a program
+    Help(help::Topic),
+    /// Print a script that completes these subcommands
+    Completions(generate::Completions),
+    /// Print the manual page; read it with `oterminus manual | man -l -`
+    Manual,
 }
 
 impl Command {
-    fn run(self) -> anyhow::Result<Status> {
+    /// The REPL passes its own `session`.
+    fn run(self, session: impl FnOnce() -> anyhow::Result<Session>) -> anyhow::Result<Status> {
         match self {
             Self::Check(check) => check.run(),
             Self::Init(init) => init.run(),
@@ -52,6 +94,21 @@ impl Command {
             Self::Recipes(recipes) => recipes.run(),
             Self::Shell(call) => call.run(),
             Self::Undo(undo) => undo.run(),
+            Self::History(history) => history.run(&session()?),
+            Self::Rerun(rerun) => rerun.run(session()?),
+            Self::Explain(explain) => explain.run(session()?),
+            Self::Brief => brief::run(&session()?),
+            Self::Audit(audit) => audit.run(&settings()?),
+            Self::Config(config) => config.run(),
+            Self::Pause => pause::set(true),
+            Self::Resume => pause::set(false),
+            Self::Trust(trust) => trust.run(),
+            Self::Capabilities => help::capabilities(&session()?),
+            Self::Commands => help::commands(&session()?),
+            Self::Examples(topic) => topic.examples(&session()?),
+            Self::Help(topic) => topic.help(session),
+            Self::Completions(completions) => completions.run(),
+            Self::Manual => generate::manual(),
         }
     }
 }
@@ -59,17 +116,19 @@ impl Command {
 /// Runs the `oterminus` program with this process's arguments.
 pub fn run() -> ExitCode {
     let result = match args::read(std::env::args_os().collect()).unwrap_or_else(|error| error.exit()) {
-        Invocation::Subcommand(command) => command.run(),
+        Invocation::Subcommand(command) => command.run(|| session(None)),
         Invocation::Request(request) => request.run(),
     };
-    let is_closed_pipe =
-        |error: &anyhow::Error| error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe);
     result
         .map_or_else(
             |error| if is_closed_pipe(&error) { Status::Success } else { fail(&error) },
             |status| status,
         )
         .into()
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
 }
 
 fn fail(error: &anyhow::Error) -> Status {
@@ -84,9 +143,13 @@ fn settings() -> anyhow::Result<Settings> {
     Ok(settings)
 }
 
+fn host() -> anyhow::Result<Host> {
+    Host::current().context("the working directory is gone or unreadable; cd to another")
+}
+
 /// All that a request needs. `scope` is the one given on the command line.
 fn session(scope: Option<Scope>) -> anyhow::Result<Session> {
-    let mut host = Host::current().context("the working directory is gone or unreadable; cd to another")?;
+    let mut host = host()?;
     host.shell = shell::Handoff::quoting();
     session_at(host, scope)
 }
@@ -94,7 +157,11 @@ fn session(scope: Option<Scope>) -> anyhow::Result<Session> {
 fn session_at(host: Host, scope: Option<Scope>) -> anyhow::Result<Session> {
     let mut settings = settings()?;
     settings.scope = scope.unwrap_or(settings.scope);
+    Ok(session_of(host, settings))
+}
+
+fn session_of(host: Host, settings: Settings) -> Session {
     let (catalog, skipped) = Catalog::load(&settings.paths, &host.cwd);
     skipped.iter().for_each(ui::warn);
-    Ok(Session { host, settings, catalog, own_history: false })
+    Session { host, settings, catalog, own_history: false }
 }

@@ -48,15 +48,32 @@ pub struct Options {
 
 impl OneShot {
     pub fn run(self) -> anyhow::Result<Status> {
-        let mut session = super::session(self.options.scope)?;
-        session.settings.undo_enabled &= !self.options.no_undo;
-        anyhow::ensure!(!self.words.is_empty(), "say what you want, as in `oterminus list large files`");
+        if self.words.is_empty() {
+            let Options { dry_run, explain, json, .. } = self.options;
+            anyhow::ensure!(
+                !(dry_run || explain || json),
+                "say what you want, as in `oterminus --dry-run list large files`"
+            );
+            return super::repl::run(self.options);
+        }
+        Ok(self.serve(super::session(None)?))
+    }
+
+    pub fn serve(self, session: Session) -> Status {
+        let session = self.options.applied_to(session);
         let input = join(&self.words, &session);
-        Ok(self.options.serve(&session, |terminal| session.answer(&input, terminal)))
+        self.options.serve(&session, |terminal| session.answer(&input, terminal))
     }
 }
 
 impl Options {
+    /// Lets the flags that stand for settings override them.
+    pub fn applied_to(&self, mut session: Session) -> Session {
+        session.settings.scope = self.scope.unwrap_or(session.settings.scope);
+        session.settings.undo_enabled &= !self.no_undo;
+        session
+    }
+
     /// Gets an answer and takes it as far as these options ask.
     pub fn serve(&self, session: &Session, answer: impl FnOnce(&mut Terminal) -> Answer) -> Status {
         let (view, intent) = match self {

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use crate::exec::Ending;
 use crate::judge::Outcome;
 use crate::request::{Answer, Finish, Response};
 
@@ -17,11 +18,14 @@ pub enum Status {
     Interrupted,
     /// The child's own, or the executor's word for how it ended.
     Child(u8),
+    /// A signal told this process to end while a child ran.
+    Terminated(u8),
 }
 
 impl Status {
     pub fn of(answer: &Answer, finish: Finish) -> Self {
         match (finish, answer.outcome()) {
+            (Finish::Ran(ending @ Ending::Terminated(_)), _) => Self::Terminated(ending.status()),
             (Finish::Ran(ending), _) => Self::Child(ending.status()),
             (Finish::Unconfirmed(Response::Interrupted), _) => Self::Interrupted,
             (Finish::Looked, Some(Outcome::Run)) => Self::Success,
@@ -40,7 +44,7 @@ impl From<Status> for ExitCode {
             Status::NoProposal => 125,
             Status::NotRun => 126,
             Status::Interrupted => 130,
-            Status::Child(status) => status,
+            Status::Child(status) | Status::Terminated(status) => status,
         })
     }
 }

@@ -25,7 +25,7 @@ impl Written<'_> {
         }
     }
 
-    fn list(&self, separator: char) -> Option<Vec<&str>> {
+    fn list(&self, separator: &str) -> Option<Vec<&str>> {
         let items: Vec<&str> = match self.value {
             Value::String(text) => text.split(separator).collect(),
             Value::Array(items) => items.iter().map(Value::as_str).collect::<Option<_>>()?,
@@ -46,6 +46,8 @@ impl Written<'_> {
 
 pub(super) trait Kind {
     type Value;
+    /// What stands between the items, if it is a list.
+    const SEPARATOR: &str = ",";
     /// Completes the sentence "expected ...".
     fn expects() -> String;
     fn read(written: &Written) -> Result<Self::Value, String>;
@@ -157,13 +159,14 @@ pub(super) struct Roots;
 
 impl Kind for Roots {
     type Value = Vec<PathBuf>;
+    const SEPARATOR: &str = ":";
 
     fn expects() -> String {
         "folders, separated by colons".into()
     }
 
     fn read(written: &Written) -> Result<Self::Value, String> {
-        let roots = written.list(':').ok_or_else(|| written.is_not::<Self>())?;
+        let roots = written.list(Self::SEPARATOR).ok_or_else(|| written.is_not::<Self>())?;
         roots.into_iter().map(|root| written.paths.resolve(root.as_ref(), written.cwd)).collect()
     }
 
@@ -182,7 +185,7 @@ impl Kind for PackNames {
     }
 
     fn read(written: &Written) -> Result<Self::Value, String> {
-        let names = written.list(',').ok_or_else(|| written.is_not::<Self>())?;
+        let names = written.list(Self::SEPARATOR).ok_or_else(|| written.is_not::<Self>())?;
         let names: Vec<String> = names.into_iter().map(str::to_lowercase).collect();
         let mut known = PACKS.map(String::from).to_vec();
         if names.iter().any(|name| !known.contains(name)) {

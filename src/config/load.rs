@@ -21,12 +21,25 @@ const RETIRED: [(&str, &str); 4] = [
     ("failure_explanation_max_chars", "use `oterminus fix` after a failure"),
 ];
 
+fn variables() -> impl Iterator<Item = (String, String)> {
+    env::vars_os()
+        .filter(|(name, _)| name.as_encoded_bytes().starts_with(VARIABLE_PREFIX.as_bytes()))
+        .map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned()))
+}
+
 impl Settings {
     pub fn load() -> Result<Self, Error> {
-        let variables = env::vars_os()
-            .filter(|(name, _)| name.as_encoded_bytes().starts_with(VARIABLE_PREFIX.as_bytes()))
-            .map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned()));
-        Self::layer(Paths::from_env()?, variables, Path::new("."))
+        Self::layer(Paths::from_env()?, variables(), Path::new("."))
+    }
+
+    /// Loads again as in the folder `start`, and lets `cwd` tighten too.
+    pub fn reload(&self, start: &Path, cwd: &Path) -> Result<Self, Error> {
+        let mut settings = Self::layer(self.paths.clone(), variables(), start)?;
+        if cwd != start {
+            settings.tighten_from(cwd)?;
+            settings.derive();
+        }
+        Ok(settings)
     }
 
     fn layer(
@@ -93,7 +106,7 @@ impl Settings {
     }
 
     fn derive(&mut self) {
-        if *self.source("history_redact") == Source::Default {
+        if matches!(self.source("history_redact"), Source::Default | Source::Follows(_)) {
             self.history_redact = self.audit_redact;
             self.sources.push(("history_redact", Source::Follows("audit_redact")));
         }

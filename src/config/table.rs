@@ -17,6 +17,7 @@ pub struct Definition {
     pub key: &'static str,
     help: &'static str,
     pub expects: fn() -> String,
+    pub separator: &'static str,
     pub value: fn(&Settings) -> Value,
     pub(super) assign: fn(&mut Settings, &Written) -> Result<(), String>,
     /// Present if a file in the working directory may tighten the setting.
@@ -48,6 +49,7 @@ macro_rules! settings {
             key: stringify!($key),
             help: $help,
             expects: <$kind as Kind>::expects,
+            separator: <$kind as Kind>::SEPARATOR,
             value: |settings| <$kind as Kind>::json(&settings.$key),
             assign: |settings, written| <$kind as Kind>::read(written).map(|value| settings.$key = value),
             tighten: settings!(@tighten $key $($rule)?),

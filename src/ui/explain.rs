@@ -1,17 +1,11 @@
 //! Annotates each stage, flag and operand from the catalogue, and gives the policy's reading.
 
-use std::fmt::Write;
-
-use console::{measure_text_width, style};
-
-use super::escape;
+use super::columns;
 use crate::catalog::{Arg, Kind, Risk, Spec, Stage};
 use crate::judge::{Invocation, Judged, Outcome};
 use crate::request::{Answer, Session};
 use crate::syntax::{Command, Redirect, Shell, Stream, When, Word};
 
-/// Longer words push their meaning along instead of widening every row.
-const MAX_COLUMN: usize = 28;
 /// A glob may give thousands of operands.
 const MAX_OPERANDS: usize = 3;
 
@@ -48,16 +42,8 @@ pub fn annotations(judged: &Judged) -> String {
 }
 
 fn table(rows: &[(String, String)]) -> String {
-    let widths = rows.iter().map(|(words, _)| measure_text_width(&escape(words)));
-    let column = widths.filter(|&width| width <= MAX_COLUMN).max().unwrap_or(0);
-    let mut out = String::from(if rows.is_empty() { "" } else { "\n" });
-    for (words, meaning) in rows {
-        let words = escape(words);
-        let padding = " ".repeat(column.saturating_sub(measure_text_width(&words)));
-        let _infallible =
-            writeln!(out, "  {}{padding}  {}", style(words).for_stderr().bold(), escape(meaning));
-    }
-    out
+    let rows: Vec<[String; 2]> = rows.iter().cloned().map(Into::into).collect();
+    if rows.is_empty() { String::new() } else { format!("\n{}", columns("  ", &rows)) }
 }
 
 fn command(invocation: &Invocation, rows: &mut Vec<(String, String)>) {

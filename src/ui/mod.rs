@@ -1,16 +1,21 @@
 //! What the user sees and is asked. All text from outside passes through [`escape`] on its way here.
 
+mod columns;
 mod effects;
 mod explain;
 mod json;
 mod preview;
+pub mod records;
 mod terminal;
 mod text;
+mod topics;
 mod undo;
 
+pub use columns::{columns, section};
 pub use explain::{annotations, explanation};
 pub use json::json;
 pub use preview::{hint, not_run, preview};
 pub use terminal::{Terminal, View};
-pub use text::{count, escape, print, report, size, use_colour, warn};
+pub use text::{count, escape, escape_path, print, report, size, use_colour, warn};
+pub use topics::Topics;
 pub use undo::{restoration, snapshots};

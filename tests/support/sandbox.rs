@@ -113,6 +113,20 @@ impl Sandbox {
         serde_json::from_slice(&output.stdout).unwrap_or_else(|error| panic!("{args:?}: {error}: {output:?}"))
     }
 
+    /// The standard output of a call that must succeed.
+    #[track_caller]
+    pub fn prints(&self, args: &[&str]) -> String {
+        String::from_utf8_lossy(&self.oterminus(args).assert().success().get_output().stdout).into()
+    }
+
+    /// Asserts the exit status of a call, and that its standard error holds `says`.
+    #[track_caller]
+    pub fn fails(&self, args: &[&str], status: i32, says: &str) {
+        let failed = self.oterminus(args).assert().code(status);
+        let said = String::from_utf8_lossy(&failed.get_output().stderr);
+        assert!(said.contains(says), "{args:?} did not say {says:?}:\n{said}");
+    }
+
     pub fn git(&self, args: &[&str]) {
         let output = self.program("git").args(args).output().unwrap();
         assert!(output.status.success(), "git {args:?}: {output:?}");

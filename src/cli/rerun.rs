@@ -1,0 +1,40 @@
+//! `oterminus rerun ID`
+
+use std::path::Path;
+
+use clap::Args;
+
+use super::one_shot::Options;
+use super::{Status, history};
+use crate::request::{Answer, Session};
+use crate::ui;
+
+#[derive(Debug, Args)]
+pub struct Rerun {
+    #[command(flatten)]
+    options: Options,
+    /// The request's number in `oterminus history`
+    id: u64,
+}
+
+impl Rerun {
+    /// Only the input is taken from history. The command is planned, judged and confirmed anew.
+    pub fn run(self, session: Session) -> anyhow::Result<Status> {
+        let Self { options, id } = self;
+        let session = &options.applied_to(session);
+        let entry = history::find(session, id)?;
+        anyhow::ensure!(
+            !entry.input_redacted,
+            "request {id} cannot be rerun, because part of it was redacted before it was stored; type it again"
+        );
+        let plan = entry.plan;
+        ui::report(&format!("  {id}: {}\n", ui::escape(&plan.input)));
+        if !plan.cwd.is_empty() && Path::new(&plan.cwd) != session.host.cwd {
+            ui::warn(format_args!("it was asked in {}, and now applies to this folder", plan.cwd));
+        }
+        Ok(options.serve(session, |terminal| Answer {
+            rerun_of: Some(id),
+            ..session.answer(&plan.input, terminal)
+        }))
+    }
+}

@@ -1,0 +1,160 @@
+//! Help pages drawn from the catalogue.
+
+use super::{columns, count, escape, section};
+use crate::catalog::{Capability, Catalog, Count, Entry, Flag, Operand, Risk};
+use crate::config::Settings;
+
+/// How many examples stand for each capability when all are listed.
+const SAMPLES: usize = 3;
+
+/// The entries that can be used here: of this platform, and not in a disabled pack.
+pub struct Topics(Vec<&'static Entry>);
+
+impl Topics {
+    pub fn new(catalog: &Catalog, settings: &Settings) -> Self {
+        let is_usable = |entry: &&Entry| {
+            entry.is_on_this_platform() && !settings.disabled_command_packs.contains(&entry.pack)
+        };
+        let mut entries: Vec<_> = catalog.entries().filter(is_usable).collect();
+        entries.sort_by_key(|entry| &entry.name);
+        Self(entries)
+    }
+
+    /// Every capability, command and alias that has a page.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let commands = self.0.iter().flat_map(|entry| entry.names()).map(String::from);
+        self.capabilities().map(Capability::name).chain(commands)
+    }
+
+    fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        Capability::ALL.into_iter().filter(|&capability| self.with(capability).next().is_some())
+    }
+
+    fn with(&self, capability: Capability) -> impl Iterator<Item = &'static Entry> {
+        self.0.iter().copied().filter(move |entry| entry.capability == capability)
+    }
+
+    pub fn capability_list(&self) -> String {
+        let row = |capability: Capability| {
+            [
+                capability.name(),
+                count(self.with(capability).count() as u64, "command"),
+                capability.summary().into(),
+            ]
+        };
+        columns("", &self.capabilities().map(row).collect::<Vec<_>>())
+    }
+
+    pub fn command_list(&self) -> String {
+        self.capabilities()
+            .map(|capability| section(&capability.name(), &summaries(self.with(capability))))
+            .collect()
+    }
+
+    /// A few from every capability, of the commands that need no more than the default policy.
+    pub fn example_list(&self) -> String {
+        let samples = |capability: Capability| {
+            let mut entries: Vec<_> =
+                self.with(capability).filter(|entry| entry.risk != Risk::Dangerous).collect();
+            // The commands that people use most are those with the most examples.
+            entries.sort_by_key(|entry| std::cmp::Reverse(entry.examples.len()));
+            let firsts: Vec<_> =
+                entries.iter().filter_map(|entry| examples(entry).next()).take(SAMPLES).collect();
+            section(&capability.name(), &firsts)
+        };
+        self.capabilities().map(samples).collect()
+    }
+
+    pub fn examples_of(&self, topic: &str) -> Option<String> {
+        let entries: Vec<_> = match self.capability(topic) {
+            Some(capability) => self.with(capability).collect(),
+            None => {
+                self.command(topic).map(|entry| std::iter::once(entry).chain(self.under(entry)).collect())?
+            }
+        };
+        Some(columns("", &entries.into_iter().flat_map(examples).collect::<Vec<_>>()))
+    }
+
+    /// A name such as `git` is both a command and a capability, whose list then stands for its subcommands.
+    pub fn page(&self, topic: &str) -> Option<String> {
+        match (self.command(topic), self.capability(topic)) {
+            (Some(entry), _) => Some(self.command_page(entry)),
+            (None, Some(capability)) => {
+                let commands = section("Commands", &summaries(self.with(capability)));
+                Some(format!("{}: {}\n{commands}", capability.name(), capability.summary()))
+            }
+            (None, None) => None,
+        }
+    }
+
+    fn capability(&self, name: &str) -> Option<Capability> {
+        self.capabilities().find(|capability| capability.name().eq_ignore_ascii_case(name))
+    }
+
+    fn command(&self, name: &str) -> Option<&'static Entry> {
+        self.0.iter().copied().find(|entry| entry.names().any(|own| own == name))
+    }
+
+    fn under(&self, parent: &Entry) -> impl Iterator<Item = &'static Entry> {
+        self.0
+            .iter()
+            .copied()
+            .filter(|entry| entry.name.strip_prefix(&parent.name).is_some_and(|rest| rest.starts_with(' ')))
+    }
+
+    fn command_page(&self, entry: &Entry) -> String {
+        let facts = [
+            ("also", entry.aliases.join(", ")),
+            ("least risk", entry.risk.name().into()),
+            ("runs in", entry.runs_in().into()),
+            ("capability", entry.capability.name()),
+            ("pack", entry.pack.clone()),
+            ("note", entry.warning.clone().unwrap_or_default()),
+        ];
+        let facts: Vec<_> = facts
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(name, text)| [name.into(), text])
+            .collect();
+        let flags: Vec<_> = entry.flags.iter().filter(|flag| flag.is_on_this_host()).map(flag).collect();
+        [
+            format!("{}: {}\n\n", escape(&entry.name), escape(&entry.summary)),
+            columns("  ", &facts),
+            section("Subcommands", &summaries(self.under(entry))),
+            section("Operands", &entry.operands.iter().map(operand).collect::<Vec<_>>()),
+            section("Flags", &flags),
+            section("Examples", &examples(entry).collect::<Vec<_>>()),
+        ]
+        .concat()
+    }
+}
+
+fn summaries(entries: impl Iterator<Item = &'static Entry>) -> Vec<[String; 3]> {
+    entries.map(|entry| [entry.name.clone(), entry.risk.name().into(), entry.summary.clone()]).collect()
+}
+
+fn examples(entry: &Entry) -> impl Iterator<Item = [String; 2]> {
+    entry.examples.iter().map(|example| [example.line.clone(), example.ask.clone()])
+}
+
+fn operand(operand: &Operand) -> [String; 2] {
+    let name = operand.name.to_uppercase();
+    let shape = match operand.count {
+        Count::One => name,
+        Count::Optional => format!("[{name}]"),
+        Count::Any => format!("[{name}...]"),
+        Count::Many => format!("{name}..."),
+    };
+    [shape, operand.help.clone()]
+}
+
+fn flag(flag: &Flag) -> [String; 2] {
+    let value = flag.value.map_or("", |kind| if kind.is_path() { " PATH" } else { " VALUE" });
+    let choices =
+        if flag.choices.is_empty() { String::new() } else { format!(": {}", flag.choices.join(", ")) };
+    let risk = if flag.risk == Risk::Safe { String::new() } else { format!(" ({})", flag.risk.name()) };
+    [
+        format!("{}{value}", flag.spellings().collect::<Vec<_>>().join(", ")),
+        format!("{}{choices}{risk}", flag.help),
+    ]
+}

@@ -1,0 +1,86 @@
+//! Packs of the user's own and of a project.
+
+use serde_json::Value;
+
+use crate::support::sandbox::Sandbox;
+
+fn pack(name: &str, operand: &str) -> String {
+    format!(
+        r#"[[command]]
+name = "{name}"
+summary = "polish things"
+capability = "project"
+risk = "safe"
+operands = [{{ name = "paths", type = "{operand}", count = "any", help = "what to polish" }}]
+"#
+    )
+}
+
+fn with_program() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    std::os::unix::fs::symlink("/bin/echo", sandbox.bin.join("polish")).unwrap();
+    sandbox
+}
+
+fn outcome(sandbox: &Sandbox, line: &str) -> Value {
+    sandbox.json(&["check", "--json", line])["outcome"].clone()
+}
+
+#[test]
+fn a_pack_of_the_user_makes_a_program_known_until_it_is_disabled() {
+    let sandbox = with_program();
+    assert_eq!(outcome(&sandbox, "polish a"), "review");
+    sandbox.write(
+        sandbox.state("packs/mine.toml"),
+        format!("\u{feff}{}", pack("polish", "read").replace('\n', "\r\n")),
+    );
+    assert_eq!(sandbox.prints(&["--yes", "polish a"]), "a\n");
+    assert!(sandbox.prints(&["help", "polish"]).contains("what to polish"));
+    let sandbox = sandbox.with_env("OTERMINUS_DISABLED_COMMAND_PACKS", "Mine");
+    assert_eq!(outcome(&sandbox, "polish a"), "refuse");
+}
+
+#[test]
+fn a_pack_of_a_project_counts_only_while_it_is_trusted_as_it_is() {
+    let sandbox = with_program();
+    sandbox.write(".oterminus/tools.toml", pack("polish", "read"));
+    sandbox.fails(&["--yes", "polish a"], 126, "oterminus trust");
+    assert!(sandbox.prints(&["trust"]).contains("polish"));
+    assert_eq!(outcome(&sandbox, "polish a"), "run");
+    sandbox.write("deep/down/a", "");
+    sandbox.oterminus(&["check", "polish a"]).current_dir(sandbox.path("deep/down")).assert().success();
+
+    sandbox.write(".oterminus/packs/more.toml", pack("buff", "read"));
+    sandbox.fails(&["--yes", "polish a"], 126, "have changed");
+    sandbox.prints(&["trust"]);
+    sandbox.write(".oterminus/tools.toml", pack("polish", "text"));
+    assert_eq!(outcome(&sandbox, "polish a"), "review");
+    sandbox.prints(&["trust"]);
+    sandbox.prints(&["trust", "--revoke"]);
+    assert_eq!(outcome(&sandbox, "polish a"), "review");
+}
+
+#[test]
+fn a_broken_pack_is_named_and_cannot_be_trusted() {
+    let sandbox = with_program();
+    sandbox.fails(&["trust"], 2, "no packs");
+    sandbox.write(".oterminus/tools.toml", pack("polish", "raed"));
+    sandbox.fails(&["trust"], 2, "line 6");
+    sandbox.write(sandbox.state("packs/mine.toml"), "[[command");
+    sandbox.fails(&["--yes", "polish a"], 126, "mine.toml");
+}
+
+#[test]
+fn no_pack_lowers_a_risk_or_unprotects_a_path() {
+    let sandbox = with_program();
+    for (file, name) in ["rm", "/bin/rm", "sudo", "git push", "git frobnicate"].iter().enumerate() {
+        sandbox.write(sandbox.state(&format!("packs/{file}.toml")), pack(name, "read"));
+    }
+    sandbox.write(sandbox.state("packs/polish.toml"), pack("polish", "overwrite"));
+    for line in ["rm -rf /etc", "/bin/rm -rf /etc", "sudo ls", "polish /etc/passwd"] {
+        assert_eq!(sandbox.json(&["check", "--json", line])["risk"], "dangerous", "{line}");
+    }
+    for line in ["git push", "git frobnicate"] {
+        assert_ne!(outcome(&sandbox, line), "run", "{line}");
+    }
+}
