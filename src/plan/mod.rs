@@ -1,11 +1,15 @@
 //! From what the user typed to a proposed command.
 
 mod amend;
+mod ambiguity;
+mod detect;
 pub mod fix;
 mod proposal;
 pub mod recipes;
+pub mod rules;
 
 pub use amend::correct;
+pub use detect::is_command;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
 use self::recipes::Recipes;
@@ -15,10 +19,6 @@ use crate::syntax;
 
 /// English longer than this is a paste gone astray.
 const MAX_REQUEST_CHARS: usize = 2000;
-
-pub fn is_command(input: &str, context: &Context) -> bool {
-    input.split_whitespace().next().is_some_and(|program| context.catalog.get(program).is_some())
-}
 
 pub fn plan(
     input: &str,
@@ -44,7 +44,10 @@ pub fn plan(
         0 => {
             Declined::because("the request is empty; say what you want, such as \"list large files\"").into()
         }
-        1..=MAX_REQUEST_CHARS => Declined::because("no planner understood the request").into(),
+        1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
+            Some(vague) => Plan::Vague(vague),
+            None => rules::plan(input, &context).into(),
+        },
         _ => Declined::because(format!(
             "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
         ))

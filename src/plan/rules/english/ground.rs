@@ -1,0 +1,153 @@
+//! What the working directory says about a request. Every look is bounded, whatever the folder's size.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, VecDeque};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::PathBuf;
+
+use crate::catalog::Flavour;
+use crate::syntax::Host;
+
+const MAX_ENTRIES: usize = 400;
+const MAX_FOLDERS: usize = 32;
+const SAMPLE_BYTES: u64 = 32 * 1024;
+/// Folders that hold other people's files, or generated ones.
+const UNSEARCHED: [&str; 6] = ["node_modules", "target", "vendor", "venv", "__pycache__", "Library"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+}
+
+pub struct Ground<'a> {
+    pub host: &'a Host,
+    pub flavour: Flavour,
+    kinds: RefCell<HashMap<String, Option<Kind>>>,
+    /// Nearby paths; empty if there are too many to be sure that a name is unique.
+    nearby: OnceCell<Vec<String>>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(host: &'a Host, flavour: Flavour) -> Self {
+        Self { host, flavour, kinds: RefCell::default(), nearby: OnceCell::new() }
+    }
+
+    pub fn is_gnu(&self) -> bool {
+        self.flavour == Flavour::Gnu
+    }
+
+    /// Whichever of the two suits this system's tools.
+    pub fn gnu_or_bsd<T>(&self, gnu: T, bsd: T) -> T {
+        if self.is_gnu() { gnu } else { bsd }
+    }
+
+    pub fn locate(&self, path: &str) -> PathBuf {
+        match (path.strip_prefix('~'), &self.host.home) {
+            (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with('/') => {
+                home.join(rest.trim_start_matches('/'))
+            }
+            _ => self.host.cwd.join(path),
+        }
+    }
+
+    /// A broken link counts as a file.
+    pub fn kind(&self, path: &str) -> Option<Kind> {
+        if let Some(&known) = self.kinds.borrow().get(path) {
+            return known;
+        }
+        let full = self.locate(path);
+        let found = fs::symlink_metadata(&full).ok().filter(|_| !path.is_empty());
+        let is_folder = |meta: fs::Metadata| meta.is_dir() || (meta.is_symlink() && full.is_dir());
+        let kind = found.map(|meta| if is_folder(meta) { Kind::Folder } else { Kind::File });
+        self.kinds.borrow_mut().insert(path.into(), kind);
+        kind
+    }
+
+    /// Treats a path as there already, because an earlier step of the same request creates it.
+    pub fn assume(&self, path: &str, kind: Kind) {
+        self.kinds.borrow_mut().insert(path.into(), Some(kind));
+    }
+
+    /// The path itself if it exists, else the only nearby path that ends with it.
+    pub fn resolve(&self, name: &str) -> Option<String> {
+        if self.kind(name).is_some() {
+            return Some(name.into());
+        }
+        let name = Some(name.trim_end_matches('/')).filter(|name| !name.starts_with(['/', '~']))?;
+        self.only(|path| path.strip_suffix(name).is_some_and(|folder| folder.ends_with('/')))
+    }
+
+    /// The one nearby path that fits, if exactly one does.
+    pub fn only(&self, fits: impl Fn(&str) -> bool) -> Option<String> {
+        let nearby = self.nearby.get_or_init(|| self.walk(".", true, is_searched).unwrap_or_default());
+        let mut found = nearby.iter().filter(|path| fits(path));
+        found.next().filter(|_| found.next().is_none()).cloned()
+    }
+
+    /// The sorted paths in a folder, or `None` if there are too many. `.git` is left out.
+    pub fn contents(&self, folder: &str, recursive: bool) -> Option<Vec<String>> {
+        self.walk(folder, recursive, |_| true)
+    }
+
+    fn walk(&self, root: &str, recursive: bool, enters: fn(&str) -> bool) -> Option<Vec<String>> {
+        let prefix = if root == "." { String::new() } else { format!("{}/", root.trim_end_matches('/')) };
+        let (mut paths, mut queue, mut opened) = (Vec::new(), VecDeque::from([prefix]), 0);
+        while let Some(folder) = queue.pop_front() {
+            opened += 1;
+            for entry in fs::read_dir(self.locate(&folder)).into_iter().flatten().flatten() {
+                if paths.len() >= MAX_ENTRIES || opened > MAX_FOLDERS {
+                    return None;
+                }
+                let name = entry.file_name().into_string().ok()?;
+                if name == ".git" {
+                    continue;
+                }
+                if recursive && enters(&name) && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    queue.push_back(format!("{folder}{name}/"));
+                }
+                paths.push(format!("{folder}{name}"));
+            }
+        }
+        paths.sort();
+        Some(paths)
+    }
+
+    /// The beginning of a regular file. Opening anything else could block.
+    pub fn sample(&self, path: &str) -> Option<String> {
+        let full = Some(self.locate(path)).filter(|full| full.is_file())?;
+        let mut bytes = Vec::with_capacity(SAMPLE_BYTES as usize);
+        File::open(full).ok()?.take(SAMPLE_BYTES).read_to_end(&mut bytes).ok()?;
+        (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// Whether the repository has this name under `refs/KIND`, as in `heads` or `tags`.
+    pub fn has_ref(&self, kind: &str, name: &str) -> bool {
+        let Some(git) = self.git_folder() else { return false };
+        let reference = format!("refs/{kind}/{name}");
+        let is_packed = |refs: String| refs.lines().any(|row| row.split(' ').nth(1) == Some(&reference));
+        self.kind(&format!("{git}/{reference}")) == Some(Kind::File)
+            || self.sample(&format!("{git}/packed-refs")).is_some_and(is_packed)
+    }
+
+    pub fn has_git(&self) -> bool {
+        self.git_folder().is_some()
+    }
+
+    /// The branch that is checked out.
+    pub fn branch(&self) -> Option<String> {
+        let head = self.sample(&format!("{}/HEAD", self.git_folder()?))?;
+        Some(head.trim().strip_prefix("ref: refs/heads/")?.into())
+    }
+
+    fn git_folder(&self) -> Option<String> {
+        let folders =
+            self.host.cwd.ancestors().filter_map(|folder| Some(format!("{}/.git", folder.to_str()?)));
+        folders.into_iter().find(|git| self.kind(git) == Some(Kind::Folder))
+    }
+}
+
+fn is_searched(name: &str) -> bool {
+    !name.starts_with('.') && !UNSEARCHED.contains(&name)
+}

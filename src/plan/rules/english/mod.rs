@@ -1,0 +1,14 @@
+//! Reading a request: tokens, the lexicon, and the record of which words have been accounted for.
+
+mod ground;
+pub mod lexicon;
+mod sentence;
+mod token;
+mod typo;
+mod words;
+
+pub use ground::{Ground, Kind};
+pub use sentence::{Concept, Sentence, is_form, is_plural_of};
+pub use token::{Token, tokenise};
+pub use typo::correct;
+pub use words::{Cursor, Window, Words};

@@ -1,0 +1,206 @@
+//! A tokenised request, and where the lexicon's phrases stand in it.
+
+use std::cell::{Cell, OnceCell};
+
+use super::lexicon::{self, ARTICLE, PAIRED};
+use super::{Ground, Token};
+
+/// Phrases that mean one thing, separated by commas. Within a phrase, `a/b` is a choice of words, `a+` allows
+/// the plural, `a~` any regular ending, and `a?` may be left out (but never first). An article may stand
+/// between two words, and a hyphen counts as a space.
+pub type Concept = &'static str;
+
+/// Sets of tokens are bits in a `u64`.
+pub const MAX_TOKENS: usize = 63;
+const MAX_NAME_WORDS: usize = 5;
+const MEMO_SLOTS: usize = 509;
+
+/// One hyphen-free piece of a token.
+struct Atom {
+    key: String,
+    token: usize,
+}
+
+pub struct Sentence<'a> {
+    pub ground: &'a Ground<'a>,
+    pub tokens: Vec<Token>,
+    atoms: Vec<Atom>,
+    first_atom: Vec<usize>,
+    by_initial: [u64; 128],
+    /// Rules ask about the same concepts many times, so each is searched for once.
+    memo: Vec<Cell<(Concept, u64)>>,
+    vocabulary: OnceCell<u64>,
+    sample: OnceCell<String>,
+}
+
+impl<'a> Sentence<'a> {
+    /// `None` if there are no tokens or too many.
+    pub fn new(tokens: Vec<Token>, ground: &'a Ground<'a>) -> Option<Self> {
+        if tokens.len() > MAX_TOKENS {
+            return None;
+        }
+        let tokens: Vec<_> = join_names(tokens, ground).into_iter().flat_map(|t| unpair(t, ground)).collect();
+        if !(1..=MAX_TOKENS).contains(&tokens.len()) {
+            return None;
+        }
+        let (mut atoms, mut first_atom, mut by_initial) = (Vec::new(), Vec::new(), [0; 128]);
+        for (index, token) in tokens.iter().enumerate() {
+            first_atom.push(atoms.len());
+            let pieces = token.key.split(|c| c == '-' && !token.key.starts_with('-'));
+            atoms.extend(pieces.map(|key| Atom { key: key.into(), token: index }));
+            if let Some(bits) = token.key.bytes().next().and_then(|b| by_initial.get_mut(usize::from(b))) {
+                *bits |= 1 << index;
+            }
+        }
+        let memo = vec![Cell::new(("", 0)); MEMO_SLOTS];
+        let (vocabulary, sample) = (OnceCell::new(), OnceCell::new());
+        Some(Self { ground, tokens, atoms, first_atom, by_initial, memo, vocabulary, sample })
+    }
+
+    /// The tokens at which a phrase of the concept starts.
+    pub fn starts(&self, concept: Concept) -> u64 {
+        let slot = &self.memo[concept.as_ptr().addr() % MEMO_SLOTS];
+        if !std::ptr::eq(slot.get().0, concept) {
+            let found = phrases(concept).fold(0, |found, phrase| {
+                let fitting = bits(self.candidates(phrase)).filter(|&at| self.end(phrase, at).is_some());
+                fitting.fold(found, |found, at| found | 1 << at)
+            });
+            slot.set((concept, found));
+        }
+        slot.get().1
+    }
+
+    /// The tokens of the concept's longest phrase that starts at `at` and avoids `taken`.
+    pub fn span(&self, concept: Concept, at: usize, taken: u64) -> Option<u64> {
+        if at >= self.tokens.len() || self.starts(concept) & 1 << at == 0 {
+            return None;
+        }
+        let ends = phrases(concept).filter_map(|phrase| self.end(phrase, at));
+        ends.map(|end| (1 << end) - (1 << at)).filter(|span| span & taken == 0).max()
+    }
+
+    /// Whether the lexicon gives this token a meaning by itself.
+    pub fn is_vocabulary(&self, at: usize) -> bool {
+        let known = self.vocabulary.get_or_init(|| {
+            let spans = lexicon::ALL.iter().flat_map(|&concept| {
+                bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, !(1 << at)))
+            });
+            spans.fold(0, |known, span| known | span)
+        });
+        known & 1 << at != 0
+    }
+
+    /// The beginning of each file that the request names, as evidence of which words are its content.
+    pub fn sample(&self) -> &str {
+        self.sample.get_or_init(|| {
+            let named = self.tokens.iter().filter(|token| token.looks_like_path() && !token.is_glob());
+            named.take(3).filter_map(|token| self.ground.sample(&self.ground.resolve(&token.text)?)).collect()
+        })
+    }
+
+    fn candidates(&self, phrase: &str) -> u64 {
+        let (mut found, mut fresh) = (0, true);
+        for byte in phrase.bytes().take_while(|&byte| byte != b' ') {
+            if fresh {
+                found |= self.by_initial.get(usize::from(byte)).copied().unwrap_or(0);
+            }
+            fresh = byte == b'/';
+        }
+        found
+    }
+
+    /// The token after the phrase, if the phrase starts at token `start`.
+    fn end(&self, phrase: &str, start: usize) -> Option<usize> {
+        let first = *self.first_atom.get(start)?;
+        let mut at = first;
+        for choice in phrase.split(' ') {
+            let required = choice.trim_end_matches('?');
+            let fits = |at: usize| self.atoms.get(at).is_some_and(|atom| is_form(required, &atom.key));
+            let is_article = || self.atoms.get(at).is_some_and(|atom| is_form(ARTICLE, &atom.key));
+            if fits(at) {
+                at += 1;
+            } else if at > first && fits(at + 1) && is_article() {
+                at += 2;
+            } else if required.len() == choice.len() {
+                return None;
+            }
+        }
+        let last = self.atoms.get(at.checked_sub(1)?)?.token;
+        let whole = self.atoms.get(at).is_none_or(|next| next.token > last);
+        let unbroken = self.tokens.get(start..last)?.iter().all(|token| !token.pause);
+        (whole && unbroken).then_some(last + 1)
+    }
+}
+
+pub fn phrases(concept: Concept) -> impl Iterator<Item = &'static str> {
+    concept.split(',').map(str::trim_ascii_start)
+}
+
+/// The positions of the set bits, lowest first.
+pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(at)
+    })
+}
+
+/// Whether `word` is one of a choice such as `file+/folder+`.
+pub fn is_form(choice: &str, word: &str) -> bool {
+    choice.split('/').any(|form| match form.as_bytes() {
+        [first, ..] if word.as_bytes().first() != Some(first) => false,
+        [_, .., b'+'] => is_inflected(form.trim_end_matches('+'), word, &["s", "es"]),
+        [_, .., b'~'] => is_inflected(form.trim_end_matches('~'), word, &["s", "es", "ed", "ing"]),
+        _ => form == word,
+    })
+}
+
+fn is_inflected(stem: &str, word: &str, endings: &[&str]) -> bool {
+    let is_stem = |base: &str| {
+        let doubled = base.strip_prefix(stem).is_some_and(|extra| extra.len() == 1 && stem.ends_with(extra));
+        let softened = base.strip_suffix('i').is_some_and(|base| stem.strip_suffix('y') == Some(base));
+        base == stem || stem.strip_suffix('e') == Some(base) || doubled || softened
+    };
+    stem == word || endings.iter().any(|ending| word.strip_suffix(ending).is_some_and(is_stem))
+}
+
+/// Makes one token of an existing name that was typed with spaces and no quotes.
+fn join_names(mut tokens: Vec<Token>, ground: &Ground) -> Vec<Token> {
+    let mut end = tokens.len();
+    while end > 1 {
+        let last = &tokens[end - 1];
+        let is_open = |token: &Token| !token.literal && !token.is_glob();
+        let run = tokens[..end - 1].iter().rev().take_while(|token| is_open(token) && !token.pause).count();
+        let is_tail = is_open(last) && last.extension().is_some() && ground.kind(&last.text).is_none();
+        let name = (end - 1 - run.min(MAX_NAME_WORDS - 1)..end - 1).find_map(|start| {
+            let has_head = tokens[start].text.contains('/') && ground.kind(&tokens[start].text).is_none();
+            let words: Vec<_> = tokens[start..end].iter().map(|token| token.text.as_str()).collect();
+            let name = (is_tail || has_head).then(|| words.join(" "))?;
+            ground.resolve(&name).map(|_| (start, Token { pause: last.pause, ..Token::literal(&name) }))
+        });
+        end = name.map_or(end - 1, |(start, token)| {
+            tokens.splice(start..end, [token]);
+            start
+        });
+    }
+    tokens
+}
+
+/// Reads `files/folders` and `jpg/png` as lists.
+fn unpair(token: Token, ground: &Ground) -> Vec<Token> {
+    let is_known = |part: &str| is_form(PAIRED, part) || lexicon::extension(part).is_some();
+    if !token.key.contains('/') || !token.key.split('/').all(is_known) || ground.kind(&token.text).is_some() {
+        return vec![token];
+    }
+    let parts = token.text.split('/').flat_map(|part| [Token::word("and"), Token::word(part)]);
+    let mut parts: Vec<_> = parts.skip(1).collect();
+    if let Some(last) = parts.last_mut() {
+        last.pause = token.pause;
+    }
+    parts
+}
+
+/// Whether `word` is `stem` or its plural.
+pub fn is_plural_of(stem: &str, word: &str) -> bool {
+    !stem.is_empty() && is_inflected(stem, word, &["s", "es"])
+}

@@ -1,0 +1,197 @@
+//! Splits a request into tokens, as a reader of English would and not as a shell does.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    /// As typed, without its quotes and surrounding punctuation.
+    pub text: String,
+    /// What the lexicon sees: lower case with no apostrophes. Empty for a literal.
+    pub key: String,
+    /// Quoted, or a name with spaces: a value, never vocabulary.
+    pub literal: bool,
+    /// A comma, a bracket or a full stop follows.
+    pub pause: bool,
+}
+
+impl Token {
+    pub fn word(text: &str) -> Self {
+        let key = text.chars().filter(|c| !matches!(c, '\'' | '’')).flat_map(char::to_lowercase).collect();
+        Self { text: text.into(), key, literal: false, pause: false }
+    }
+
+    pub fn literal(text: &str) -> Self {
+        Self { text: text.into(), key: String::new(), literal: true, pause: false }
+    }
+
+    /// Letters only, as any English word is.
+    pub fn is_plain(&self) -> bool {
+        !self.literal && self.key.chars().all(|c| c.is_alphabetic() || c == '-') && !self.key.starts_with('-')
+    }
+
+    /// Its shape sets it apart from prose: `TODO`, `fetch_user`, `cartTotal`, `192.0.2.1`.
+    pub fn is_marked(&self) -> bool {
+        let mut later = self.text.chars().skip(1);
+        let symbols = !self.is_plain() && !self.key.chars().all(|c| c.is_ascii_digit());
+        self.literal || symbols || later.any(char::is_uppercase)
+    }
+
+    pub fn is_glob(&self) -> bool {
+        self.text.contains('*')
+    }
+
+    /// What follows the last dot of a name such as `notes.txt`.
+    pub fn extension(&self) -> Option<&str> {
+        let (stem, extension) = self.text.rsplit_once('.')?;
+        let fits = (1..=8).contains(&extension.len()) && extension.chars().all(|c| c.is_ascii_alphanumeric());
+        (fits && stem.contains(|c: char| c != '.') && self.text.contains(char::is_alphabetic))
+            .then_some(extension)
+    }
+
+    pub fn is_url(&self) -> bool {
+        self.text.contains("://")
+    }
+
+    pub fn looks_like_path(&self) -> bool {
+        let text = self.text.as_str();
+        let shaped = text.contains('/') || matches!(text, "." | ".." | "~") || self.extension().is_some();
+        shaped && !self.is_url() && !text.contains(['@', '=', '|', '\\', '(', '^'])
+    }
+
+    /// `alice` for `alice's`.
+    pub fn owner(&self) -> Option<&str> {
+        self.text.strip_suffix("'s").or_else(|| self.text.strip_suffix("’s"))
+    }
+}
+
+const CLOSERS: [char; 7] = [',', ';', ':', '?', '!', '.', ')'];
+
+pub fn tokenise(request: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut rest = request.trim_start();
+    while !rest.is_empty() {
+        if let Some(inner) = rest.strip_prefix('(') {
+            pause(&mut tokens);
+            rest = inner;
+        } else if let Some((text, after)) = quotation(rest) {
+            tokens.push(Token::literal(text));
+            rest = after.trim_start_matches(CLOSERS);
+            if rest.len() < after.len() {
+                pause(&mut tokens);
+            }
+        } else {
+            let (chunk, after) = rest.split_at(chunk_end(rest));
+            push_chunk(chunk, &mut tokens);
+            rest = after;
+        }
+        rest = rest.trim_start();
+    }
+    tokens
+}
+
+fn pause(tokens: &mut [Token]) {
+    if let Some(last) = tokens.last_mut() {
+        last.pause = true;
+    }
+}
+
+/// The first space that no backslash escapes.
+fn chunk_end(text: &str) -> usize {
+    let mut spaces = text.match_indices(char::is_whitespace).map(|(at, _)| at);
+    spaces.find(|&at| !text.split_at(at).0.ends_with('\\')).unwrap_or(text.len())
+}
+
+/// A quote counts only at the start of a word and closes only at the end of one, so apostrophes pass.
+fn quotation(text: &str) -> Option<(&str, &str)> {
+    let mut chars = text.chars();
+    let closers: &[char] = match chars.next()? {
+        '"' | '“' => &['"', '”'],
+        '\'' | '‘' => &['\'', '’'],
+        '`' => &['`', '\''],
+        _ => return None,
+    };
+    let inner = chars.as_str();
+    inner.match_indices(closers).find_map(|(at, quote)| {
+        let after = inner.get(at + quote.len()..)?;
+        let ends = after.trim_start_matches(CLOSERS).chars().next().is_none_or(char::is_whitespace);
+        ends.then_some((inner.get(..at)?, after))
+    })
+}
+
+fn push_chunk(chunk: &str, tokens: &mut Vec<Token>) {
+    if matches!(chunk, "-" | "--" | "–" | "—" | "..." | "…") && !tokens.is_empty() {
+        return pause(tokens);
+    }
+    let chunk = chunk.replace("(s)", "s").replace("\\ ", " ");
+    let core = trim_closers(&chunk);
+    let is_number = core.chars().all(|c| c.is_ascii_digit() || c == ',');
+    let is_thousands = is_number && core.split(',').skip(1).all(|group| group.len() == 3);
+    let is_list = !is_thousands && !core.contains(['{', '(', '[', '=']);
+    for (index, piece) in core.split(|c| is_list && c == ',').filter(|piece| !piece.is_empty()).enumerate() {
+        if index > 0 {
+            pause(tokens);
+        }
+        tokens.extend(pieces(piece).into_iter().map(Token::word));
+    }
+    if core.len() < chunk.len() {
+        pause(tokens);
+    }
+}
+
+fn trim_closers(chunk: &str) -> &str {
+    let mut core = chunk;
+    while let Some(shorter) = core.strip_suffix(CLOSERS) {
+        let is_path = matches!(core, "." | "..") || core.ends_with("/.") || core.ends_with("/..");
+        if is_path || (core.ends_with(')') && core.contains('(')) {
+            break;
+        }
+        core = shorter;
+    }
+    core
+}
+
+/// Takes apart what people write as one word and mean as two: `non-empty`, `>10mb`, `1mb+`, `30-day`.
+fn pieces(word: &str) -> Vec<&str> {
+    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    if let Some(rest) = word.strip_prefix("non-").filter(|rest| !rest.is_empty()) {
+        return vec!["non", rest];
+    }
+    if let Some(amount) = word.strip_suffix('+').filter(|amount| starts_with_digit(amount)) {
+        return vec![amount, "+"];
+    }
+    for sign in [">=", "<=", ">", "<"] {
+        if let Some((left, right)) = word.split_once(sign).filter(|(_, right)| starts_with_digit(right)) {
+            return [left, sign, right].into_iter().filter(|piece| !piece.is_empty()).collect();
+        }
+    }
+    match word.split_once('-') {
+        Some((number, unit)) if number.parse::<u32>().is_ok() && is_unit(unit) => {
+            [number].into_iter().chain(unit.split('-')).collect()
+        }
+        _ => vec![word],
+    }
+}
+
+fn is_unit(text: &str) -> bool {
+    let units = ["line", "char", "byte", "digit", "minute", "hour", "day", "week", "month", "year"];
+    units.iter().any(|unit| text.starts_with(unit)) && !text.contains('.')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(request: &str) -> Vec<String> {
+        tokenise(request).into_iter().map(|token| token.text).collect()
+    }
+
+    #[test]
+    fn apostrophes_are_not_quotes() {
+        assert_eq!(texts("what's in bob's 'big plan'?"), ["what's", "in", "bob's", "big plan"]);
+        assert_eq!(texts("grep 'it's here' now"), ["grep", "it's here", "now"]);
+    }
+
+    #[test]
+    fn punctuation_leaves_words_but_not_paths() {
+        assert_eq!(texts("big (1mb+) in .., a.txt."), ["big", "1mb", "+", "in", "..", "a.txt"]);
+        assert_eq!(texts("php,xml over 1,000 main()"), ["php", "xml", "over", "1,000", "main()"]);
+    }
+}

@@ -1,0 +1,85 @@
+//! Slips of the fingers in vocabulary words.
+
+use super::Concept;
+use super::sentence::{is_form, phrases};
+
+/// Shorter words are too often one letter from another real word.
+const MIN_LETTERS_DROPPED: usize = 5;
+const MIN_LETTERS_REPLACED: usize = 8;
+
+/// The vocabulary word that `typed` is one slip away from, unless it is vocabulary itself.
+pub fn correct(typed: &str, vocabulary: impl Iterator<Item = Concept>) -> Option<String> {
+    if typed.len() < 3 || !typed.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    let mut best: Option<(Slip, String)> = None;
+    let forms = vocabulary.flat_map(phrases).flat_map(|phrase| phrase.split([' ', '/']));
+    for form in forms.filter(|form| form.as_bytes().first() == typed.as_bytes().first()) {
+        let form = form.trim_end_matches('?');
+        if is_form(form, typed) {
+            return None;
+        }
+        for word in spellings(form) {
+            let found = slip(typed.as_bytes(), word.as_bytes());
+            if let Some(slip) = found.filter(|slip| best.as_ref().is_none_or(|(best, _)| slip < best)) {
+                best = Some((slip, word));
+            }
+        }
+    }
+    best.map(|(_, word)| word)
+}
+
+fn spellings(form: &str) -> Vec<String> {
+    let stem = form.trim_end_matches(['+', '~']);
+    let plural = stem.strip_suffix('y').map_or_else(|| format!("{stem}s"), |base| format!("{base}ies"));
+    let base = stem.trim_end_matches('e');
+    match form.as_bytes().last() {
+        Some(b'+') => vec![stem.into(), plural],
+        Some(b'~') => vec![stem.into(), plural, format!("{base}ed"), format!("{base}ing")],
+        _ => vec![stem.into()],
+    }
+}
+
+/// In order of likelihood.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Slip {
+    Swapped,
+    Dropped,
+    Added,
+    Replaced,
+}
+
+fn slip(typed: &[u8], word: &[u8]) -> Option<Slip> {
+    let same = typed.iter().zip(word).take_while(|(a, b)| a == b).count();
+    let is_doubled = same > 0 && typed.get(same) == typed.get(same - 1);
+    let is_long = word.len() >= MIN_LETTERS_REPLACED;
+    match (&typed[same..], &word[same..]) {
+        ([a, b, left @ ..], [c, d, right @ ..]) if a == d && b == c && left == right => Some(Slip::Swapped),
+        (left, [_, right @ ..]) if left == right && word.len() >= MIN_LETTERS_DROPPED => {
+            (is_long || !left.is_empty()).then_some(Slip::Dropped)
+        }
+        ([_, left @ ..], right) if left == right && (is_doubled || (word.len() > 5 && !left.is_empty())) => {
+            Some(Slip::Added)
+        }
+        ([_, left @ ..], [_, right @ ..]) if left == right && is_long && !left.is_empty() => {
+            Some(Slip::Replaced)
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_corrected_and_other_words_are_not() {
+        let fixed = |typed| correct(typed, ["file+, line+, directory+, delete"].into_iter());
+        assert_eq!(fixed("fiels").as_deref(), Some("files"));
+        assert_eq!(fixed("directores").as_deref(), Some("directories"));
+        assert_eq!(fixed("delte").as_deref(), Some("delete"));
+        for word in ["files", "fills", "limes", "deleted"] {
+            assert_eq!(fixed(word), None, "{word}");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Sizes of files and folders, and room on disks.
+
+use super::files::files_only;
+use super::prelude::*;
+use crate::plan::rules::slots::reduction::{self, Direction, SEVERAL, superlative};
+
+pub const SIGNS: Concept = "disk+/drive+/inode+/bytes/kb/mb/gb/megabytes/kilobytes/storage/room/filesystem+/partition+/mount~/volume+/du/df/weigh+/file";
+const TAKING: Concept = "take/takes/taking/use/uses/using/used/occupy/occupies/occupied/eat/eats/eating/hog/hogs/hogging/consume~/weigh+/taken up?, \
+    how much, disk/storage/room/usage/du/by";
+const DISK: Concept = "disk+/drive+/filesystem+/partition+/volume+/storage/df, file system+, hard drive/disk";
+
+pub const RULES: &[Rule] = &[
+    Rule::shows("inodes", "shows how many inodes are used and free")
+        .needs(&["inodes, inode usage/count"])
+        .absorbs(&[DISK, COUNT, MACHINE, "free/left/usage/used/available/remaining, running out/low"])
+        .runs(&["df -i ."]),
+    Rule::shows("filesystem", "shows the file system that holds the folder")
+        .needs(&["filesystem/partition/device/mount, file system", "type/kind/which/what"])
+        .absorbs(&["point/mounted/live+/using/disk"])
+        .builds(|w| answer(cmd(w.ground().gnu_or_bsd("df -hT", "df -hY")).arg(&w.find(path::existing).unwrap_or_else(Named::here)))),
+    Rule::shows("mounts", "lists the mounted file systems")
+        .needs(&["mounted/mounts/filesystems/partitions/disks/drives/volumes, mount points, file systems"])
+        .absorbs(&[DISK, MACHINE, SIZE, HUMAN, "usage/free/type+"])
+        .runs_either(&["df -hT"], &["df -h"]),
+    Rule::shows("disk-free", "shows the room left on the disk")
+        .absorbs(&[DISK, HUMAN, MACHINE, "space/room/usage/used/percent/percentage/capacity/gb/gigs/total/size, how much/big/many, running out/low"])
+        .builds(|w| {
+            let is_free = w.take("free/left/available/remaining/remains/full/avail, running out/low");
+            let place = w.find(path::existing);
+            let is_disk = w.said(DISK) && (w.said("space/usage/capacity") || w.said("how big")) && place.is_none() && !w.said(HERE) && !w.said("take~/use+/using");
+            let is_room = is_free && (w.said(DISK) || w.said("space/room"));
+            let place = place.or((is_free && !w.said("all/each/every")).then(Named::here));
+            (is_room || is_disk).then(|| cmd("df -h").args(&place).into())
+        }),
+    Rule::shows("size", "shows how much room it takes").absorbs(&[SIZE, TAKING, TOTAL, HUMAN, "exact/exactly/summary/each, how many"]).builds(size),
+    Rule::shows("folder-sizes", "shows the size of each thing in the folder")
+        .absorbs(&[SIZE, TAKING, HUMAN, EACH, SORT, "breakdown/one, break down"])
+        .builds(folder_sizes),
+    Rule::shows("total-size", "adds up the sizes of the matching files").absorbs(&[SIZE, TAKING, TOTAL, HUMAN, FIND, "calculate, how many"]).builds(total_size),
+];
+
+fn asks_size(w: &Words) -> bool {
+    w.said(SIZE) || w.said("du/weigh+, how many bytes/kb/mb/gb/megabytes/kilobytes, how much room/disk/storage, byte count, take/takes/taking up")
+}
+
+fn unit(w: &mut Words) -> Option<&'static str> {
+    w.pick(&[("bytes, byte count", "b"), ("kb/kilobytes/kib", "k"), ("mb/megabytes/megs/mib", "m")])
+}
+
+fn size(w: &mut Words) -> Option<Line> {
+    let ground = w.ground();
+    let unit = unit(w);
+    let excluded = w
+        .after(EXCEPT, |c| c.list(path::existing))
+        .or_else(|| w.after("without", |c| c.list(path::existing)));
+    let paths = path::paths(w).or_else(|| (w.said(HERE) || w.said("du")).then(|| vec![Named::here()]))?;
+    w.find(|c| c.eat("folders/directories/files").filter(|()| paths.len() > 1));
+    w.find(|c| c.eat("everything").filter(|()| c.words.said(TOTAL)));
+    if !asks_size(w)
+        || (w.said(EACH) && paths.len() == 1)
+        || w.opens_with("whats/what") && w.said("taking/eating/using/hogging") && !w.said("how/size")
+    {
+        return None;
+    }
+    let is_files =
+        !paths.iter().any(Named::is_folder) && !(w.said(TOTAL) && paths.len() > 1) && !w.said("disk");
+    let flag = match unit {
+        Some("b") if is_files => {
+            return answer(cmd(ground.gnu_or_bsd("stat -c %s", "stat -f %z")).args(&paths));
+        }
+        None if is_files => return answer(cmd("ls -lh").args(&paths)),
+        Some("b") if !ground.is_gnu() => return None,
+        unit => {
+            format!("-s{}{}", unit.unwrap_or("h"), if paths.len() > 1 && w.said(TOTAL) { "c" } else { "" })
+        }
+    };
+    let apparent = (is_files && ground.is_gnu()).then_some("--apparent-size");
+    let excluded = excluded
+        .into_iter()
+        .flatten()
+        .map(|path| format!("{}{}", ground.gnu_or_bsd("--exclude=", "-I"), path.base()));
+    answer(cmd("du").arg(flag).args(apparent).args(excluded).args(&paths))
+}
+
+fn folder_sizes(w: &mut Words) -> Option<Line> {
+    let stated = reduction::direction(w);
+    let extreme = w.find(|c| {
+        superlative(c, &[(LARGEST, Direction::Down), ("most", Direction::Down), (SMALLEST, Direction::Up)])
+    });
+    let top = w.after("top", number);
+    let selection =
+        Selection::read(w).filter(|found| found.conditions.is_empty() && found.places.len() <= 1)?;
+    let is_hogging = w.said("taking/eating/using/hogging/takes/uses") && w.said("space/room/disk");
+    let is_folders = selection.entry == Some(Entry::Folder);
+    let is_each = w.said(EACH)
+        || w.said("sizes/breakdown/folders/directories/subfolders/subdirectories/dirs/everything/items");
+    if selection.entry == Some(Entry::File)
+        || !(is_hogging
+            || (asks_size(w) && is_each)
+            || (extreme.is_some() && (is_folders || w.said("things/items"))))
+    {
+        return None;
+    }
+    let depth = selection.max_depth.or((!selection.is_deep).then_some(1));
+    let root = selection.roots().pop()?;
+    let mut find = cmd("find").arg(&root).args(["-mindepth", "1"]);
+    find = find.args(depth.into_iter().flat_map(|depth| ["-maxdepth".into(), depth.to_string()]));
+    let sizes = match depth {
+        Some(1) => find
+            .args(is_folders.then(|| words("-type d")).unwrap_or_default())
+            .args(words("-exec du -sh {} +")),
+        Some(depth) => cmd("du -h -d").arg(depth.to_string()).arg(&root),
+        None => cmd("du -h").arg(&root),
+    };
+    let direction = extreme.map(|(direction, _)| direction).or(stated).unwrap_or(Direction::Down);
+    let is_one = w.said("folder/directory/subfolder/subdirectory/dir/one") && is_folders && !is_each;
+    let limit = top.or(extreme.map(|(_, count)| count.unwrap_or(if is_one { 1 } else { SEVERAL })));
+    let sorted = sizes.pipe(cmd(if direction == Direction::Down { "sort -rh" } else { "sort -h" }));
+    Some(limit.map(head).into_iter().fold(sorted, Line::pipe))
+}
+
+fn total_size(w: &mut Words) -> Option<Line> {
+    let ground = w.ground();
+    let selection = files_only(Selection::described(w).filter(|_| asks_size(w))?)?;
+    let unit = unit(w);
+    let is_mean = w.take("average/mean");
+    let is_each = w.take(EACH) || (w.said("sizes") && !w.said(TOTAL));
+    if is_each {
+        return (unit.is_none() && !is_mean).then(|| selection.each(ground, cmd("ls -lh")).into());
+    }
+    if w.said("with/and/by size+") {
+        return None;
+    }
+    let sizes = if ground.is_gnu() {
+        selection.find(ground).args(["-printf", r"%s\n"])
+    } else {
+        selection.each(ground, cmd("stat -f %z"))
+    };
+    let result = match (is_mean, unit) {
+        (false, None) => {
+            return Some(
+                selection
+                    .each(ground, cmd(ground.gnu_or_bsd("du -ch --apparent-size", "du -chA")))
+                    .pipe(tail(1)),
+            );
+        }
+        (true, None | Some("b")) => "sum / NR",
+        (true, Some(_)) => return None,
+        (false, Some("k")) => "sum / 1024",
+        (false, Some("m")) => "sum / 1048576",
+        (false, Some(_)) => "sum",
+    };
+    let format = if result == "sum" { "%.0f" } else { "%.1f" };
+    Some(sizes.pipe(cmd("awk").arg(format!(r#"{{ sum += $1 }} END {{ printf "{format}\n", {result} }}"#))))
+}

@@ -1,0 +1,313 @@
+//! Finding, listing, counting and ranking files.
+
+use super::prelude::*;
+use super::search::grep_files;
+use crate::plan::rules::slots::filter::{Condition, Filter};
+use crate::plan::rules::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
+
+const LOOKING: Concept = "if/whether/type/ls/named/found/present/out/left, at all";
+const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, with/and file sizes, and how big they are, with/and permissions/dates/owners/timestamps";
+const RANKS: [(Concept, (Key, Direction)); 4] = [
+    (LARGEST, (Key::Size, Direction::Down)),
+    (SMALLEST, (Key::Size, Direction::Up)),
+    (NEWEST, (Key::Time, Direction::Down)),
+    (OLDEST, (Key::Time, Direction::Up)),
+];
+
+pub const RULES: &[Rule] = &[
+    Rule::shows("tree", "draws the folder as a tree")
+        .needs(&["structure/layout/hierarchy/tree"])
+        .absorbs(&[FOLDER, "file+/draw"])
+        .builds(tree),
+    Rule::shows("per-extension", "counts the files of each extension")
+        .needs(&["extension+, file type+/extension+, type+/kind+ of file+, by/per/each type"])
+        .absorbs(&[COUNT, EACH, SORT, UNIQUE, "by/group~/breakdown/used/exist+, most common/frequent first?, break down"])
+        .builds(per_extension),
+    Rule::shows("per-folder", "counts the files in each folder")
+        .needs(&["per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, folder+/directory+/dir+ has/have/with/contains/holds most"])
+        .absorbs(&[COUNT, SORT])
+        .builds(per_folder),
+    Rule::shows("duplicate-files", "lists files with the same content")
+        .needs(&["duplicate+/duplicated/identical/dupes, same content+"])
+        .absorbs(&[FIND, "by content/checksum/hash"])
+        .builds(|w| {
+            let sums = files_only(Selection::described(w)?)?.each(w.ground(), cmd("md5sum"));
+            w.ground().is_gnu().then(|| sums.pipe(cmd("sort")).pipe(cmd("uniq -w32 -D")))
+        }),
+    Rule::shows("count-lines", "counts the lines or words of the files")
+        .needs(&["line+/loc/word+/sloc, lines of code"])
+        .absorbs(&[COUNT, TOTAL, "code/by/contain~"])
+        .builds(count_lines),
+    Rule::shows("list", "lists the folder").absorbs(&["ls/contents/content, what is in"]).builds(list),
+    Rule::shows("rank", "orders the files by size or age").absorbs(&[FIND, SORT, WITH_SIZES, HUMAN, "by/size+/one"]).builds(rank),
+    Rule::shows("count-files", "counts the matching files").needs(&[COUNT]).absorbs(&[FIND, TOTAL, LOOKING, "contain~"]).builds(|w| {
+        let selection = Selection::described(w)?;
+        Some(names(&selection, w).pipe(cmd("wc -l")))
+    }),
+    Rule::shows("link-targets", "lists the links and what they point to")
+        .needs(&["point~ to/at?, target+/destination+"])
+        .absorbs(&[FIND, "each"])
+        .builds(|w| {
+            let links = Selection::described(w).filter(|found| found.entry == Some(Entry::Link))?;
+            answer(links.each(w.ground(), cmd("ls -ld")))
+        }),
+    Rule::shows("find", "finds the matching files").absorbs(&[FIND, LOOKING, NAME, "path+"]).builds(find),
+    Rule::shows("read-files", "prints the matching files").absorbs(&[LINE, EACH, READ, "combine/merge/concatenate/concat/together"]).builds(read_files),
+];
+
+/// The selection, narrowed to regular files unless it is about something else.
+pub fn files_only(selection: Selection) -> Option<Selection> {
+    let fits = matches!(selection.entry, None | Some(Entry::File | Entry::Any));
+    fits.then_some(Selection { entry: Some(Entry::File), ..selection })
+}
+
+/// The command that prints the selected paths.
+pub fn names(selection: &Selection, w: &Words) -> Command {
+    let mut rest = selection.clone();
+    let content =
+        rest.conditions.iter().position(|each| matches!(&each.filter, Filter::Holds(all) if all.len() == 1));
+    match content.map(|at| rest.conditions.remove(at)) {
+        Some(Condition { filter: Filter::Holds(all), negated }) => {
+            grep_files(&rest, &all[0], if negated { "L" } else { "l" }, &[], w)
+        }
+        _ if selection.conditions.iter().any(|each| matches!(each.filter, Filter::Holds(_))) => {
+            selection.find(w.ground()).arg("-print")
+        }
+        _ if selection.entry == Some(Entry::BrokenLink) && !w.ground().is_gnu() => {
+            selection.find(w.ground()).arg("-print")
+        }
+        _ => selection.find(w.ground()),
+    }
+}
+
+fn tree(w: &mut Words) -> Option<Line> {
+    let is_drawn = w.said("structure/layout, as/in tree, tree view/of")
+        || w.opens_with("tree")
+        || w.said("show/print/display/draw directory/folder/project/file? tree");
+    w.take("tree/view/structure");
+    let selection = Selection::read(w).filter(|found| is_drawn && found.conditions.is_empty())?;
+    if w.ground().host.which("tree").is_none() {
+        return Some(selection.find(w.ground()).pipe(cmd("sort")));
+    }
+    let only_folders =
+        w.said("only/just folders/directories/dirs, folders/directories/dirs only").then_some("-d");
+    let depth = selection.max_depth.into_iter().flat_map(|depth| ["-L".into(), depth.to_string()]);
+    answer(cmd("tree").args(only_folders).args(depth).args(&selection.places))
+}
+
+fn per_extension(w: &mut Words) -> Option<Line> {
+    let is_tally = w.said(COUNT) || w.said("by/per/each/breakdown/most");
+    if w.said(NOT) || w.said("with extension") || !(is_tally || w.said("extensions/types/kinds")) {
+        return None;
+    }
+    w.take("extension+, file type+/extension+");
+    let limit = reduction::limit(&mut { *w }).filter(|_| w.has("top")).and_then(|_| w.after("top", number));
+    let selection = files_only(Selection::read(w)?)?;
+    let found = selection.find(w.ground()).args(["-name", "*.*"]).pipe(cmd("sed s/.*\\.//"));
+    let line = if is_tally {
+        found.pipe(cmd("sort")).pipe(cmd("uniq -c")).pipe(cmd("sort -rn"))
+    } else {
+        found.pipe(cmd("sort -u"))
+    };
+    Some(limit.map(head).into_iter().fold(line, Line::pipe))
+}
+
+fn per_folder(w: &mut Words) -> Option<Line> {
+    let is_top_level = w.said("top level");
+    let is_most = w.said("most");
+    w.take("per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, folder+/directory+/dir+ has/have/with/contains/holds most");
+    let selection = files_only(Selection::described(w).filter(|_| is_most || w.said(COUNT))?)?;
+    let folder = if is_top_level && selection.places.is_empty() { "cut -d/ -f2" } else { "sed s|/[^/]*$||" };
+    let line = selection
+        .find(w.ground())
+        .pipe(cmd(folder))
+        .pipe(cmd("sort"))
+        .pipe(cmd("uniq -c"))
+        .pipe(cmd("sort -rn"));
+    Some(if is_most {
+        line.pipe(head(if w.said("folders/directories") { SEVERAL } else { 1 }))
+    } else {
+        line
+    })
+}
+
+fn count_lines(w: &mut Words) -> Option<Line> {
+    let count = if w.said(WORD) { "wc -w" } else { "wc -l" };
+    let ends = [("most/longest/largest/biggest", Direction::Down), ("fewest/least/shortest", Direction::Up)];
+    let stated = reduction::direction(w).or(w.take(SORT).then_some(Direction::Up));
+    let extreme = w.find(|c| superlative(c, &ends));
+    let is_each = w.take(EACH);
+    let is_counted = w.said(COUNT) || w.said(TOTAL) || w.said("loc/sloc, lines of code") || extreme.is_some();
+    let language = w.find(|c| {
+        c.pick(&[
+            ("lines of go code?", "*.go"),
+            ("lines of rust code?", "*.rs"),
+            ("lines of shell code?", "*.sh"),
+        ])
+    });
+    let mut selection = files_only(Selection::read(w)?)?;
+    selection.conditions.extend(language.map(|glob| Condition {
+        filter: Filter::Type(crate::plan::rules::slots::names::Globs::one(glob)),
+        negated: false,
+    }));
+    if !is_counted
+        || selection.has(|filter| matches!(filter, Filter::Holds(_)))
+        || (selection.conditions.is_empty() && selection.places.is_empty() && !w.said(FILE))
+    {
+        return None;
+    }
+    let Some(direction) = extreme.map(|(direction, _)| direction).or(stated) else {
+        return Some(if is_each || w.said("counts") {
+            selection.each(w.ground(), cmd(count)).into()
+        } else {
+            selection.each(w.ground(), cmd("cat")).pipe(cmd(count))
+        });
+    };
+    let counts = selection.each(w.ground(), cmd(count)).pipe(cmd("grep -v").arg(" total$"));
+    let sorted = counts.pipe(cmd(if direction == Direction::Down { "sort -rn" } else { "sort -n" }));
+    let several = if w.said("which/what file, file with/has") || !w.said("files") { 1 } else { SEVERAL };
+    Some(extreme.into_iter().fold(sorted, |line, (_, count)| line.pipe(head(count.unwrap_or(several)))))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Key {
+    Size,
+    Time,
+    Name,
+}
+
+/// `by size`, `newest first`, `in reverse alphabetical order`.
+fn order(w: &mut Words) -> Option<(Key, Direction)> {
+    let by_age = w.pick(&[
+        ("newest/latest/recent/new ones? first, most recent/recently modified/changed? first, newest to oldest, oldest last, newest at/on top", Direction::Down),
+        ("oldest/old ones? first, oldest to newest, newest/latest last, newest/latest at bottom, most recent last, most recent at bottom", Direction::Up),
+    ]);
+    let by_size = w.said("largest/biggest/smallest first/last/to");
+    let direction = reduction::direction(w);
+    let key = w.pick(&[
+        ("by file? size, by how big they are", Key::Size),
+        ("by date/time/age/mtime/recency modified?, by modification/modified/mod date/time?, by last modified/changed date/time?, by when they were last? modified/changed", Key::Time),
+        ("by name, alphabetically, alphabetical order?", Key::Name),
+    ]);
+    let key = key.or(by_age.map(|_| Key::Time)).or(by_size.then_some(Key::Size))?;
+    w.take(SORT);
+    let usual = if key == Key::Name { Direction::Up } else { Direction::Down };
+    let flipped = if usual == Direction::Up { Direction::Down } else { Direction::Up };
+    let direction = if w.said("reverse/reversed") { Some(flipped) } else { direction };
+    Some((key, by_age.or(direction).unwrap_or(usual)))
+}
+
+fn list(w: &mut Words) -> Option<Line> {
+    let has_hidden = w.take("including/include/incl/with/even/plus/and/also hidden/dotfile+/dot ones/file+? too?, hidden/dotfiles ones/file+? included/too, hidden or not");
+    let order = order(w);
+    let is_long = w.absorb(&[DETAILS, WITH_SIZES, HUMAN, "long, permissions/sizes/owners/dates"])
+        || order.is_some_and(|(key, _)| key != Key::Name);
+    let is_column = w.take("one per/on line, one file/name/entry per line, single/one column");
+    let selection = Selection::read(w).filter(|found| found.conditions.is_empty() && !found.is_deep)?;
+    let is_whole_tree = w.said("under/below/beneath/project/repo/tree/find/locate/across, only/just files, files only, regular/not/no") || (w.said("all/every") && selection.entry == Some(Entry::File) && !selection.places.is_empty());
+    let is_about_folder =
+        selection.entry.is_some() || !selection.places.is_empty() || w.said(HERE) || is_long || has_hidden;
+    let is_asked = selection.entry.is_some() || w.said(SHOW) || w.said("ls/contents") || is_long;
+    let fits = matches!(selection.entry, None | Some(Entry::File | Entry::Any))
+        || w.said("folder/directory/dir contents/listing");
+    if !fits
+        || !is_about_folder
+        || !is_asked
+        || is_whole_tree
+        || selection.max_depth.is_some_and(|depth| depth > 1 || selection.entry == Some(Entry::File))
+    {
+        return None;
+    }
+    let letters = [
+        (is_long, "lh"),
+        (has_hidden, "A"),
+        (is_column && !is_long, "1"),
+        (matches!(order, Some((Key::Size, _))), "S"),
+        (matches!(order, Some((Key::Time, _))), "t"),
+        (order.is_some_and(|(key, direction)| (key == Key::Name) == (direction == Direction::Down)), "r"),
+    ];
+    let letters: String = letters.iter().filter(|(is_set, _)| *is_set).map(|(_, letters)| *letters).collect();
+    answer(cmd("ls").args((!letters.is_empty()).then(|| format!("-{letters}"))).args(&selection.places))
+}
+
+fn rank(w: &mut Words) -> Option<Line> {
+    let ordered = order(w);
+    let extreme = w.find(|c| {
+        let by_recency = c.attempt(|c| {
+            let count = c.eat("last").and_then(|()| number(c))?;
+            c.skip(FILE)
+                .skip("i/that/were/was/have/been")
+                .eat(MODIFIED)
+                .map(|()| ((Key::Time, Direction::Down), Some(count)))
+        });
+        by_recency.or_else(|| superlative(c, &RANKS))
+    });
+    let last_edit = w.take("modified/changed/edited/touched/edit/modify/change last, last file i? modified/changed/edited/touched");
+    let extreme = extreme.or(last_edit.then_some(((Key::Time, Direction::Down), None)));
+    let (key, direction) = extreme.map(|(rank, _)| rank).or(ordered)?;
+    w.take("take/takes/taking/use/uses/using/eat/eats/eating/hogging up?");
+    let is_one = w.said("file/one/is/was/whats/image/video/photo/script") && !w.said("files/ones/are");
+    let selection = files_only(Selection::read(w)?)?;
+    if extreme.is_some() && key == Key::Time {
+        w.take(MODIFIED);
+    }
+    let counted = extreme.and_then(|(_, count)| count).or_else(|| w.find(|c| number(c.skip("top/first"))));
+    let limit = counted.or(extreme.map(|_| if is_one { 1 } else { SEVERAL }));
+    let is_about_files =
+        w.said(FILE) || w.said(ANYTHING) || !selection.conditions.is_empty() || !selection.places.is_empty();
+    let ground = w.ground();
+    let (listing, sort) = match key {
+        Key::Size => (selection.each(ground, cmd(ground.gnu_or_bsd("du -h --apparent-size", "du -hA"))), "h"),
+        Key::Time if ground.is_gnu() => (selection.find(ground).args(["-printf", r"%TF %TT %p\n"]), ""),
+        Key::Time => (selection.each(ground, cmd("stat -t").args(["%F %T", "-f", "%Sm %N"])), ""),
+        Key::Name => (names(&selection, w), ""),
+    };
+    let letters = format!("{}{sort}", if direction == Direction::Down { "r" } else { "" });
+    let line = listing.pipe(cmd("sort").args((!letters.is_empty()).then(|| format!("-{letters}"))));
+    is_about_files.then(|| limit.map(head).into_iter().fold(line, Line::pipe))
+}
+
+fn find(w: &mut Words) -> Option<Line> {
+    let is_long = w.absorb(&[DETAILS, WITH_SIZES]);
+    let is_absolute = w.take("full/absolute path+");
+    let is_base = w.take("without path+/directory/folder, no path+, base name+, basename+");
+    let mut selection = Selection::read(w)?;
+    let is_described = selection.entry.is_some() || !selection.conditions.is_empty();
+    if !(is_described || (selection.is_deep && w.said(SHOW))) || (w.has(NAME) && w.has("with")) {
+        return None;
+    }
+    let is_overview = selection.conditions.is_empty()
+        && !selection.is_deep
+        && !w.said("find/all/every/under/project/repo/tree");
+    let is_dotfiles = selection.conditions.iter().all(|each| each.filter == Filter::Hidden)
+        && !selection.is_deep
+        && w.said("here, this/current folder/directory/dir");
+    if selection.max_depth.is_none()
+        && ((is_overview && selection.entry == Some(Entry::Folder))
+            || (is_dotfiles && !selection.conditions.is_empty()))
+    {
+        selection.max_depth = Some(1);
+    }
+    let line = Line::from(match () {
+        () if is_long => selection.each(w.ground(), cmd("ls -ldh")),
+        () if is_absolute => selection.each(w.ground(), cmd("realpath")),
+        () => names(&selection, w),
+    });
+    let line = if is_base { line.pipe(cmd("sed s|.*/||")) } else { line };
+    let line = if w.take(SORT) { line.pipe(cmd("sort")) } else { line };
+    Some(w.after("first", number).map(head).into_iter().fold(line, Line::pipe))
+}
+
+fn read_files(w: &mut Words) -> Option<Line> {
+    let limit = if w.has(LINE) { Some(reduction::limit(w)?) } else { None };
+    let is_asked = limit.is_some() || w.said("cat/content+/combine/merge/concatenate/concat");
+    let selection =
+        files_only(Selection::described(w).filter(|found| is_asked && (found.entry == Some(Entry::File)))?)?;
+    let reader = match limit {
+        Some(Limit::First(count)) => head(count),
+        Some(Limit::Last(count)) => tail(count),
+        None => cmd("cat"),
+    };
+    // Saved into a file that matches, `cat` would read its own output.
+    (!w.said("into/to/save")).then(|| selection.each(w.ground(), reader).into())
+}

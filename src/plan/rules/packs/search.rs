@@ -1,0 +1,161 @@
+//! Searching the text of many files.
+
+use super::prelude::*;
+use super::text::{PICK_OUT, extraction};
+use crate::plan::rules::slots::lines::{self, APPEAR, Test};
+use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern, escape};
+use crate::plan::rules::slots::reduction::Reduction;
+
+const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/use~/usage+/call+/reference+/mention+/statement+, \
+    line number+, file name+, filename+, numbered";
+
+pub const RULES: &[Rule] = &[
+    Rule::shows("definition", "finds where that name is defined")
+        .needs(&["defined/definition/declared/declaration/defines/implemented"])
+        .absorbs(&[FIND, "function/class/method/variable/constant/code/line"])
+        .builds(definition),
+    Rule::shows("search", "searches the text of the files")
+        .absorbs(&[LINE, FIND, SEARCH, PICK_OUT, APPEAR, SOURCE])
+        .builds(search),
+];
+
+/// `grep -r` where its options can select the files, else `grep` under `find`.
+pub fn grep_files(
+    selection: &Selection,
+    pattern: &Pattern,
+    letters: &str,
+    options: &[String],
+    w: &Words,
+) -> Command {
+    let ground = w.ground();
+    match selection.grep_options(ground) {
+        Some(selecting) => {
+            let is_narrow = selecting.iter().any(|option| option.starts_with("--include"));
+            let letters = format!("r{letters}{}", if is_narrow { "" } else { "I" });
+            pattern.grep(&letters, &[options, &selecting].concat()).args(&selection.roots())
+        }
+        None => {
+            let letters =
+                if letters.contains(['l', 'L', 'h']) { letters.into() } else { format!("H{letters}") };
+            Selection { entry: Some(Entry::File), ..selection.clone() }
+                .each(ground, pattern.grep(&letters, options))
+        }
+    }
+}
+
+fn definition(w: &mut Words) -> Option<Line> {
+    let is_name = |text: &&String| text.chars().all(|c| c.is_alphanumeric() || "_()".contains(c));
+    let name = w.find(|c| c.unknown().filter(|_| !c.is_at(FILE)).map(|token| &token.text).filter(is_name))?;
+    let name = escape(name.trim_end_matches("()"), "()");
+    let keywords = "def|class|function|func|fn|struct|enum|type|interface|const|let|var";
+    let pattern = Pattern::regex(&format!(r"({keywords}) +{name}\b|^{name} *="));
+    answer(grep_files(&Selection::read(w)?, &pattern, "n", &[], w))
+}
+
+/// The term in `find localhost in the config folder`, which nothing but its position marks.
+fn object(w: &mut Words) -> Option<Vec<Test>> {
+    let found = w.after("find/locate", |c| {
+        { *c }.skip(DETERMINER).unknown().filter(|token| token.is_plain() && !token.key.ends_with('s'))?;
+        pattern::term(c, Cue::Strong).filter(|_| c.is_at("in/inside/across") && c.words.said(FILE))
+    })?;
+    Some(vec![Test { pattern: found, negated: false }])
+}
+
+fn search(w: &mut Words) -> Option<Line> {
+    let matching = Matching::read(w);
+    let is_per_file = w.take("per/each/by file, in/for each/every file, each of files");
+    let lists_files = w.take("just/only file name+, just/only filename+/names/files/paths, file name+ only, filename+/names only, which/what file+");
+    let context = if w.has("after/before/context/around/surrounding") && w.said("line+/context") {
+        lines::context(w)
+    } else {
+        Vec::new()
+    };
+    w.take("line number+, file name+");
+    // Words such as `except` and `with` belong to the files unless a line is what they follow.
+    let mut tests = w
+        .attempt(|w| {
+            let tests = lines::introduced(w);
+            Some(tests).filter(|tests| w.said(LINE) || tests.iter().all(|test| !test.negated))
+        })
+        .unwrap_or_default();
+    if tests.is_empty() {
+        tests = w
+            .after("for/grep/search", |c| pattern::terms(c, Cue::Strong, false))
+            .filter(|_| w.said(SEARCH))
+            .map_or_else(Vec::new, |all| {
+                all.into_iter().map(|pattern| Test { pattern, negated: false }).collect()
+            });
+    }
+    let selection =
+        Selection::read(w).filter(|found| matches!(found.entry, None | Some(Entry::File | Entry::Any)))?;
+    let reduction = Reduction::read(w)?;
+    let extracted = extraction(w);
+    let loose = lines::bare(w);
+    let is_asked = w.said(SEARCH)
+        || w.said(FIND)
+        || w.said(LINE)
+        || w.said(APPEAR)
+        || w.said("todo+/fixme+/error+/warning+")
+        || w.said(SOURCE);
+    let has_scope = !selection.places.is_empty() || !selection.conditions.is_empty() || reduction.count;
+    if !loose.is_empty() && !is_asked && !has_scope {
+        return None;
+    }
+    tests.extend(loose);
+    if tests.is_empty() && extracted.is_none() {
+        tests = object(w)?;
+    }
+    let search = Search {
+        tests: lines::finish(tests, matching)?,
+        selection,
+        context,
+        extracted,
+        reduction,
+        is_per_file,
+        lists_files,
+    };
+    search.build(w)
+}
+
+struct Search {
+    tests: Vec<Test>,
+    selection: Selection,
+    context: Vec<String>,
+    extracted: Option<Pattern>,
+    reduction: Reduction,
+    is_per_file: bool,
+    lists_files: bool,
+}
+
+impl Search {
+    fn build(self, w: &Words) -> Option<Line> {
+        let grep = |pattern: &Pattern, letters: &str| {
+            grep_files(&self.selection, pattern, letters, &self.context, w)
+        };
+        let Some((first, rest)) = self.tests.split_first() else {
+            let stream = Stream::from(grep(self.extracted.as_ref()?, "oh"), w.ground());
+            return Some(self.reduction.apply(stream, false)?.finish());
+        };
+        let invert = if first.negated { "v" } else { "" };
+        let is_ranking = self.reduction.tally && w.said(FILE);
+        if (self.is_per_file && self.reduction.count) || is_ranking {
+            let counts = grep(&first.pattern, &format!("c{invert}")).pipe(cmd("grep -v :0$"));
+            let counts = Stream::from(counts, w.ground());
+            let counts = if is_ranking { counts.then(cmd("sort -t: -k2,2nr")) } else { counts };
+            return rest.is_empty().then(|| self.reduction.limited(counts).finish());
+        }
+        let letters = match () {
+            () if self.lists_files => (rest.is_empty() && !first.negated).then_some("l")?,
+            () if self.reduction.count && rest.is_empty() && w.said("times/occurrence+/instance+") => "o",
+            () if self.extracted.is_some() || self.reduction.repeats.is_some() => "h",
+            () => "n",
+        };
+        let filters = rest.iter().map(|test| test.pattern.grep(if test.negated { "v" } else { "" }, &[]));
+        let stages = filters.chain(self.extracted.iter().map(|pattern| pattern.grep("o", &[])));
+        let stream = stages.fold(
+            Stream::from(grep(&first.pattern, &format!("{letters}{invert}")), w.ground()),
+            Stream::then,
+        );
+        Some(self.reduction.apply(stream, false)?.finish())
+    }
+}

@@ -1,0 +1,306 @@
+//! Reading named files: their lines, filtered, reduced and reshaped.
+
+use super::prelude::*;
+use crate::plan::rules::slots::lines::{self, APPEAR, Place, Test};
+use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern, SHAPES};
+use crate::plan::rules::slots::reduction::{self, Direction, Reduction};
+
+const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, numbering, which/what line+ number+?";
+const UNITS: [(Concept, &str); 3] =
+    [(WORD, "wc -w"), ("character+/char+/letters", "wc -m"), ("line+", "wc -l")];
+pub const PICK_OUT: Concept = "extract/pull/filter/keep/out/where/match~/hit+/occurrence+/instance+/times/logged/level/\
+    value+/setting+/set/number+/if/whether/anywhere/everything/log/listed/configured/compute/calculate/up/stuff/exist+";
+
+pub const RULES: &[Rule] = &[
+    Rule::shows("follow", "prints new lines as they are written")
+        .needs(&["follow/watch/monitor/stream/live/tailing, real time, realtime, keep watching/printing, as it grows, keep eye on"])
+        .absorbs(&[LINE, "tail/new/updates/changes, as they come/arrive in?"])
+        .builds(follow),
+    Rule::shows("count-units", "counts the file's lines, words or characters")
+        .needs(&["count/length, how many/long, number of, total number/count of?, wc"])
+        .absorbs(&[TOTAL, EACH, FILE, "contain~"])
+        .builds(|w| {
+            let files = path::files(w).filter(|files| files.iter().all(|file| !file.ends_with(&[".gz"])))?;
+            let units = w.find_all(|c| c.pick(&UNITS));
+            let count = match units.as_slice() {
+                [] if w.said("how long, length") => "wc -l",
+                [] => return None,
+                [one] => one,
+                _ => "wc",
+            };
+            answer(cmd(count).args(&files))
+        }),
+    Rule::shows("by-length", "orders the lines by their length")
+        .needs(&["longest/shortest/length"])
+        .absorbs(&[LINE, SORT, "by, how long, characters"])
+        .builds(by_length),
+    Rule::shows("bytes", "prints that many bytes of the file").needs(&["byte+/character+/char+"]).builds(|w| {
+        let file = w.find(path::file)?;
+        answer(match reduction::limit(w).filter(|_| !w.has(EACH))? {
+            reduction::Limit::First(count) => cmd("head -c").arg(count.to_string()).arg(&file),
+            reduction::Limit::Last(count) => cmd("tail -c").arg(count.to_string()).arg(&file),
+        })
+    }),
+    Rule::shows("page", "opens the file in a pager")
+        .needs(&["pager/page/scroll/paginate/less, page by page, page/scroll through"])
+        .absorbs(&[READ])
+        .builds(|w| answer(cmd("less").args(&path::files(w)?))),
+    Rule::shows("section", "prints the lines from one match to the next")
+        .needs(&["between/from/after/until, up to, starting at/from"])
+        .absorbs(&[LINE, "everything/section/part/text/inclusive/first/onward+/end/contain~"])
+        .builds(section),
+    Rule::shows("lines", "prints those lines of the file")
+        .absorbs(&[LINE, READ, SEARCH, FIND, PICK_OUT, APPEAR, UNCHANGED, "file/combine/merge/concatenate/concat/join/together/convert/compressed/gzipped, one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, dont extract/unzip/decompress/unpack it/anything?"])
+        .builds(lines),
+];
+
+fn follow(w: &mut Words) -> Option<Line> {
+    let mut tests = lines::introduced(w);
+    let files = path::files(w)?;
+    let start = reduction::limit(&mut { *w }).filter(|_| w.has("last")).and_then(|_| w.after("last", number));
+    tests.extend(lines::bare(w));
+    let tail = cmd("tail -f").args(start.map(|count| format!("-n{count}"))).args(&files);
+    let filter =
+        |test: &Test| test.pattern.grep(if test.negated { "v" } else { "" }, &["--line-buffered".into()]);
+    Some(tests.iter().map(filter).fold(tail.into(), Line::pipe))
+}
+
+fn by_length(w: &mut Words) -> Option<Line> {
+    let file = w.find(path::file).filter(|_| w.said(LINE))?;
+    let stated = reduction::direction(w);
+    let ends = [("longest", Direction::Down), ("shortest", Direction::Up)];
+    let extreme = w.find(|c| reduction::superlative(c, &ends));
+    let direction =
+        extreme.map(|(direction, _)| direction).or(stated).or(w.said(SORT).then_some(Direction::Up))?;
+    let sort = cmd(if direction == Direction::Down { "sort -rn" } else { "sort -n" });
+    let line = cmd("awk").arg("{ print length, $0 }").arg(&file).pipe(sort);
+    let line = extreme.into_iter().fold(line, |line, (_, count)| line.pipe(head(count.unwrap_or(1))));
+    let wants_length = extreme.is_some() && w.said("length, how long/many");
+    Some(line.pipe(cmd("cut").args(["-d", " ", if wants_length { "-f1" } else { "-f2-" }])))
+}
+
+fn section(w: &mut Words) -> Option<Line> {
+    let address = |c: &mut Cursor| {
+        let found = pattern::term(c.skip("first/line/one/containing/with/matching"), Cue::Weak)?;
+        Some(format!("/{}/", found.extended().replace('/', r"\/")))
+            .filter(|_| !found.ignore_case && !found.whole_word)
+    };
+    let file = w.find(path::file)?;
+    let start = w.after("between/from, starting at/from", address);
+    let end = w.after(if w.said("between") { "and" } else { "to/until/through, up to" }, address);
+    let is_open = w.said("onward+/end/until/everything, up to");
+    let (start, end) = match (start, end) {
+        (Some(start), Some(end)) => (start, end),
+        (Some(start), None) if is_open => (start, "$".into()),
+        (None, Some(end)) if is_open && !w.said("after") => ("1".into(), end),
+        _ => return None,
+    };
+    answer(cmd("sed -nE").arg(format!("{start},{end}p")).arg(&file))
+}
+
+/// What to take out of each line.
+pub fn extraction(w: &mut Words) -> Option<Pattern> {
+    let shape = w.find(|c| c.pick(&SHAPES[..3]).or_else(|| c.pick(&SHAPES[4..5])))?;
+    Some(Pattern::regex(shape))
+}
+
+fn reshaping(w: &mut Words) -> Option<Command> {
+    let tr = |from: &str, to: &str| cmd("tr").arg(from).arg(to);
+    let cases = [
+        ("uppercase/uppercased/caps/capitals/upper, upper case, capital letters", true),
+        ("lowercase/lowercased/lower, lower case", false),
+    ];
+    if let Some(is_upper) = w.pick(&cases) {
+        return Some(if is_upper { tr("[:lower:]", "[:upper:]") } else { tr("[:upper:]", "[:lower:]") });
+    }
+    if w.take("tsv, tab separated/delimited, commas to/with/into tabs, tabs instead of commas") {
+        w.take("replace/replacing/turn/change");
+        return Some(tr(",", r"\t"));
+    }
+    let is_joined = w.take("on/in/into/onto/as/to one/single line, one/single line") || w.said("join/joined");
+    let glue = w.pick(&[("comma+", ","), ("space+", " "), ("semicolon+", ";"), ("pipe+", "|")]);
+    if glue.is_some() || is_joined {
+        let is_clear = w.take("separated/delimited/joined by?") || is_joined;
+        w.take("list/put");
+        // An empty command declines the request.
+        return Some(if is_clear {
+            cmd("paste -s -d").arg(glue.unwrap_or(" ")).arg("-")
+        } else {
+            Command::default()
+        });
+    }
+    None
+}
+
+fn shuffling(w: &mut Words) -> Option<Command> {
+    let count = w.find(|c| {
+        let count = number(c);
+        c.eat("random/randomly/shuffle/shuffled/randomize/randomise/scramble order?")?;
+        Some(
+            count
+                .or_else(|| number(c))
+                .or((c.is_at("line/row/entry/one/email/name/word/number/host")).then_some(1)),
+        )
+    })?;
+    w.take("pick/choose/sample/select");
+    let shuffle = cmd(w.ground().gnu_or_bsd("shuf", "sort -R"));
+    match count {
+        Some(count) => {
+            w.ground().is_gnu().then(|| shuffle.arg("-n").arg(count.to_string())).or(Some(Command::default()))
+        }
+        None => Some(shuffle),
+    }
+}
+
+fn at_place(stream: Stream, place: &Place, w: &Words) -> Option<Stream> {
+    Some(stream.then(match place {
+        Place::From(first) => cmd("tail -n").arg(format!("+{first}")),
+        Place::AllButLast(1) => cmd("sed $d"),
+        Place::AllButLast(count) => w.ground().is_gnu().then(|| cmd("head -n").arg(format!("-{count}")))?,
+        Place::Every(step) => cmd("awk").arg(format!("NR % {step} == 0")),
+        Place::Odd => cmd("awk").arg("NR % 2 == 1"),
+        Place::Range(..) | Place::These(_) => cmd("sed -n").arg(place.sed('p')?),
+    }))
+}
+
+/// What the beginning of the file shows its lines to be.
+struct Content {
+    is_numbers: bool,
+    /// Each line is one item, so that `the emails` are its lines.
+    is_list: bool,
+}
+
+impl Content {
+    fn of(file: &Named, w: &Words) -> Self {
+        let sample = w.ground().sample(&file.path).unwrap_or_default();
+        let rows = || sample.lines().take(reduction::SEVERAL as usize).filter(|row| !row.is_empty());
+        let is_numbers = rows().all(|row| row.trim().parse::<f64>().is_ok())
+            && (rows().next().is_some() || w.said("numbers"));
+        Self { is_numbers, is_list: rows().next().is_some() && rows().all(|row| !row.contains([' ', ','])) }
+    }
+}
+
+/// Everything that a request asks of the lines of some files, in the order that it is done.
+struct Reading {
+    place: Option<Place>,
+    tests: Vec<Test>,
+    context: Vec<String>,
+    is_numbered: bool,
+    extracted: Option<Pattern>,
+    reduction: Reduction,
+    last_steps: Vec<Command>,
+}
+
+fn lines(w: &mut Words) -> Option<Line> {
+    let matching = Matching::read(w);
+    let is_numbered = w.take(LINE_NUMBERS);
+    let context = if w
+        .has("after/before/context/around/surrounding/following/preceding/above/below/side/next/previous")
+        && !w.said("after/before line/first")
+    {
+        lines::context(w)
+    } else {
+        Vec::new()
+    };
+    let place = lines::place(w);
+    let mut tests = lines::introduced(w);
+    let files = path::files(w)
+        .filter(|files| !files.iter().any(|file| file.ends_with(&[".zip", ".tar", ".tar.gz", ".tgz"])))?;
+    let content = Content::of(&files[0], w);
+    let keeps_order =
+        w.take("keep~/preserve~/same original? order, in original order, without sorting/reordering");
+    let last_steps: Vec<_> = [shuffling(w), reshaping(w)].into_iter().flatten().collect();
+    let mut reduction = Reduction::read(w)?;
+    reduction.tally |= reduction.count && (files.len() == 1 && w.take(EACH));
+    let extracted = if content.is_list { None } else { extraction(w).or_else(|| words_of(w, &reduction)) };
+    if content.is_list {
+        let stem = files[0].base().split(['.', '-', '_']).next()?.trim_end_matches('s').to_lowercase();
+        w.find_all(|c| c.read(|token| (token.key.trim_end_matches('s') == stem).then_some(())));
+        w.take("address+/name+/word+/item+/each");
+    }
+    tests.extend(lines::bare(w));
+    let mut reading = Reading {
+        place,
+        tests: lines::finish(tests, matching)?,
+        context,
+        is_numbered,
+        extracted,
+        reduction,
+        last_steps,
+    };
+    if keeps_order && reading.reduction.repeats.take()? == reduction::Repeats::Dropped {
+        reading.last_steps.insert(0, cmd("awk !seen[$0]++"));
+    }
+    let stream = reading.build(&files, content.is_numbers, w)?;
+    let is_asked = w.said(SHOW) || w.said(READ) || w.said("combine/merge/concatenate/concat");
+    let is_whole = stream.is_untouched();
+    // `find notes.txt` and `which lines of notes.txt` do not ask for all of it.
+    (!is_whole
+        || (is_asked
+            && !w.said(FIND)
+            && !w.said(SEARCH)
+            && !w.has(PICK_OUT)
+            && !w.has(APPEAR)
+            && !w.said("check/which")))
+    .then(|| stream.finish())
+}
+
+fn words_of(w: &mut Words, reduction: &Reduction) -> Option<Pattern> {
+    let is_about_words = reduction.tally || reduction.repeats.is_some();
+    (is_about_words && w.take(WORD)).then(|| Pattern::regex("[[:alnum:]_']+"))
+}
+
+impl Reading {
+    fn build(mut self, files: &[Named], holds_numbers: bool, w: &mut Words) -> Option<Stream> {
+        let mut stream = Stream::of(files, w.ground());
+        let is_usable = self.last_steps.iter().all(|step| !step.words.is_empty());
+        if !is_usable || (self.tests.is_empty() && !self.context.is_empty()) {
+            return None;
+        }
+        if self.is_numbered && (self.tests.is_empty() || self.place.is_some()) {
+            (stream, self.is_numbered) = (stream.then(cmd("cat -n")), false);
+        }
+        if let Some(place) = &self.place {
+            stream = at_place(stream, place, w)?;
+        }
+        // In `errors in the last 20 lines` the limit comes first.
+        if !self.tests.is_empty() && w.said("in/within/among/of last/first") {
+            stream = self.reduction.limited(stream);
+            self.reduction.limit = None;
+        }
+        stream = self.filtered(stream, files.len(), w);
+        if let Some(pattern) = &self.extracted {
+            stream = stream.then(pattern.grep(if files.len() > 1 { "oh" } else { "o" }, &[]));
+        }
+        stream = self.reduction.apply(stream, holds_numbers)?;
+        Some(self.last_steps.into_iter().fold(stream, |stream, step| match step.program() {
+            Some("tr" | "paste") => stream.feed(step),
+            _ => stream.then(step),
+        }))
+    }
+
+    fn filtered(&mut self, mut stream: Stream, file_count: usize, w: &mut Words) -> Stream {
+        let counts_matches =
+            self.reduction.count && w.said("times/occurrence+/occurence+/instance+") && !w.said("lines");
+        let wants_matches =
+            w.take("only/just matching/matched part+/text/portion, only matching") || counts_matches;
+        let only_counts = Reduction { count: false, ..self.reduction }.is_empty() && self.extracted.is_none();
+        let is_per_file = file_count == 1 || w.take(EACH);
+        for (index, test) in self.tests.iter().enumerate() {
+            let is_last = index + 1 == self.tests.len();
+            let only_matching = is_last && wants_matches && !test.negated;
+            let counts = is_last && self.reduction.count && only_counts && is_per_file && !only_matching;
+            self.reduction.count &= !counts;
+            let letters = [
+                (test.negated, 'v'),
+                (index == 0 && self.is_numbered, 'n'),
+                (only_matching, 'o'),
+                (counts, 'c'),
+            ];
+            let letters: String =
+                letters.iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| letter).collect();
+            stream = stream.then(test.pattern.grep(&letters, if index == 0 { &self.context } else { &[] }));
+        }
+        stream
+    }
+}

@@ -1,0 +1,51 @@
+//! The one order in which rules are tried, and the routing that narrows it.
+
+use super::english::lexicon::*;
+use super::english::{Concept, Words};
+use super::packs;
+use super::rule::Rule;
+
+pub struct Pack {
+    /// The catalogue's name for this kind of work.
+    pub capability: &'static str,
+    /// A request is routed here if it says any of these. None means always.
+    signs: &'static [Concept],
+    pub rules: &'static [Rule],
+}
+
+const fn pack(capability: &'static str, signs: &'static [Concept], rules: &'static [Rule]) -> Pack {
+    Pack { capability, signs, rules }
+}
+
+/// The first rule that accounts for every word wins. Packs with narrow subjects stand before those that take
+/// any path or any text, and within a pack the order is that of its `RULES`.
+pub static PRECEDENCE: [Pack; 19] = [
+    pack("git", &[], packs::git_changes::RULES),
+    pack("git", &[], packs::git_state::RULES),
+    pack("git", packs::git_log::SIGNS, packs::git_log::RULES),
+    pack("project", &[], packs::project::RULES),
+    pack("network", &[], packs::network::RULES),
+    pack("process", &[], packs::process::RULES),
+    pack("archive", &[], packs::archive::RULES),
+    pack("changes", &[], packs::rename::RULES),
+    pack("changes", &[], packs::changes::RULES),
+    pack("text", &[], packs::edit::RULES),
+    pack("disk", &[SIZE, packs::disk::SIGNS, LARGEST, SMALLEST], packs::disk::RULES),
+    pack("system", &[], packs::system::RULES),
+    pack("system", &[], packs::dates::RULES),
+    pack("system", &[], packs::values::RULES),
+    pack("files", &[], packs::inspect::RULES),
+    pack("text", &[], packs::data::RULES),
+    pack("text", &[], packs::text::RULES),
+    pack("files", &[], packs::files::RULES),
+    pack("search", &[], packs::search::RULES),
+];
+
+/// The packs that may answer, in order of precedence.
+pub fn route<'a>(w: Words<'a>) -> impl Iterator<Item = &'static Pack> + 'a {
+    PRECEDENCE.iter().filter(move |pack| pack.signs.is_empty() || pack.signs.iter().any(|sign| w.has(sign)))
+}
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    PRECEDENCE.iter().flat_map(|pack| pack.rules)
+}

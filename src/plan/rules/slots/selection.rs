@@ -1,0 +1,273 @@
+//! Which files a request is about: a kind, places, a depth and conditions, in any order.
+
+use super::filter::{self, Condition, Filter};
+use super::names::Globs;
+use super::path::{self, Named};
+use super::pattern::Matching;
+use super::quantity;
+use crate::plan::rules::english::lexicon::*;
+use crate::plan::rules::english::{Concept, Cursor, Kind, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File,
+    Folder,
+    Link,
+    BrokenLink,
+    Any,
+}
+
+const ENTRIES: [(Concept, Entry); 5] = [
+    ("broken/dangling/dead/stale/orphaned/invalid symbolic/soft/sym? link+/symlink+", Entry::BrokenLink),
+    (LINK, Entry::Link),
+    (ANYTHING, Entry::Any),
+    (FOLDER, Entry::Folder),
+    (FILE, Entry::File),
+];
+const BROKEN: Concept = "broken/dangling/dead, point~/lead~/go~ to? nowhere/nothing, \
+    target+ is/are? missing/gone, target+ doesnt/dont exist, target+ no longer exist+";
+const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, not recursive/recursively, no recursion, \
+    dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, directly/immediate/immediately, \
+    not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/subdirectory+/subdir+, \
+    not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level deep/down/only, \
+    dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
+    this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
+    leave subfolders/subdirectories alone";
+/// Words between a negation and what it negates.
+const LINKING: Concept =
+    "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/stuff, the ones";
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// `None` if no noun said which.
+    pub entry: Option<Entry>,
+    pub places: Vec<Named>,
+    pub max_depth: Option<u64>,
+    pub conditions: Vec<Condition>,
+    /// The request asks in so many words for subfolders too.
+    pub is_deep: bool,
+}
+
+impl Selection {
+    /// Reads whatever describes files. `None` if the description contradicts itself or could be read two ways.
+    pub fn read(w: &mut Words) -> Option<Self> {
+        let mut found = Self { max_depth: depth(w), ..Self::default() };
+        found.is_deep = w.take(RECURSIVE);
+        if w.take(
+            "not/no/without/excluding/except/skip counting/including? folders/directories/dirs themselves?",
+        ) {
+            found.entry = Some(Entry::File);
+        }
+        w.take("including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden ones/file+? included/too");
+        let matching = w.attempt(|w| Some(Matching::read(w)))?;
+        let mut is_clear = true;
+        w.find_all(|c| found.step(c).map(|fits| is_clear &= fits));
+        w.take(HERE);
+        found.read_entry(w)?;
+        found.read_bare_names(w);
+        if !found.has(|filter| matches!(filter, Filter::Size(_))) {
+            let large = if w.writes { None } else { w.find(filter::large) };
+            found.conditions.extend(large.map(|filter| Condition { filter, negated: false }));
+        } else {
+            w.find(filter::large);
+        }
+        (is_clear && found.apply(matching)).then_some(found)
+    }
+
+    /// A selection that says which files it means, and not only where.
+    pub fn described(w: &mut Words) -> Option<Self> {
+        w.attempt(|w| Self::read(w).filter(|found| found.entry.is_some() || !found.conditions.is_empty()))
+    }
+
+    pub fn has(&self, test: impl Fn(&Filter) -> bool) -> bool {
+        self.conditions.iter().any(|condition| !condition.negated && test(&condition.filter))
+    }
+
+    /// Reads one phrase. `Some(false)` means that it cannot be fitted to those before it.
+    fn step(&mut self, c: &mut Cursor) -> Option<bool> {
+        if let Some(filter) = c.attempt(filter::stale) {
+            return Some(self.add(filter, false));
+        }
+        if let Some(fits) = c.attempt(|c| self.exception(c)) {
+            return Some(fits);
+        }
+        if let Some(places) = c.attempt(places) {
+            self.places.extend(places);
+            return Some(true);
+        }
+        if let Some((folder, glob)) = c.read(|token| {
+            token
+                .text
+                .rsplit_once('/')
+                .filter(|(folder, glob)| glob.contains('*') && !folder.contains(['*', '$']))
+        }) {
+            self.places.push(Named::new(if folder.is_empty() { "/" } else { folder }, c.words.ground()));
+            self.max_depth = Some(1);
+            return Some(self.add(Filter::Name(Globs::one(glob)), false));
+        }
+        let filter = filter::filter(c)?;
+        let is_another = |c: &mut Cursor| c.eat("but/yet").filter(|()| filter::filter(&mut { *c }).is_some());
+        if matches!(filter, Filter::Size(_) | Filter::Age(..)) {
+            c.attempt(is_another);
+        }
+        Some(self.add(filter, false))
+    }
+
+    fn exception(&mut self, c: &mut Cursor) -> Option<bool> {
+        let is_except = c.maybe(EXCEPT)
+            || (!c.is_at("but not/no/without") && c.maybe("but, but keep/leave, keep/keeping"));
+        if !is_except {
+            c.eat(NOT)?;
+        }
+        let mut is_first = true;
+        let excluded = c.list(|c| {
+            let is_first = std::mem::take(&mut is_first);
+            let names_only = |filter: &Filter| is_first || matches!(filter, Filter::Type(_));
+            let found = c.attempt(|c| filter::filter(c.skip(LINKING)).filter(names_only));
+            found
+                .or_else(|| c.attempt(|c| filter::filter(c.skip(LINKING).skip(FILE)).filter(names_only)))
+                .or_else(|| excluded_path(c))
+        })?;
+        c.maybe("ones/file+");
+        // In `except logs older than a week` the age may belong to either side.
+        let runs_on = !c.is_paused() && filter::filter({ *c }.skip("that/which/are/is")).is_some();
+        let fits = excluded.into_iter().fold(true, |fits, filter| self.add(filter, true) && fits);
+        Some(fits && !(is_except && runs_on))
+    }
+
+    fn add(&mut self, filter: Filter, negated: bool) -> bool {
+        let same = self.conditions.iter_mut().filter(|earlier| earlier.negated == negated);
+        let earlier =
+            same.map(|earlier| &mut earlier.filter).find(|earlier| matches!(earlier, Filter::Type(_)));
+        match (earlier, filter) {
+            (Some(Filter::Type(earlier)), Filter::Type(globs)) => earlier.add(globs),
+            (_, Filter::Holds(all)) if negated && all.len() > 1 => return false,
+            (_, filter) => self.conditions.push(Condition { filter, negated }),
+        }
+        true
+    }
+
+    fn read_entry(&mut self, w: &mut Words) -> Option<()> {
+        let nouns = w.find_all(|c| c.pick(&ENTRIES));
+        let mut kinds = nouns.iter().copied().filter(|&entry| entry != Entry::Any).chain(self.entry);
+        let first = kinds.next();
+        if kinds.any(|other| Some(other) != first) {
+            return None;
+        }
+        let is_typed = self.has(|filter| matches!(filter, Filter::Type(_) | Filter::Holds(_)));
+        if is_typed
+            && first == Some(Entry::Folder)
+            && !self
+                .has(|filter| matches!(filter, Filter::Type(globs) if globs.any.len() == 1) && !w.said(FILE))
+        {
+            return None;
+        }
+        self.entry = first.or(is_typed.then_some(Entry::File)).or(nouns.first().copied());
+        if self.entry == Some(Entry::Link) && w.take(BROKEN) {
+            self.entry = Some(Entry::BrokenLink);
+        }
+        Some(())
+    }
+
+    /// Names with nothing to introduce them: `find app.py`, `all __pycache__ folders`, `docs files`.
+    fn read_bare_names(&mut self, w: &mut Words) {
+        let ground = w.ground();
+        let wants_folders = self.entry == Some(Entry::Folder);
+        let names = w.find_all(|c| {
+            let token =
+                c.unknown().filter(|token| !token.text.contains(['/', '$']) && !token.text.is_empty())?;
+            let is_dotted = token.extension().is_some()
+                || (token.text.starts_with('.') && token.text.contains(char::is_alphabetic));
+            let is_before_noun = (wants_folders
+                && c.is_at(FOLDER)
+                && (token.is_marked() || ground.resolve(&token.text).is_some()))
+                || (c.is_at(FILE) && token.is_marked());
+            let is_known = || {
+                token.is_marked()
+                    && ground.kind(&token.text) != Some(Kind::Folder)
+                    && ground.resolve(&token.text).is_some()
+            };
+            let is_familiar = matches!(token.key.as_str(), "makefile" | "dockerfile");
+            let is_name = (is_dotted && ground.kind(&token.text) != Some(Kind::Folder))
+                || is_before_noun
+                || is_familiar
+                || is_known();
+            match token.key.as_str() {
+                "readme" | "readmes" => Some("README*".into()),
+                _ => is_name.then(|| token.text.clone()),
+            }
+        });
+        if !names.is_empty() {
+            let globs = Globs { any: names, ignore_case: false };
+            let is_typed = self.has(|filter| matches!(filter, Filter::Type(_)));
+            self.add(if is_typed { Filter::Type(globs) } else { Filter::Name(globs) }, false);
+        }
+        if self.places.is_empty() && !(w.writes && self.entry == Some(Entry::Folder)) {
+            self.places = w.find_all(|c| path::folder(c).filter(Named::is_folder));
+        }
+    }
+
+    /// Whether there is something for the way of matching to apply to.
+    fn apply(&mut self, matching: Matching) -> bool {
+        let has_content =
+            self.conditions.iter().any(|condition| matches!(condition.filter, Filter::Holds(_)));
+        let mut is_used = matching.is_default();
+        for condition in &mut self.conditions {
+            match &mut condition.filter {
+                Filter::Holds(all) => all.iter_mut().for_each(|pattern| matching.apply(pattern)),
+                Filter::Name(globs) | Filter::Type(globs) if !has_content => {
+                    globs.ignore_case |= matching.ignores_case()
+                }
+                _ => continue,
+            }
+            is_used = true;
+        }
+        is_used
+    }
+}
+
+fn depth(w: &mut Words) -> Option<u64> {
+    if w.take(SHALLOW) {
+        return Some(1);
+    }
+    if !w.has("level+/depth/deep/maxdepth") {
+        return None;
+    }
+    w.find(|c| {
+        c.skip("at most, up/down to, no more/deeper than, max/maximum/only/going/within/to/of/top/first");
+        let is_named = c.maybe("depth/maxdepth of?");
+        let levels = quantity::number(c)?;
+        (c.maybe("level+/folder+/directory+ deep/down?, deep") || is_named)
+            .then_some(levels)
+            .map(|found| c.closing("max, at most, or less", found))
+    })
+}
+
+fn places(c: &mut Cursor) -> Option<Vec<Named>> {
+    if c.maybe("in/on/across/from entire/whole? file system, on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem") {
+        return Some(vec![Named::new("/", c.words.ground())]);
+    }
+    if c.maybe(IN) {
+        return c.list(path::folder);
+    }
+    let found = path::folder(c)?;
+    (c.follows("folder/directory/dir/tree") || found.path.contains(['/', '~'])).then(|| vec![found])
+}
+
+fn excluded_path(c: &mut Cursor) -> Option<Filter> {
+    let is_place = c.skip(LINKING).skip(FILE).maybe(IN);
+    let ground = c.words.ground();
+    let mut ahead = *c;
+    let typed = ahead.skip(DETERMINER).peek()?;
+    let found = path::path(c).or_else(|| {
+        let token = c.skip(DETERMINER).unknown().filter(|token| token.is_marked() || is_place)?;
+        c.maybe(FOLDER);
+        Some(Named::new(&token.text, ground))
+    })?;
+    let is_file = found.kind == Some(Kind::File) || (found.kind.is_none() && typed.extension().is_some());
+    c.maybe("folders/directories/dirs");
+    Some(match is_file && !typed.text.contains('/') {
+        true => Filter::Name(Globs::one(found.base())),
+        false => Filter::Under(found),
+    })
+}
