@@ -66,6 +66,7 @@ fn opens_as_shell(first: &Word, input: &str) -> bool {
     let is_compound = is_form(KEYWORDS, first.text)
         && ["; do", "; then", ";do", ";then", "esac", "{"].iter().any(|sign| input.contains(sign));
     is_compound
+        || first.text.starts_with("./") && !first.text.ends_with('/')
         || first.text.starts_with(['>', '<', '(', '{', '[', '$', '!', '\\'])
         || first.text.contains("()") && input.contains('{')
         || split_assignment(first.text.as_ref()).is_some()
@@ -75,10 +76,7 @@ fn opens_as_shell(first: &Word, input: &str) -> bool {
 fn is_script(name: &str, operands: &[Word], context: &Context) -> bool {
     use std::os::unix::fs::PermissionsExt;
     let is_data = |about: std::fs::Metadata| about.is_dir() || about.permissions().mode() & 0o111 == 0;
-    name.contains('/')
-        && (operands.is_empty()
-            || name.starts_with("./")
-            || !context.host.cwd.join(name).metadata().is_ok_and(is_data))
+    name.contains('/') && (operands.is_empty() || !context.host.cwd.join(name).metadata().is_ok_and(is_data))
 }
 
 /// For a line that begins with a program and has no flag or operator.
@@ -171,7 +169,7 @@ impl Word<'_> {
 
     fn is_plain(&self) -> bool {
         let word = self.text.trim_end_matches([',', '?', '.']);
-        !word.is_empty() && word.chars().all(char::is_alphabetic)
+        word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_alphabetic() || c == '-')
     }
 
     fn has_apostrophe(&self) -> bool {

@@ -1,7 +1,7 @@
 //! From what the user typed to a proposed command.
 
-mod amend;
 mod ambiguity;
+mod amend;
 mod detect;
 pub mod fix;
 mod proposal;

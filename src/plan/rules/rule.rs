@@ -87,6 +87,7 @@ impl Rule {
         if !self.verb.into_iter().chain(needs).all(|(concept, window)| w.cue(concept, window)) {
             return Attempt::Unfit;
         }
+        self.vocabulary().for_each(|concept| w.reserve(concept));
         let line = match self.builder {
             Builder::Slots(build) => build(&mut w),
             Builder::Fixed { gnu, bsd } => {

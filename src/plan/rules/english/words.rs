@@ -21,6 +21,8 @@ pub struct Words<'a> {
     claimed: u64,
     /// Words that chose the rule. A slot may read them as vocabulary again, but never as a value.
     cues: u64,
+    /// Words that the rule absorbs, and that are therefore no more a name than the lexicon's are.
+    reserved: u64,
     opening: usize,
     /// Names are then taken only exactly as typed.
     pub writes: bool,
@@ -28,7 +30,8 @@ pub struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(sentence: &'a Sentence<'a>) -> Self {
-        let mut cursor = Self { sentence, claimed: 0, cues: 0, opening: 0, writes: false }.cursor(0);
+        let mut cursor =
+            Self { sentence, claimed: 0, cues: 0, reserved: 0, opening: 0, writes: false }.cursor(0);
         while cursor.eat_here(OPENER).is_some() {}
         Self { opening: cursor.at, ..cursor.words }
     }
@@ -86,6 +89,10 @@ impl<'a> Words<'a> {
         let found = self.spans(concept).find(|span| self.is_within(span.trailing_zeros() as usize, window));
         self.cues |= found.unwrap_or(0);
         found.is_some()
+    }
+
+    pub fn reserve(&mut self, concept: Concept) {
+        self.reserved = self.spans(concept).fold(self.reserved, |all, span| all | span);
     }
 
     fn is_within(&self, at: usize, window: Window) -> bool {
@@ -243,7 +250,8 @@ impl<'a> Cursor<'a> {
     /// The next token, unless the lexicon knows it as an ordinary word.
     pub fn unknown(&mut self) -> Option<&'a Token> {
         self.peek()?;
-        (!self.words.sentence.is_vocabulary(self.at)).then(|| self.token())?
+        let is_known = self.words.reserved & 1 << self.at != 0 || self.words.sentence.is_vocabulary(self.at);
+        (!is_known).then(|| self.token())?
     }
 
     pub fn is_opening(&self) -> bool {

@@ -112,7 +112,7 @@ fn read(w: &mut Words) -> Option<Line> {
         (false, _) => "unzip -l",
     };
     let count = counts.then(|| cmd(if w.said(FILE) { "grep -vc /$" } else { "wc -l" }));
-    let is_asked = !w.opens_with("find/where/wheres/locate/open");
+    let is_asked = !w.opens_with("find/where/wheres/locate/open") && !w.opens_with(PACK);
     is_asked.then(|| filter.into_iter().chain(count).fold(cmd(list).arg(&archive).into(), Line::pipe))
 }
 

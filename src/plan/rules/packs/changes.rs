@@ -413,7 +413,7 @@ fn chmod(w: &mut Words) -> Option<Line> {
         return None;
     }
     w.take("make sure");
-    let scripts = w.said("all/every/the scripts in") && w.has("scripts");
+    let scripts = w.said("all/every/the scripts in") && !w.said("shell/bash/python/sh") && w.has("scripts");
     if scripts {
         w.find(|c| c.eat("scripts").filter(|()| c.is_at("in")));
         let mode = mode::change(w, false)?;

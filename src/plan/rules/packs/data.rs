@@ -8,7 +8,7 @@ use crate::plan::rules::slots::query::{Condition, Query, ROWS, Shape, Test};
 use crate::plan::rules::slots::reduction::{Aggregate, Direction, Limit, Repeats};
 use crate::plan::rules::slots::table::{Format, Table, jq_key};
 
-const PICK: Concept = "extract/pull/select/filter/cut/pick/keep/out/where/value+/data/calculate/compute/group~/\
+const PICK: Concept = "log/extract/pull/select/filter/cut/pick/keep/out/where/value+/data/calculate/compute/group~/\
     appear~/occur~/sold/made/make/makes/returned/times/came/come/ranked/using/json/csv/array/up/across/belong~/whos, show/shows up";
 const MAX_KEY_DEPTH: usize = 4;
 
@@ -204,7 +204,9 @@ impl Awk<'_> {
 
     fn rows(&self, mut stream: Stream, shown: &[usize], key: Option<(usize, Direction)>) -> Stream {
         let Query { conditions, reduction, skips_header, .. } = self.query;
-        if !conditions.is_empty() {
+        if !conditions.is_empty() && key.is_none() && !shown.is_empty() {
+            return reduction.limited(stream.then(self.awk(&self.print(shown))));
+        } else if !conditions.is_empty() {
             stream = stream.then(self.awk(""));
         } else if self.table.has_header() && (key.is_some() || *skips_header || reduction.limit.is_some()) {
             stream = stream.then(cmd("tail -n +2"));
@@ -279,7 +281,7 @@ fn jq(query: &Query, table: &Table, root: &str, stream: Stream) -> Option<Stream
     }
     let script =
         (!root.is_empty()).then(|| root.into()).into_iter().chain(steps).collect::<Vec<_>>().join(" | ");
-    let stream = stream.then(cmd("jq -r").arg(script));
+    let stream = stream.then(cmd("jq -r").arg(script.replace(".[] | .", ".[].")));
     match query.shape {
         Shape::Values(at) => {
             reduction.apply(stream, table.is_numeric(at) && reduction.repeats != Some(Repeats::Only))

@@ -164,7 +164,9 @@ fn diff(w: &mut Words) -> Option<Line> {
     }
     let revisions = match revisions.as_slice() {
         [branch] if is_branch_work => vec![format!("HEAD...{branch}")],
-        [tag] if w.said("since") && !is_uncommitted && !w.ground().has_ref("heads", tag) => revisions,
+        [tag] if w.said("since") && !is_uncommitted && !w.ground().has_ref("heads", tag) => {
+            vec![tag.clone(), "HEAD".into()]
+        }
         [base, other] if w.said("compared to/with, against, relative to") => {
             vec![other.clone(), base.clone()]
         }

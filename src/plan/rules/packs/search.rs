@@ -63,7 +63,8 @@ fn object(w: &mut Words) -> Option<Vec<Test>> {
 
 fn search(w: &mut Words) -> Option<Line> {
     let matching = Matching::read(w);
-    let is_per_file = w.take("per/each/by file, in/for each/every file, each of files");
+    let is_per_file =
+        w.take("per/each/by file, in/for each/every file, each of files, in/for each/every, each/per");
     let lists_files = w.take("just/only file name+, just/only filename+/names/files/paths, file name+ only, filename+/names only, which/what file+");
     let context = if w.has("after/before/context/around/surrounding") && w.said("line+/context") {
         lines::context(w)

@@ -211,7 +211,10 @@ fn lines(w: &mut Words) -> Option<Line> {
         w.take("keep~/preserve~/same original? order, in original order, without sorting/reordering");
     let last_steps: Vec<_> = [shuffling(w), reshaping(w)].into_iter().flatten().collect();
     let mut reduction = Reduction::read(w)?;
-    reduction.tally |= reduction.count && (files.len() == 1 && w.take(EACH));
+    reduction.tally |= reduction.count
+        && files.len() == 1
+        && (content.is_list || w.said("each/per line/word/one/ip/email/url"))
+        && w.take(EACH);
     let extracted = if content.is_list { None } else { extraction(w).or_else(|| words_of(w, &reduction)) };
     if content.is_list {
         let stem = files[0].base().split(['.', '-', '_']).next()?.trim_end_matches('s').to_lowercase();

@@ -76,12 +76,8 @@ impl Selection {
             return Vec::new();
         }
         let inside = if self.max_depth == Some(1) { "" } else { "-not -path */.git/*" };
-        let itself = if self.entry == Some(Entry::File) || self.has(|filter| matches!(filter, Filter::Empty))
-        {
-            ""
-        } else {
-            "-not -name .git"
-        };
+        let itself =
+            if self.entry == Some(Entry::File) || self.has(spares_git) { "" } else { "-not -name .git" };
         [words(inside), words(itself)].concat()
     }
 
@@ -202,4 +198,12 @@ fn age(stamp: Stamp, period: &Period) -> Vec<Vec<Word>> {
     };
     let bounds = [(&period.since, '-'), (&period.until, '+')];
     bounds.into_iter().filter_map(|(moment, sign)| Some(bound(moment.as_ref()?, sign))).collect()
+}
+
+/// Whether the `.git` folder itself fails this test.
+fn spares_git(filter: &Filter) -> bool {
+    match filter {
+        Filter::Name(globs) => globs.any.iter().all(|glob| !glob.starts_with(['*', '.'])),
+        other => *other == Filter::Empty,
+    }
 }

@@ -36,7 +36,8 @@ impl Globs {
 const NOUN: Concept =
     "file+/script+/code/source+/module+/document+/ones/program+/page+, source/code file+/code";
 /// Types that are complete without a noun.
-const TYPES: [(Concept, &str); 13] = [
+const TYPES: [(Concept, &str); 14] = [
+    ("minified js/javascript?", "min.js"),
     ("python/py script+/source+/code?", "py"),
     ("compiled python, python bytecode, bytecode", "pyc"),
     ("javascript, java script", "js"),
@@ -52,7 +53,7 @@ const TYPES: [(Concept, &str); 13] = [
     ("stylesheets", "css"),
 ];
 /// Types that are ordinary words until a noun follows.
-const TYPES_BEFORE_NOUN: [(Concept, &str); 12] = [
+const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
     ("text", "txt"),
     ("rust", "rs"),
     ("ruby", "rb"),
@@ -64,7 +65,6 @@ const TYPES_BEFORE_NOUN: [(Concept, &str); 12] = [
     ("temp/temporary", "tmp"),
     ("backup", "bak"),
     ("gzipped/gzip", "gz"),
-    ("minified js/javascript?", "min.js"),
 ];
 /// Types whose bounds are a matter of opinion: good enough to look at, not to change.
 const LOOSE_TYPES: [(Concept, &str); 4] = [

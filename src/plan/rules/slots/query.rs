@@ -109,6 +109,9 @@ fn shape(
         return fits.then_some(Shape::Aggregate { how, of: measure?, by: only(&labels) });
     }
     reduction.tally |= (reduction.count && by.is_some()) || (is_top && is_grouped && measures.is_empty());
+    if is_grouped && all.len() == 1 && reduction.is_empty() && w.opens_with("which/what/who") {
+        reduction.repeats = Some(Repeats::Dropped);
+    }
     if reduction.tally || reduction.repeats.is_some() {
         return only(&all).map(Shape::Values);
     }

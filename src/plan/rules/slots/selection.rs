@@ -162,7 +162,8 @@ impl Selection {
         {
             return None;
         }
-        self.entry = first.or(is_typed.then_some(Entry::File)).or(nouns.first().copied());
+        let is_sized = self.has(|filter| matches!(filter, Filter::Size(_)));
+        self.entry = first.or((is_typed || is_sized).then_some(Entry::File)).or(nouns.first().copied());
         if self.entry == Some(Entry::Link) && w.take(BROKEN) {
             self.entry = Some(Entry::BrokenLink);
         }
