@@ -1,5 +1,6 @@
 //! What a line will do to files.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// One change. An entry for a folder stands for all that is in it, unless its action says otherwise.
@@ -33,6 +34,8 @@ pub enum Action {
 pub struct Effects {
     /// In the order in which they happen.
     pub list: Vec<Effect>,
+    /// The deleted paths at which the line then puts something new.
+    pub replaced: HashSet<PathBuf>,
     /// Why `list` may miss something or hold too much.
     pub gap: Option<String>,
     /// Why restoring the listed paths would not undo the line.

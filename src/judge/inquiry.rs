@@ -11,7 +11,7 @@ use super::probe::Twin;
 use super::protect::Protected;
 use super::words::{Basis, Named, Words};
 use super::world::World;
-use super::{Builtin, Invocation, Judge, Step};
+use super::{Action, Builtin, Invocation, Judge, Step};
 use crate::catalog::{Behaviour, Capability, Kind, Reach, Stage};
 use crate::syntax::{self, Command, Construct, Doubt, Host, Line, Parsed, Pipeline, Redirect, When, Word};
 
@@ -66,6 +66,11 @@ impl<'a> Inquiry<'a> {
 
     pub fn finish(mut self) -> Findings {
         self.tally();
+        let effects = &mut self.found.effects;
+        if effects.list.iter().any(|effect| effect.action != Action::Delete) {
+            let deleted = effects.list.iter().filter(|effect| effect.action == Action::Delete);
+            effects.replaced = deleted.map(|effect| &effect.path).filter(|path| self.world.node(path).is_some()).cloned().collect();
+        }
         self.found
     }
 
@@ -163,11 +168,11 @@ impl<'a> Inquiry<'a> {
         self.upstream = Some(Vec::new());
         let mut commands = Vec::new();
         for command in &pipeline.commands {
-            let marks = self.found.marks;
+            let (marks, before) = (self.found.marks, self.upstream.clone());
             let invocation = self.command(command);
             let twin = Twin::of(&invocation, &self.host.cwd).filter(|_| self.found.marks == marks);
             self.upstream =
-                self.upstream.take().zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
+                before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
             if invocation.builtin.is_some() && (pipeline.commands.len() > 1 || !command.redirects.is_empty())
             {
                 self.found.needs(Reach::Shell, "a built-in with a pipe or a redirect");
@@ -215,7 +220,10 @@ impl<'a> Inquiry<'a> {
                 self.variable(name);
             }
         }
-        let redirects = command.redirects.iter().map(|redirect| self.redirect(redirect)).collect();
+        let redirects: Vec<_> = command.redirects.iter().map(|redirect| self.redirect(redirect)).collect();
+        if let Some(Redirect::Read(file)) = redirects.iter().rfind(|redirect| matches!(redirect, Redirect::Read(_))) {
+            self.upstream = Twin::reading(file, &self.host, self.judge.catalog).map(|twin| vec![twin]);
+        }
         let program = self.call(&words);
         let stages = take(&mut self.stages);
         let builtin = stages.first().and_then(|stage| self.builtin(stage));

@@ -13,8 +13,8 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 use super::Invocation;
-use crate::catalog::{Behaviour, Kind, Meaning, Stage};
-use crate::syntax::{Redirect, Stream};
+use crate::catalog::{Behaviour, Catalog, Kind, Meaning, Stage};
+use crate::syntax::{Host, Redirect, Stream};
 
 /// More names than a preview could look at in its time.
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
@@ -44,6 +44,13 @@ pub struct Output {
 }
 
 impl Twin {
+    /// What `< file` feeds to a command.
+    pub fn reading(file: &Path, host: &Host, catalog: &Catalog) -> Option<Self> {
+        let argv = vec!["cat".into(), "--".into(), file.into()];
+        let (program, stage) = (host.which("cat")?, catalog.lift(&argv)?);
+        host.cwd.join(file).is_file().then(|| Self { program, argv, env: Vec::new(), input: None, stage })
+    }
+
     /// The caller must have seen that judging the invocation found nothing but reading.
     pub fn of(invocation: &Invocation, cwd: &Path) -> Option<Self> {
         // Git's filters are turned off only for the working directory's own repository.

@@ -167,8 +167,10 @@ impl<'a> Lexer<'a> {
             "2" => Token::Join { from: stream, to: Stream::Err },
             target => {
                 self.rest = start;
-                self.note(Construct::Descriptor);
                 let descriptor = target.chars().all(|c| c.is_ascii_digit() || c == '-');
+                if descriptor || !number.is_empty() || target.contains(['$', '\'', '"', '\\']) {
+                    self.note(Construct::Descriptor);
+                }
                 Token::Arrow(if descriptor { Arrow::Other } else { Arrow::WriteBoth { append: false } })
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::catalog::Stage;
-use crate::judge::{Action, Effect, Judged};
+use crate::judge::{Action, Effect, Effects, Judged};
 use crate::request::{Answer, Reply};
 use crate::syntax::{Host, Shell};
 
@@ -28,7 +28,7 @@ pub fn json(answer: &Answer, host: &Host) -> Value {
         "risk": judged.map(|judged| judged.risk().name()),
         "destructive": judged.is_some_and(Judged::destructive),
         "guess": proposal.is_some_and(|proposal| proposal.guess),
-        "effects": effects.iter().flat_map(|all| &all.list).map(|one| effect(one, host)).collect::<Value>(),
+        "effects": effects.iter().flat_map(|all| all.list.iter().map(|one| effect(one, all, host))).collect::<Value>(),
         "effects_complete": effects.is_none_or(|effects| effects.is_complete()),
         "warnings": answer.warnings().collect::<Vec<_>>(),
         "reasons": answer.reasons(),
@@ -58,9 +58,12 @@ fn stages(judged: &Judged) -> Vec<Value> {
     commands.collect()
 }
 
-fn effect(effect: &Effect, host: &Host) -> Value {
+fn effect(effect: &Effect, all: &Effects, host: &Host) -> Value {
     let shown = |path: &Path| Value::from(host.shorten(path).to_string_lossy());
-    let mut value = json!({"action": effect.action.name(), "path": shown(&effect.path)});
+    // `delete` promises that the path is gone when the line ends.
+    let is_replaced = effect.action == Action::Delete && all.replaced.contains(&effect.path);
+    let action = if is_replaced { &Action::Overwrite } else { &effect.action };
+    let mut value = json!({"action": action.name(), "path": shown(&effect.path)});
     if let Action::Move { to } = &effect.action {
         value["to"] = shown(to);
     }

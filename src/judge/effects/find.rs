@@ -18,6 +18,7 @@ impl Inquiry<'_> {
         let stage = call.stage;
         // Set by a command whose status may decide whether a later action is reached.
         let mut decided_by = None;
+        let mut is_first = true;
         for action in
             stage.args.iter().filter(|arg| arg.means(Meaning::Delete) || arg.kind == Some(Kind::Command))
         {
@@ -41,6 +42,9 @@ impl Inquiry<'_> {
                 ));
             }
             if self.can_search(call, trial) {
+                if std::mem::take(&mut is_first) {
+                    self.disk_is_current(stage);
+                }
                 self.act(stage, action, template.as_ref());
             }
         }
@@ -60,7 +64,6 @@ impl Inquiry<'_> {
             self.found.unsure("the files could not be looked for");
             return false;
         }
-        self.disk_is_current(call.stage);
         true
     }
 
@@ -98,7 +101,6 @@ impl Inquiry<'_> {
             return;
         }
         let path = self.real(name, false);
-        self.confine(crate::judge::words::Named::literal(&path));
         let is_removed = match self.world.is_folder(&path) {
             true => self.remove_if_empty(&path),
             false => {

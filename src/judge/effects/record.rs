@@ -3,6 +3,7 @@
 //! They are apart because aiming at a protected path is dangerous even when nothing is there.
 
 use std::ffi::OsStr;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::Doomed;
@@ -115,6 +116,15 @@ impl Inquiry<'_> {
 
     pub fn irreversible(&mut self, why: Irreversible) {
         self.found.effects.irreversible.get_or_insert(why);
+    }
+
+    /// A file that is changed in place changes under all its names, and nothing says where the others are.
+    pub fn mind_other_names(&mut self, path: &Path) {
+        let about = self.world.on_disk(path).and_then(|on_disk| on_disk.symlink_metadata().ok());
+        if about.is_some_and(|about| about.is_file() && about.nlink() > 1) {
+            let shown = self.judge.host.shorten(path);
+            self.found.gap(format_args!("{} has other hard links, which change with it", shown.display()));
+        }
     }
 
     /// Whether a new entry could be made at `path`. Warns if not.

@@ -58,7 +58,12 @@ impl Inquiry<'_> {
                         .warnings
                         .add(format_args!("{} is not an existing folder", target.text.display()));
                 }
-                Some(destination) => self.transfer_one(&transfer, source, &destination),
+                Some(destination) => {
+                    if let (true, Some(parent)) = (stage.means(Meaning::Parents), destination.parent()) {
+                        self.make_folders(parent);
+                    }
+                    self.transfer_one(&transfer, source, &destination);
+                }
                 None => {}
             }
         }
@@ -131,6 +136,7 @@ impl Inquiry<'_> {
         let to = if matches!(node, Some(Node::Link(_))) { to.into() } else { self.real(to.as_ref(), true) };
         self.guard(&to, Aim::Itself);
         if to != from && (replaces || self.world.node(&to).is_none()) {
+            self.mind_other_names(&to);
             let copy = node.filter(|node| *node != Node::Special).unwrap_or(Node::File);
             self.put(
                 &to,

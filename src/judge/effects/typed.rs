@@ -61,6 +61,7 @@ impl Inquiry<'_> {
             return;
         }
         let Some(path) = self.aim(named, true, Aim::Itself) else { return };
+        self.mind_other_names(&path);
         match (kind, self.world.node(&path)) {
             (Kind::Touch, Some(_)) | (Kind::Append, Some(Node::File)) => {
                 self.record(Action::Modify, &path, None)
@@ -158,6 +159,7 @@ impl Inquiry<'_> {
         let Some((name, _)) = self.existing(named, false).filter(|_| !self.world.is_folder(&path)) else {
             return;
         };
+        self.mind_other_names(&path);
         if !removes || name != path {
             self.put_file(&path);
         }
@@ -174,6 +176,7 @@ impl Inquiry<'_> {
             self.aim(named, true, if options.recursive { Aim::Tree } else { Aim::Itself });
         }
         if let Some((path, node)) = self.existing(named, true) {
+            self.mind_other_names(&path);
             self.record(Action::Chmod { recursive: options.recursive && node == Node::Folder }, &path, None);
         }
     }
