@@ -90,8 +90,8 @@ fn later_commands_see_what_earlier_ones_did() {
             ("mkdir old && mv *.log old", "create old, move app.log old/app.log"),
             ("cd src && rm *.py", "delete src/main.py, delete src/util.py"),
             ("cd missing; rm notes.txt", "delete notes.txt"),
-        ("rm -r build && mkdir build", "create build, overwrite build"),
-        ("ln notes.txt twin; install -D run.sh a/b", "create a, create a/b, create twin"),
+            ("rm -r build && mkdir build", "create build, overwrite build"),
+            ("ln notes.txt twin; install -D run.sh a/b", "create a, create a/b, create twin"),
             ("mv src lib && rm lib/util.py", "delete lib/util.py, move src lib"),
         ],
     );
@@ -111,8 +111,8 @@ fn twins_list_the_victims_of_find_and_xargs() {
             ("find . -name src -prune -o -name '*.o' -exec rm {} +", "delete build/out.o"),
             ("find src -name 'm*' -execdir cp {} {}.bak \\;", "create src/main.py.bak"),
             ("find . -name '*.o' | xargs rm", "delete build/out.o"),
-        ("find . -name '*.o' -delete -o -name '*.csv' -delete", "delete build/out.o, delete data.csv"),
-        ("xargs rm < list", "delete app.log, delete run.sh"),
+            ("find . -name '*.o' -delete -o -name '*.csv' -delete", "delete build/out.o, delete data.csv"),
+            ("xargs rm < list", "delete app.log, delete run.sh"),
             (
                 "grep -rl greet src | xargs -I F mv F backup",
                 "move src/main.py backup/main.py, move src/util.py backup/util.py",

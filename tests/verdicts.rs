@@ -88,7 +88,9 @@ fn what_is_not_understood_needs_review() {
         &extended(),
         "review unknown",
         &[
-            "frobnicate", "make", "make install",
+            "frobnicate",
+            "make",
+            "make install",
             "cat --no-such-flag",
             "ls $(pwd)",
             "ls $NOT_SET",

@@ -69,7 +69,11 @@ impl<'a> Inquiry<'a> {
         let effects = &mut self.found.effects;
         if effects.list.iter().any(|effect| effect.action != Action::Delete) {
             let deleted = effects.list.iter().filter(|effect| effect.action == Action::Delete);
-            effects.replaced = deleted.map(|effect| &effect.path).filter(|path| self.world.node(path).is_some()).cloned().collect();
+            effects.replaced = deleted
+                .map(|effect| &effect.path)
+                .filter(|path| self.world.node(path).is_some())
+                .cloned()
+                .collect();
         }
         self.found
     }
@@ -171,8 +175,7 @@ impl<'a> Inquiry<'a> {
             let (marks, before) = (self.found.marks, self.upstream.clone());
             let invocation = self.command(command);
             let twin = Twin::of(&invocation, &self.host.cwd).filter(|_| self.found.marks == marks);
-            self.upstream =
-                before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
+            self.upstream = before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
             if invocation.builtin.is_some() && (pipeline.commands.len() > 1 || !command.redirects.is_empty())
             {
                 self.found.needs(Reach::Shell, "a built-in with a pipe or a redirect");
@@ -221,7 +224,9 @@ impl<'a> Inquiry<'a> {
             }
         }
         let redirects: Vec<_> = command.redirects.iter().map(|redirect| self.redirect(redirect)).collect();
-        if let Some(Redirect::Read(file)) = redirects.iter().rfind(|redirect| matches!(redirect, Redirect::Read(_))) {
+        if let Some(Redirect::Read(file)) =
+            redirects.iter().rfind(|redirect| matches!(redirect, Redirect::Read(_)))
+        {
             self.upstream = Twin::reading(file, &self.host, self.judge.catalog).map(|twin| vec![twin]);
         }
         let program = self.call(&words);

@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Time the release build as a whole process, beside `true` in the same run. Needs hyperfine and GNU time.
+
+Usage: tests/bench/speed.py [BINARY]. Exits with 1 if a goal is missed.
+"""
+
+import json
+import os
+import pty
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+ENGLISH = "--dry-run 'find python files changed this week'"
+ROUNDS = 5
+GIGABYTE = 1 << 30
+
+
+@dataclass
+class Figure:
+    work: str
+    measured: str
+    value: float
+    goal: float
+    unit: str
+
+
+class Bench:
+    def __init__(self, binary: Path, scratch: Path) -> None:
+        self.binary, self.scratch = shlex.quote(str(binary)), scratch
+        self.work, self.home = self.folder("work"), self.folder("home")
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "LANG": "C.UTF-8", "TERM": "xterm",
+                    "XDG_RUNTIME_DIR": str(self.folder("run")), "OTERMINUS_PLANNER": "rules"}
+
+    def folder(self, name: str) -> Path:
+        path = self.scratch / name
+        path.mkdir(mode=0o700)
+        return path
+
+    def medians(self, commands: list[str], runs: int, cwd: Path | None = None, **env: str) -> list[float]:
+        """Milliseconds. Rounds are interleaved, so that a change in the machine's load hits all commands alike."""
+        report = self.scratch / "report.json"
+        times: list[list[float]] = [[] for _ in commands]
+        for _ in range(ROUNDS):
+            subprocess.run(["hyperfine", "-N", "-i", "--warmup", "1", "--runs", str(runs), "--export-json", report,
+                            *commands], cwd=cwd or self.work, env=self.env | env, check=True, capture_output=True)
+            for own, result in zip(times, json.loads(report.read_text())["results"]):
+                own += result["times"]
+        return [1000 * statistics.median(own) for own in times]
+
+    def start_up(self) -> list[Figure]:
+        cases = [("init zsh", "init zsh", 5), ("dry run of ls -la", "--dry-run ls -la", 5), ("dry run of English", ENGLISH, 8)]
+        true, *ours = self.medians([shutil.which("true") or "true", *(f"{self.binary} {args}" for _, args, _ in cases)], 200)
+        return [Figure(work, f"{ms:.2f} ms; true {true:.2f} ms", ms / true, goal, "x") for (work, _, goal), ms in zip(cases, ours)]
+
+    def large_logs(self) -> Figure:
+        homes = [self.folder("small"), self.folder("large")]
+        commands = [f"env HOME={home} OTERMINUS_HISTORY_ENABLED=true {self.binary} {ENGLISH}" for home in homes]
+        subprocess.run(shlex.split(commands[1]), cwd=self.work, env=self.env, check=True, capture_output=True)
+        state = homes[1] / ".oterminus"
+        events = (state / "audit.jsonl").read_bytes()
+        (state / "history.jsonl").write_bytes(events * 100_000)
+        with (state / "audit.jsonl").open("wb") as log:
+            for _ in range(GIGABYTE // (len(events) * 1000) + 1):
+                log.write(events * 1000)
+        os.sync()
+        small, large = self.medians(commands, 200)
+        return Figure("English, 1 GB audit log, 100,000 history entries", f"{large:.2f} ms; empty {small:.2f} ms", large / small, 1.2, "x")
+
+    def peak(self, work: str, args: str, goal: float) -> Figure:
+        """On a terminal, where output is relayed and cut."""
+        report = self.scratch / "peak"
+        argv = ["time", "-f", "%M", "-o", str(report), *shlex.split(f"{self.binary} {args}")]
+        child, terminal = pty.fork()
+        if child == 0:
+            os.chdir(self.work)
+            os.execvpe(argv[0], argv, self.env | {"OTERMINUS_TIMEOUT_SECONDS": "3600"})
+        try:
+            while os.read(terminal, 1 << 16):
+                pass
+        except OSError:  # How Linux says that the other side has closed.
+            pass
+        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != 0:
+            sys.exit(f"{args} failed")
+        return Figure(work, "", int(report.read_text().split()[-1]) / 1024, goal, " MB")
+
+    def many_files(self) -> list[Figure]:
+        crowd = self.folder("crowd")
+        for index in range(100_000):
+            (crowd / f"{index}.tmp").touch()
+        lines = ["rm -r crowd", 'find crowd -name "*.tmp" -delete', "rm crowd/*"]
+        previews = self.medians([f"{self.binary} --dry-run '{line}'" for line in lines], 2, self.scratch)
+        english = f"{self.binary} --dry-run 'count the lines in notes.txt'"
+        (empty,), (full,) = (self.medians([english], 20, cwd) for cwd in (self.work, crowd))
+        return [*(Figure(f"preview of {line}, 100,000 files", "", ms, 500, " ms") for line, ms in zip(lines, previews)),
+                Figure("English in a folder of 100,000 files", f"{full:.2f} ms; empty {empty:.2f} ms", full / empty, 2, "x")]
+
+    def pipeline(self) -> Figure:
+        line = f"'head -c {GIGABYTE} /dev/zero | cat | wc -c'"
+        bash, ours = self.medians([f"bash -c {line}", f"{self.binary} --scope extended --yes {line}"], 2)
+        return Figure("a 1 GB pipeline", f"{ours:.0f} ms; bash {bash:.0f} ms", ours / bash, 1.1, "x")
+
+
+def main() -> int:
+    if len(sys.argv) == 1:
+        subprocess.run([ROOT / "tests/need", "hyperfine", "/usr/bin/time:time"], check=True)
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    binary = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "target/release/oterminus"
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(binary, Path(scratch))
+        figures = [*bench.start_up(), bench.large_logs(), bench.peak("peak memory, English", ENGLISH, 12),
+                   bench.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64),
+                   *bench.many_files(), bench.pipeline()]
+    for figure in figures:
+        mark = "ok" if figure.value <= figure.goal else "MISSED"
+        print(f"{figure.work:62} {figure.value:7.2f}{figure.unit:3} goal {figure.goal:g}{figure.unit:3} {mark:6} {figure.measured}")
+    return int(any(figure.value > figure.goal for figure in figures))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
