@@ -43,6 +43,12 @@ impl Drop for Watch {
     }
 }
 
+/// Gives a Ctrl-C that was noted the effect that it would have now.
+pub fn pass_on() {
+    // Raising a valid signal cannot fail.
+    let _ = signal_hook::low_level::raise(SIGINT);
+}
+
 fn install() -> io::Result<Flags> {
     let flags = Flags { pressed: Arc::default(), unwatched: Arc::new(true.into()) };
     flag::register_conditional_default(SIGINT, Arc::clone(&flags.unwatched))?;

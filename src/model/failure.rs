@@ -8,6 +8,14 @@ pub enum Failure {
     BadAddress { name: &'static str },
     #[error("model_server is openai, but no address is set; run `oterminus config set model_url URL`")]
     NoAddress,
+    #[error("the model runs on {0}, not on this machine; to allow that, run `oterminus config set allow_remote true`")]
+    NotAllowed(String),
+    #[error("the server has no model that can chat; `oterminus setup` installs one")]
+    NoModels,
+    #[error("no model is chosen; run `oterminus config set model {0}`, or `oterminus setup`")]
+    NoneChosen(String),
+    #[error("only Ollama can download models; load one with the server's own tools")]
+    CannotPull,
     #[error("OTERMINUS_API_KEY holds a character that no key has; set it again")]
     BadKey,
     #[error(

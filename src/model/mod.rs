@@ -6,14 +6,39 @@ mod http;
 mod ollama;
 mod openai;
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 pub use address::Address;
 pub use failure::Failure;
-pub use ollama::{Ollama, Progress};
-pub use openai::OpenAi;
+pub use ollama::Progress;
+
+use crate::config::{ModelServer, Settings};
+use crate::syntax::Host;
+use http::Http;
+use ollama::Ollama;
+use openai::OpenAi;
+
+/// The server that the settings name. Nothing is dialled yet, and a remote one needs `allow_remote`.
+pub fn server(settings: &Settings, host: &Host) -> Result<Box<dyn Server>, Failure> {
+    let variable = |name| host.var(name).map(|value| value.to_string_lossy().trim().to_owned());
+    let (name, text) = match (&settings.model_url, settings.model_server) {
+        (Some(url), _) => ("model_url", url.clone()),
+        (None, ModelServer::Ollama) => ("OLLAMA_HOST", variable("OLLAMA_HOST").unwrap_or_default()),
+        (None, ModelServer::OpenAi) => return Err(Failure::NoAddress),
+    };
+    let address = Address::parse(&text).ok_or(Failure::BadAddress { name })?;
+    if !address.is_loopback() && !settings.allow_remote {
+        return Err(Failure::NotAllowed(address.host().into()));
+    }
+    let http = Http::new(address, variable("OTERMINUS_API_KEY").filter(|key| !key.is_empty()).as_deref())?;
+    Ok(match settings.model_server {
+        ModelServer::Ollama => Box::new(Ollama { http, on_path: host.which("ollama").is_some() }),
+        ModelServer::OpenAi => Box::new(OpenAi { http }),
+    })
+}
 
 pub trait Server {
     fn address(&self) -> &Address;
@@ -30,6 +55,17 @@ pub trait Server {
     fn find(&self, name: &str, deadline: Deadline) -> Result<Model, Failure>;
 
     fn chat(&self, chat: &Chat, deadline: Deadline) -> Result<Reply, Failure>;
+
+    /// Downloads a model to the server.
+    fn pull(&self, _name: &str, _report: &mut dyn FnMut(&Progress)) -> Result<(), Failure> {
+        Err(Failure::CannotPull)
+    }
+
+    /// The other machine that this model's prompts reach, if there is one.
+    fn remote_host(&self, model: &Model) -> Option<String> {
+        let own = Some(self.address()).filter(|address| !address.is_loopback());
+        model.forwarded_to.clone().or_else(|| own.map(|address| address.host().into()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +82,18 @@ impl Model {
         let tag = name.rsplit_once(':').map(|(_, tag)| tag.trim().to_ascii_lowercase());
         let cloud = tag.is_some_and(|tag| tag == "cloud" || tag.ends_with("-cloud"));
         Self { name: name.into(), bytes: None, forwarded_to: cloud.then(|| "ollama.com".into()) }
+    }
+}
+
+/// As offered to the user.
+impl fmt::Display for Model {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name)?;
+        match (&self.forwarded_to, self.bytes) {
+            (Some(host), _) => write!(out, " (runs on {host})"),
+            (None, Some(bytes)) => write!(out, " ({:.1} GB)", bytes as f64 / 1e9),
+            (None, None) => Ok(()),
+        }
     }
 }
 
@@ -70,15 +118,17 @@ pub struct Reply {
     pub text: String,
     /// The server stopped the model before it had finished.
     pub cut_off: bool,
-    /// Empty if the server gives no probabilities.
-    pub tokens: Vec<Token>,
+    /// The log probability of the whole text, if the server gives one for each token.
+    pub logprob: Option<f64>,
 }
 
-#[derive(Clone, Debug, serde::Deserialize)]
-pub struct Token {
-    #[serde(rename = "token", default)]
-    pub text: String,
-    pub logprob: f64,
+impl Reply {
+    /// Adds a list of tokens, which has the same shape in both protocols.
+    fn count(&mut self, tokens: &serde_json::Value) {
+        for logprob in tokens.as_array().into_iter().flatten().filter_map(|token| token["logprob"].as_f64()) {
+            *self.logprob.get_or_insert(0.0) += logprob;
+        }
+    }
 }
 
 /// The moment by which a server must have answered. Several calls can share one.
@@ -91,6 +141,11 @@ pub struct Deadline {
 impl Deadline {
     pub fn after(allowed: Duration) -> Self {
         Self { start: Instant::now(), allowed }
+    }
+
+    /// For a question that needs no model to be loaded, such as which ones there are.
+    pub fn brief(settings: &Settings) -> Self {
+        Self::after(Duration::from_secs(settings.model_timeout_seconds.min(10)))
     }
 
     fn passed(self) -> bool {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::{Call, Http};
-use super::{Address, Chat, Deadline, Failure, Model, Reply, Server, Token};
+use super::{Address, Chat, Deadline, Failure, Model, Reply, Server};
 
 /// Longer than Ollama's five minutes, because unloading also loses the cached start of the prompt.
 const KEEP_ALIVE: &str = "30m";
@@ -14,8 +14,9 @@ const KEEP_ALIVE: &str = "30m";
 const PULL_SILENCE: Duration = Duration::from_secs(600);
 
 pub struct Ollama {
-    http: Http,
-    on_path: bool,
+    pub http: Http,
+    /// Whether the `ollama` program is installed, which decides the remedy when nothing answers.
+    pub on_path: bool,
 }
 
 /// One report during a download.
@@ -47,7 +48,8 @@ struct ChatPiece {
     #[serde(default)]
     done: bool,
     done_reason: Option<String>,
-    logprobs: Option<Vec<Token>>,
+    #[serde(default)]
+    logprobs: Value,
 }
 
 #[derive(Deserialize)]
@@ -56,27 +58,6 @@ struct Content {
 }
 
 impl Ollama {
-    /// `on_path` says whether the `ollama` program is installed, which decides the remedy for silence.
-    pub fn new(address: Address, key: Option<&str>, on_path: bool) -> Result<Self, Failure> {
-        Ok(Self { http: Http::new(address, key)?, on_path })
-    }
-
-    pub fn pull(&self, name: &str, mut report: impl FnMut(&Progress)) -> Result<(), Failure> {
-        let mut last = Progress::default();
-        let take = |line: &[u8]| {
-            let Ok(value) = serde_json::from_slice::<Value>(line) else { return Ok(()) };
-            if let Some(said) = self.http.complaint(&value) {
-                return Err(Failure::PullFailed(said));
-            }
-            last = Progress::deserialize(value).map_err(|_| self.http.foreign())?;
-            report(&last);
-            Ok(())
-        };
-        let pulled = self.http.lines(Call::Post("api/pull", json!({ "model": name })), PULL_SILENCE, take);
-        pulled.map_err(|fault| self.explain(fault.or_not_found(|| self.http.foreign())))?;
-        if last.status == "success" { Ok(()) } else { Err(Failure::PullFailed("it stopped early".into())) }
-    }
-
     fn explain(&self, failure: Failure) -> Failure {
         match failure {
             Failure::Unreachable { address, .. } if address.is_loopback() => match self.on_path {
@@ -109,7 +90,7 @@ impl Ollama {
             }
             let piece = ChatPiece::deserialize(value).map_err(|_| self.http.foreign())?;
             reply.text.extend(piece.message.content);
-            reply.tokens.extend(piece.logprobs.into_iter().flatten());
+            reply.count(&piece.logprobs);
             reply.cut_off = !piece.done || piece.done_reason.as_deref() == Some("length");
         }
         Ok(reply)
@@ -146,6 +127,22 @@ impl Server for Ollama {
         let listed =
             self.models(deadline)?.into_iter().find(|model| full_name(&model.name) == full_name(name));
         listed.ok_or_else(|| Failure::NotPulled(name.into()))
+    }
+
+    fn pull(&self, name: &str, report: &mut dyn FnMut(&Progress)) -> Result<(), Failure> {
+        let mut last = Progress::default();
+        let take = |line: &[u8]| {
+            let Ok(value) = serde_json::from_slice::<Value>(line) else { return Ok(()) };
+            if let Some(said) = self.http.complaint(&value) {
+                return Err(Failure::PullFailed(said));
+            }
+            last = Progress::deserialize(value).map_err(|_| self.http.foreign())?;
+            report(&last);
+            Ok(())
+        };
+        let pulled = self.http.lines(Call::Post("api/pull", json!({ "model": name })), PULL_SILENCE, take);
+        pulled.map_err(|fault| self.explain(fault.or_not_found(|| self.http.foreign())))?;
+        if last.status == "success" { Ok(()) } else { Err(Failure::PullFailed("it stopped early".into())) }
     }
 
     fn chat(&self, chat: &Chat, deadline: Deadline) -> Result<Reply, Failure> {

@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::{Call, Http};
-use super::{Address, Chat, Deadline, Failure, Model, Reply, Server, Token};
+use super::{Address, Chat, Deadline, Failure, Model, Reply, Server};
 
 pub struct OpenAi {
-    http: Http,
+    pub http: Http,
 }
 
 #[derive(Deserialize)]
@@ -35,10 +35,6 @@ struct Content {
 }
 
 impl OpenAi {
-    pub fn new(address: Address, key: Option<&str>) -> Result<Self, Failure> {
-        Ok(Self { http: Http::new(address, key)? })
-    }
-
     /// People give the address with and without `/v1`.
     fn route(&self, route: &str) -> String {
         if self.http.address.has_path() { route.into() } else { format!("v1/{route}") }
@@ -56,11 +52,10 @@ impl OpenAi {
         let cut_off = finish_reason.as_deref() == Some("length");
         // LM Studio can file a finished answer under reasoning. Unfinished reasoning is no answer.
         let misfiled = message.reasoning_content.filter(|_| !cut_off);
-        Ok(Reply {
-            text: message.content.filter(|text| !text.trim().is_empty()).or(misfiled).unwrap_or_default(),
-            cut_off,
-            tokens: Vec::<Token>::deserialize(&logprobs["content"]).unwrap_or_default(),
-        })
+        let text = message.content.filter(|text| !text.trim().is_empty()).or(misfiled).unwrap_or_default();
+        let mut reply = Reply { text, cut_off, logprob: None };
+        reply.count(&logprobs["content"]);
+        Ok(reply)
     }
 }
 

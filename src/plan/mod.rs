@@ -4,6 +4,7 @@ mod ambiguity;
 mod amend;
 mod detect;
 pub mod fix;
+pub mod model;
 mod proposal;
 pub mod recipes;
 pub mod rules;

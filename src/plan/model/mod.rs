@@ -1,0 +1,188 @@
+//! The planner for what the rules leave: ask a model, mend and check its answer, and try once more if it fails.
+
+mod asked;
+mod critic;
+mod draft;
+mod link;
+mod normalise;
+mod prompt;
+mod reply;
+mod retrieve;
+#[cfg(test)]
+mod tests;
+mod transforms;
+
+use super::rules::{self, english::Ground};
+use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
+use crate::catalog::{Flavour, Risk};
+use crate::config::Settings;
+use crate::journal::Journal;
+use crate::judge::Judge;
+use crate::model::{Failure, Message};
+use crate::redact::Secrets;
+use asked::{Asked, Intent};
+use critic::Severity;
+use draft::Scene;
+use link::Link;
+pub use prompt::Task;
+use reply::Unusable;
+use retrieve::Example;
+use transforms::Reviewed;
+
+/// A server goes on reading a long prompt for minutes after its client has gone.
+const MAX_TASK_CHARS: usize = 2000;
+
+pub fn plan(
+    request: &str,
+    context: &Context,
+    settings: &Settings,
+    journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Result<Proposal, Declined> {
+    solve(Task::Request(request), context, settings, journal, dialogue)
+}
+
+/// As [`plan`], for any task: a request, a follow-up to a command, or a command that failed.
+pub fn solve(
+    task: Task,
+    context: &Context,
+    settings: &Settings,
+    journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Result<Proposal, Declined> {
+    let decline = |reason: String| Declined { reason, trace: Vec::new() };
+    if task.text().chars().count() > MAX_TASK_CHARS {
+        return Err(decline(format!("that is too long for a model; say it in under {MAX_TASK_CHARS} characters")));
+    }
+    let link = Link::open(settings, context.host, journal, dialogue).map_err(|error| decline(explain(&error)))?;
+    let ground = Ground::new(context.host, Flavour::HOST);
+    let judge = Judge::new(context.host, context.catalog, settings);
+    let asked = read_task(task, &ground, &judge);
+    let mut secrets = Secrets::new(context.catalog);
+    task.learn(&mut secrets);
+    let scene = Scene { context: *context, ground: &ground, judge: &judge, asked: &asked };
+    let mut talk = Talk { link, scene, secrets, trace: Vec::new() };
+
+    dialogue.waiting(Some(&format!("asking {}", talk.link.model)));
+    let best = talk.best_answer(prompt::messages(task, &examples(context, settings)));
+    dialogue.waiting(None);
+    talk.conclude(best)
+}
+
+/// One task's exchange with the model.
+struct Talk<'a> {
+    link: Link<'a>,
+    scene: Scene<'a>,
+    secrets: Secrets<'a>,
+    trace: Vec<String>,
+}
+
+type Attempt = Result<Reviewed, Unusable>;
+
+impl Talk<'_> {
+    fn best_answer(&mut self, mut messages: Vec<Message>) -> Result<Attempt, link::Error> {
+        self.trace.push("model:ask".into());
+        let first = self.attempt(&messages)?;
+        let (command, reason) = match &first {
+            Ok(reviewed) => match reviewed.worst().filter(|finding| finding.severity > Severity::Doubt) {
+                Some(finding) => (reviewed.draft.text.as_str(), finding.text.clone()),
+                None => return Ok(first),
+            },
+            Err(Unusable::Passed) => return Ok(first),
+            Err(unusable) => ("", unusable.to_string()),
+        };
+        messages.extend(prompt::repair(command, &reason));
+        self.trace.push("model:repair".into());
+        let rank = |attempt: &Attempt| attempt.as_ref().map(Reviewed::severity).map_err(drop);
+        match self.attempt(&messages) {
+            Ok(second) if rank(&second) < rank(&first) => Ok(second),
+            Err(error @ link::Error::Server(Failure::Interrupted)) => Err(error),
+            // A failed repair is no reason to lose a usable first answer.
+            Err(error) if first.is_err() => Err(error),
+            _ => {
+                self.trace.push("model:keep-first".into());
+                Ok(first)
+            }
+        }
+    }
+
+    fn attempt(&mut self, messages: &[Message]) -> Result<Attempt, link::Error> {
+        let reply = self.link.ask(messages, &self.secrets)?;
+        Ok(match reply::read(&reply.text, self.scene.context.catalog) {
+            Ok(answer) => {
+                self.trace.extend(answer.shape.map(|shape| format!("reply:{shape}")));
+                let mut reviewed = transforms::review(answer.command, reply.logprob, &self.scene);
+                self.trace.append(&mut reviewed.trace);
+                Ok(reviewed)
+            }
+            Err(unusable) => {
+                self.trace.push("reply:unusable".into());
+                Err(if reply.cut_off { Unusable::CutOff } else { unusable })
+            }
+        })
+    }
+
+    fn conclude(self, best: Result<Attempt, link::Error>) -> Result<Proposal, Declined> {
+        const REMEDY: &str = "say it another way, or choose a larger model with `oterminus setup`";
+        let Link { model, remote_host, .. } = &self.link;
+        let decline = |reason| Err(Declined { reason, trace: self.trace.clone() });
+        let reviewed = match best {
+            Err(error) => return decline(explain(&error)),
+            Ok(Err(why)) => return decline(format!("the model's reply was unusable, since {why}; {REMEDY}")),
+            Ok(Ok(reviewed)) => reviewed,
+        };
+        let worst = reviewed.worst();
+        if let Some(finding) = worst.filter(|finding| finding.severity == Severity::Fatal) {
+            return decline(format!("the model's answer was rejected, since {}; {REMEDY}", finding.text));
+        }
+        let doubt = worst.map(|finding| format!("a guess: {}", finding.text));
+        let remote = remote_host.as_ref().map(|host| format!("the request was sent to {host}, with secrets masked"));
+        Ok(Proposal {
+            reason: Some(format!("proposed by the model {model}")),
+            guess: doubt.is_some(),
+            warnings: doubt.into_iter().chain(remote).collect(),
+            trace: self.trace,
+            ..Proposal::new(Source::Text(reviewed.draft.text), Origin::Model)
+        })
+    }
+}
+
+/// Also passes a caught Ctrl-C on, now that the spinner is gone: it ends the process unless a caller watches for it.
+fn explain(error: &link::Error) -> String {
+    if matches!(error, link::Error::Server(Failure::Interrupted)) {
+        crate::interrupt::pass_on();
+    }
+    error.to_string()
+}
+
+/// A command that is revised or corrected may go on doing what it did. An error's text grants nothing.
+fn read_task(task: Task, ground: &Ground, judge: &Judge) -> Asked {
+    let (words, command) = match task {
+        Task::Request(request) => return Asked::read(request, ground),
+        Task::Revise { command, follow_up } => (follow_up, command),
+        Task::Correct { command, .. } => ("", command),
+    };
+    let (asked, judged) = (Asked::read(words, ground), judge.text(command));
+    let before = match judged.risk() {
+        _ if judged.stages().any(draft::deletes) => Intent::Delete,
+        Risk::Safe => Intent::Look,
+        _ => Intent::Change,
+    };
+    let intent = if words.is_empty() { before } else { before.max(asked.intent) };
+    Asked { intent, text: format!("{words} {command}"), previous: Some(command.into()), ..asked }
+}
+
+/// The worked examples of everything that can be used here.
+fn examples(context: &Context, settings: &Settings) -> Vec<Example> {
+    let entries = context.catalog.entries().filter(|entry| entry.is_on_this_platform());
+    let catalogued = entries.flat_map(|entry| &entry.examples).map(|example| (&*example.ask, &*example.line));
+    // The rules' examples are written for GNU tools.
+    let ruled = rules::examples().into_iter().filter(|_| Flavour::HOST == Flavour::Gnu);
+    let is_usable = |program: &str| {
+        let entry = context.catalog.get(program);
+        entry.is_some_and(|entry| !settings.disabled_command_packs.contains(&entry.pack))
+            && context.host.which(program).is_some()
+    };
+    let all = catalogued.chain(ruled.map(|example| (example.ask, example.line)));
+    all.filter(|(_, line)| line.split(' ').next().is_some_and(is_usable)).collect()
+}
