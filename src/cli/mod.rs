@@ -16,6 +16,10 @@ mod recipes;
 mod repl;
 mod rerun;
 mod shell;
+mod doctor;
+mod eval;
+mod one_shot;
+mod setup;
 mod status;
 mod trust;
 mod undo;
@@ -81,6 +85,12 @@ enum Command {
     Completions(generate::Completions),
     /// Print the manual page; read it with `oterminus manual | man -l -`
     Manual,
+    /// Set up the shell key, a model, the scope and history
+    Setup(setup::Setup),
+    /// Report on the settings, the shell key, the model and the logs
+    Doctor(doctor::Doctor),
+    /// Score the configured planner on the shipped cases, running none of them
+    Eval(eval::Eval),
 }
 
 impl Command {
@@ -109,6 +119,9 @@ impl Command {
             Self::Help(topic) => topic.help(session),
             Self::Completions(completions) => completions.run(),
             Self::Manual => generate::manual(),
+            Self::Setup(setup) => setup.run(),
+            Self::Doctor(doctor) => doctor.run(),
+            Self::Eval(eval) => eval.run(),
         }
     }
 }

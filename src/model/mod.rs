@@ -61,10 +61,36 @@ pub trait Server {
         Err(Failure::CannotPull)
     }
 
-    /// The other machine that this model's prompts reach, if there is one.
-    fn remote_host(&self, model: &Model) -> Option<String> {
+}
+
+impl dyn Server + '_ {
+    /// The models from which these settings let the user choose.
+    pub fn offer(&self, settings: &Settings) -> Result<Vec<Model>, Failure> {
+        let mut models = self.chat_models(Deadline::brief(settings))?;
+        models.retain(|model| settings.allow_remote || model.forwarded_to.is_none());
+        Ok(models)
+    }
+
+    /// The model that the settings select.
+    pub fn chosen(&self, settings: &Settings) -> Result<Model, Failure> {
+        if let Some(name) = &settings.model {
+            return self.find(name, Deadline::brief(settings));
+        }
+        match self.offer(settings)?.as_slice() {
+            [] => Err(Failure::NoModels),
+            // Such a server was started with its one model, so the user has chosen already.
+            [only] if settings.model_server == ModelServer::OpenAi => Ok(only.clone()),
+            [first, ..] => Err(Failure::NoneChosen(first.name.clone())),
+        }
+    }
+
+    /// The other machine that this model's prompts reach, if there is one and the settings allow it.
+    pub fn permitted_remote(&self, model: &Model, settings: &Settings) -> Result<Option<String>, Failure> {
         let own = Some(self.address()).filter(|address| !address.is_loopback());
-        model.forwarded_to.clone().or_else(|| own.map(|address| address.host().into()))
+        match model.forwarded_to.clone().or_else(|| own.map(|address| address.host().into())) {
+            Some(host) if !settings.allow_remote => Err(Failure::NotAllowed(host)),
+            host => Ok(host),
+        }
     }
 }
 

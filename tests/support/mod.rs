@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod fake_server;
 pub mod sandbox;
 pub mod session;
 pub mod terminal;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::config::{self, ModelServer, Settings, Source};
+use crate::config::{self, Settings, Source};
 use crate::journal::{self, Journal};
 use crate::model::{self, Chat, Deadline, Failure, Message, Model, Reply, Server};
 use crate::plan::Dialogue;
@@ -50,15 +50,11 @@ impl<'a> Link<'a> {
     ) -> Result<Self, Error> {
         journal.ensure_not_paused()?;
         let server = model::server(settings, host)?;
-        let model = match settings.model.as_ref().map(|name| server.find(name, Deadline::brief(settings))) {
-            Some(Err(Failure::NotPulled(gone))) => offer(&*server, Some(gone), settings, dialogue)?,
-            Some(found) => found?,
-            None => offer(&*server, None, settings, dialogue)?,
+        let model = match server.chosen(settings) {
+            Err(lack @ (Failure::NotPulled(_) | Failure::NoneChosen(_))) => offer(&*server, lack, settings, dialogue)?,
+            chosen => chosen?,
         };
-        let remote_host = server.remote_host(&model);
-        if let Some(host) = remote_host.clone().filter(|_| !settings.allow_remote) {
-            return Err(Failure::NotAllowed(host).into());
-        }
+        let remote_host = server.permitted_remote(&model, settings)?;
         let deadline = Deadline::after(Duration::from_secs(settings.model_timeout_seconds));
         Ok(Self { server, journal, deadline, model: model.name, remote_host })
     }
@@ -78,29 +74,22 @@ impl<'a> Link<'a> {
     }
 }
 
-/// Lets the user choose among the installed models, and saves the choice.
+/// Lets the user choose among the installed models, and saves the choice. Without one, `lack` stands.
 fn offer(
     server: &dyn Server,
-    gone: Option<String>,
+    lack: Failure,
     settings: &Settings,
     dialogue: &mut dyn Dialogue,
 ) -> Result<Model, Failure> {
-    let mut models = server.chat_models(Deadline::brief(settings))?;
-    models.retain(|model| settings.allow_remote || model.forwarded_to.is_none());
-    let unchosen = match (gone, models.as_slice()) {
-        (Some(name), []) => return Err(Failure::NotPulled(name)),
-        (None, []) => return Err(Failure::NoModels),
-        // Such a server was started with its one model, so the user has chosen already.
-        (None, [only]) if settings.model_server == ModelServer::OpenAi => return Ok(only.clone()),
-        (None, [first, ..]) => Failure::NoneChosen(first.name.clone()),
-        (Some(name), _) => {
-            dialogue.warn(&format!("the model {name} is no longer on the server"));
-            Failure::NotPulled(name)
-        }
-    };
+    let models = server.offer(settings)?;
+    match &lack {
+        _ if models.is_empty() => return Err(lack),
+        Failure::NotPulled(name) => dialogue.warn(&format!("the model {name} is no longer on the server")),
+        _ => {}
+    }
     let options: Vec<_> = models.iter().map(Model::to_string).collect();
     let choice = dialogue.choose("Which model should answer what the built-in rules cannot?", &options);
-    let model = choice.and_then(|index| models.into_iter().nth(index)).ok_or(unchosen)?;
+    let model = choice.and_then(|index| models.into_iter().nth(index)).ok_or(lack)?;
     match (config::save(&settings.paths, "model", &model.name), settings.source("model")) {
         (Err(error), _) => dialogue.warn(&format!("the choice was not saved: {error}")),
         (_, Source::Variable(name)) => dialogue.warn(&format!("the choice is saved, but {name} overrides it")),

@@ -20,6 +20,7 @@ use crate::journal::Journal;
 use crate::judge::Judge;
 use crate::model::{Failure, Message};
 use crate::redact::Secrets;
+use crate::syntax::Host;
 use asked::{Asked, Intent};
 use critic::Severity;
 use draft::Scene;
@@ -50,11 +51,10 @@ pub fn solve(
     journal: &Journal,
     dialogue: &mut dyn Dialogue,
 ) -> Result<Proposal, Declined> {
-    let decline = |reason: String| Declined { reason, trace: Vec::new() };
     if task.text().chars().count() > MAX_TASK_CHARS {
-        return Err(decline(format!("that is too long for a model; say it in under {MAX_TASK_CHARS} characters")));
+        return Err(Declined::because(format!("that is too long for a model; say it in under {MAX_TASK_CHARS} characters")));
     }
-    let link = Link::open(settings, context.host, journal, dialogue).map_err(|error| decline(explain(&error)))?;
+    let link = Link::open(settings, context.host, journal, dialogue).map_err(|error| Declined::because(explain(&error)))?;
     let ground = Ground::new(context.host, Flavour::HOST);
     let judge = Judge::new(context.host, context.catalog, settings);
     let asked = read_task(task, &ground, &judge);
@@ -67,6 +67,11 @@ pub fn solve(
     let best = talk.best_answer(prompt::messages(task, &examples(context, settings)));
     dialogue.waiting(None);
     talk.conclude(best)
+}
+
+/// The name of the model that would answer, or what stands in the way.
+pub fn ready(host: &Host, settings: &Settings, journal: &Journal, dialogue: &mut dyn Dialogue) -> Result<String, String> {
+    Link::open(settings, host, journal, dialogue).map(|link| link.model).map_err(|error| explain(&error))
 }
 
 /// One task's exchange with the model.

@@ -5,7 +5,6 @@ use std::fs;
 use super::*;
 use crate::catalog::Catalog;
 use crate::config::Paths;
-use crate::syntax::Host;
 
 const FILES: [&str; 6] = ["logs/web.log", "data/costs.csv", "docs/jo's plan.txt", "notes.txt", "a.zip", "src/a.py"];
 

@@ -1,0 +1,75 @@
+//! Checks of the settings, the logs and the data that ships with the program.
+
+use std::io;
+use std::path::Path;
+
+use nix::unistd::{AccessFlags, access};
+
+use super::{Finding, Health};
+use crate::catalog::Catalog;
+use crate::cli::eval::Suite;
+use crate::config::Settings;
+use crate::journal::Journal;
+use crate::syntax::Host;
+
+pub fn settings(settings: &Settings) -> Vec<Finding> {
+    let file = &settings.paths.config;
+    let detail = format!("{}{}", file.display(), if file.exists() { "" } else { " is absent, so defaults apply" });
+    let ignored = settings.unhonoured.iter().map(|key| Finding {
+        remedy: Some("remove or correct the key".into()),
+        status: Health::Warn,
+        ..Finding::ok("settings", key)
+    });
+    let pause = Journal::open(settings).ensure_not_paused().err();
+    let pause = pause.map(|paused| Finding::problem("pause", Health::Warn, paused));
+    [Finding::ok("settings", detail)].into_iter().chain(ignored).chain(pause).collect()
+}
+
+/// Nothing runs without the audit log, while a lost history stops nothing.
+pub fn logs(settings: &Settings) -> [Finding; 2] {
+    let check = |name, is_on: bool, path: &Path, setting, status| match writable(path) {
+        _ if !is_on => Finding::ok(name, "not kept"),
+        Ok(()) => Finding::ok(name, path.display()),
+        Err(why) => {
+            let message = format!("cannot write {}: {why}; mend that, or set {setting}", path.display());
+            Finding::problem(name, status, message)
+        }
+    };
+    [
+        check("audit", settings.audit_enabled, &settings.audit_log_path, "audit_log_path", Health::Fail),
+        check("history file", settings.history_enabled, &settings.history_path, "history_path", Health::Warn),
+    ]
+}
+
+/// Whether the file could be appended to or created, found without doing either.
+fn writable(path: &Path) -> io::Result<()> {
+    let nearest = path.ancestors().find(|place| place.exists()).unwrap_or(path);
+    match (nearest == path, nearest.is_dir()) {
+        (true, true) => return Err(io::ErrorKind::IsADirectory.into()),
+        (false, false) => return Err(io::ErrorKind::NotADirectory.into()),
+        _ => access(nearest, AccessFlags::W_OK)?,
+    }
+    let is_full = nix::sys::statvfs::statvfs(nearest).is_ok_and(|disk| disk.blocks() > 0 && disk.blocks_available() == 0);
+    if is_full { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+}
+
+pub fn catalogue(host: &Host, settings: &Settings) -> Vec<Finding> {
+    let (catalog, skipped) = Catalog::load(&settings.paths, &host.cwd);
+    let mut detail = format!("{} commands", catalog.entries().filter(|entry| entry.is_on_this_platform()).count());
+    if !settings.disabled_command_packs.is_empty() {
+        detail += &format!(", with these packs off: {}", settings.disabled_command_packs.join(", "));
+    }
+    let skipped = skipped.iter().map(|pack| {
+        let message = format!("{pack}; correct, trust or remove the pack");
+        Finding::problem("catalogue", Health::Warn, message)
+    });
+    [Finding::ok("catalogue", detail)].into_iter().chain(skipped).collect()
+}
+
+pub fn evaluation_cases() -> Finding {
+    const NAME: &str = "evaluation cases";
+    match Suite::shipped() {
+        Ok(suite) => Finding::ok(NAME, format!("{} for `oterminus eval`", suite.cases.len())),
+        Err(error) => Finding::problem(NAME, Health::Fail, format!("{error}; install OTerminus again")),
+    }
+}

@@ -1,0 +1,153 @@
+//! `oterminus setup`
+
+mod models;
+mod startup;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, bail};
+use clap::builder::BoolishValueParser;
+use clap::{Args, ValueEnum};
+use console::Term;
+use dialoguer::{Confirm, Select};
+
+use self::startup::{Shell, Startup};
+use super::Status;
+use crate::config::{self, Scope, Settings, Source};
+use crate::interrupt::Watch;
+use crate::model::{self, Failure};
+use crate::syntax::Host;
+use crate::ui::{self, escape};
+
+/// With any flag, only what the flags say is done and nothing is asked.
+#[derive(Debug, Default, PartialEq, Args)]
+pub struct Setup {
+    /// Load the widget from your login shell's start-up file
+    #[arg(long, short)]
+    yes: bool,
+    /// Load the widget from this shell's start-up file
+    #[arg(long)]
+    shell: Option<Shell>,
+    /// Take the widget's line out of the start-up files again
+    #[arg(long, conflicts_with_all = ["model", "scope", "history"])]
+    remove: bool,
+    /// Choose this model
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// Download the model if it is not installed
+    #[arg(long, requires = "model")]
+    pull: bool,
+    /// What OTerminus may run itself
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Whether history outlives the shell
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    history: Option<bool>,
+}
+
+impl Setup {
+    pub fn run(self) -> anyhow::Result<Status> {
+        let host = Host::current().context("the working directory is gone or unreadable; cd to another")?;
+        if self.remove {
+            return remove(self.shell, &host).map(|()| Status::Success);
+        }
+        let settings = super::settings()?;
+        // Caught, so that a menu's hidden cursor is shown again.
+        let watch = Watch::start()?;
+        let done = if self == Self::default() { wizard(&host, &settings) } else { self.apply(&host, &settings) };
+        match done {
+            Ok(()) => Ok(Status::Success),
+            Err(_) if watch.interrupted() => Ok(Status::Interrupted),
+            Err(error) if error.is::<Failure>() => {
+                ui::warn(error);
+                Ok(Status::Failure)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn apply(self, host: &Host, settings: &Settings) -> anyhow::Result<()> {
+        if self.yes || self.shell.is_some() {
+            let shell = self.shell.or_else(|| Shell::of_user(host));
+            let shell = shell.context("your login shell has no widget; name one with --shell zsh, bash or fish")?;
+            load_widget(shell, host, |_| Ok(true))?;
+        }
+        if let Some(scope) = self.scope {
+            save(settings, "scope", &scope.to_string())?;
+        }
+        if let Some(keep) = self.history {
+            save(settings, "history_enabled", &keep.to_string())?;
+        }
+        self.model.map_or(Ok(()), |name| models::adopt(&*model::server(settings, host)?, &name, self.pull, settings))
+    }
+}
+
+fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        bail!("there is no terminal to ask at; give the answers as flags (`oterminus setup --help` lists them)");
+    }
+    let confirm = |question: &str, default| answered(Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact());
+    match Shell::of_user(host) {
+        Some(shell) => load_widget(shell, host, |question| confirm(question, true))?,
+        None => say("Your login shell has no widget. For zsh, bash or fish, run `oterminus setup --shell NAME`.")?,
+    }
+    models::choose(host, settings)?;
+    let scopes = [
+        (Scope::Curated, "curated: single commands that delete nothing; the rest goes on your line"),
+        (Scope::Extended, "extended: also pipelines, deletions and git changes"),
+    ];
+    let question = Select::new().with_prompt("What may OTerminus run itself, once you confirm?").items(scopes.map(|(_, text)| text));
+    let choice = answered(question.default(usize::from(settings.scope == Scope::Extended)).interact())?;
+    save(settings, "scope", &scopes[choice].0.to_string())?;
+    let keep = confirm("Keep a history of requests after the shell closes?", settings.history_enabled)?;
+    save(settings, "history_enabled", &keep.to_string())?;
+    say("Done. `oterminus doctor` checks the result.")
+}
+
+fn load_widget(shell: Shell, host: &Host, agrees: impl Fn(&str) -> anyhow::Result<bool>) -> anyhow::Result<()> {
+    let startup = Startup::of(shell, host)?;
+    let (file, line) = (startup.file.display().to_string(), startup.line);
+    if startup.loads_widget()? {
+        return say(format!("{file} loads the widget already."));
+    }
+    if !agrees(&format!("Add `{line}` to {}?", escape(&file)))? {
+        return Ok(());
+    }
+    startup.add()?;
+    if host.which("oterminus").is_none() {
+        ui::warn("that line needs oterminus on PATH; add its folder earlier in the file");
+    }
+    say(format!("Added `{line}` to {file}. It takes effect in new shells."))
+}
+
+fn remove(only: Option<Shell>, host: &Host) -> anyhow::Result<()> {
+    let mut is_found = false;
+    for &shell in Shell::value_variants().iter().filter(|&&shell| only.is_none_or(|only| only == shell)) {
+        let startup = Startup::of(shell, host)?;
+        let (removed, remains) = (startup.remove()?, startup.loads_widget()?);
+        if removed {
+            say(format!("Removed `{}` from {}.", startup.line, startup.file.display()))?;
+        }
+        if remains {
+            say(format!("{} has an `oterminus init` line of your own; remove that yourself.", startup.file.display()))?;
+        }
+        is_found |= removed || remains;
+    }
+    if is_found { Ok(()) } else { say("No start-up file loads the widget.") }
+}
+
+fn save(settings: &Settings, key: &str, value: &str) -> anyhow::Result<()> {
+    config::save(&settings.paths, key, value)?;
+    if let Source::Variable(name) = settings.source(key) {
+        ui::warn(format_args!("{name} overrides the saved {key}; unset it"));
+    }
+    say(format!("Saved {key} = {value}."))
+}
+
+fn answered<T>(answer: dialoguer::Result<T>) -> anyhow::Result<T> {
+    Ok(answer.inspect_err(|_| drop(Term::stderr().show_cursor()))?)
+}
+
+fn say(text: impl AsRef<str>) -> anyhow::Result<()> {
+    Ok(ui::print(&text.as_ref().lines().map(|line| escape(line) + "\n").collect::<String>())?)
+}
