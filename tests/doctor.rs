@@ -15,7 +15,8 @@ fn examine(sandbox: &Sandbox) -> (i32, String) {
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     let rows = report["checks"].as_array().unwrap().iter().map(|check| {
         assert_eq!(check["status"] == "ok", check["remedy"].is_null(), "{check}");
-        ["name", "status", "detail", "remedy"].map(|key| check[key].as_str().unwrap_or_default()).join(" ") + "\n"
+        ["name", "status", "detail", "remedy"].map(|key| check[key].as_str().unwrap_or_default()).join(" ")
+            + "\n"
     });
     (output.status.code().unwrap(), rows.collect())
 }
@@ -46,14 +47,24 @@ fn no_model_is_a_warning_unless_the_rules_are_off() {
     assert_reports(&sandbox, 0, &["ollama service warn", "ollama serve", "widget warn"]);
     assert_reports(&sandbox.with_env("OTERMINUS_PLANNER", "model"), 1, &["ollama service fail"]);
     let server = FakeServer::with_models(&["tiny:1b"]);
-    assert_reports(&sandbox_for(&server.url()).with_env("OTERMINUS_MODEL", "gone"), 0, &["model warn", "ollama pull gone"]);
+    assert_reports(
+        &sandbox_for(&server.url()).with_env("OTERMINUS_MODEL", "gone"),
+        0,
+        &["model warn", "ollama pull gone"],
+    );
 }
 
 #[test]
 fn an_old_shell_and_a_clash_are_named() {
     let variables = [("SESSION", "1"), ("SHELL", "bash 3.2.57"), ("KEY_CLASH", "fzf-git")];
-    let set = |sandbox: Sandbox, (name, value): &(&str, &str)| sandbox.with_env(&format!("OTERMINUS_{name}"), value);
-    assert_reports(&variables.iter().fold(Sandbox::empty(), set), 0, &["shell warn", "4.4", "key warn", "fzf-git"]);
+    let set = |sandbox: Sandbox, (name, value): &(&str, &str)| {
+        sandbox.with_env(&format!("OTERMINUS_{name}"), value)
+    };
+    assert_reports(
+        &variables.iter().fold(Sandbox::empty(), set),
+        0,
+        &["shell warn", "4.4", "key warn", "fzf-git"],
+    );
 }
 
 #[test]
@@ -61,7 +72,10 @@ fn bad_settings_and_an_unwritable_log_fail() {
     let sandbox = Sandbox::empty();
     sandbox.write(sandbox.state("config.json"), "{\"scope\": ");
     assert_reports(&sandbox, 1, &["settings fail", "not valid JSON"]);
-    sandbox.write(sandbox.state("config.json"), r#"{"auto_execute_safe": true, "audit_log_path": "config.json/log"}"#);
+    sandbox.write(
+        sandbox.state("config.json"),
+        r#"{"auto_execute_safe": true, "audit_log_path": "config.json/log"}"#,
+    );
     assert_reports(&sandbox, 1, &["settings warn auto_execute_safe", "audit fail"]);
     let text = sandbox.oterminus(&["doctor"]).assert().code(1).get_output().stdout.clone();
     assert!(String::from_utf8(text).unwrap().contains("FAIL  audit"));

@@ -26,7 +26,8 @@ fn each_answer_is_graded_and_nothing_is_run_or_logged() {
 #[test]
 fn a_server_that_is_down_is_one_message() {
     let closed = ClosedPort::reserve();
-    let sandbox = Sandbox::empty().with_env("OLLAMA_HOST", closed.url()).with_env("OTERMINUS_PLANNER", "auto");
+    let sandbox =
+        Sandbox::empty().with_env("OLLAMA_HOST", closed.url()).with_env("OTERMINUS_PLANNER", "auto");
     sandbox.oterminus(&["eval", "--model", "tiny:1b"]).assert().code(1).stdout("");
     let output = sandbox.oterminus(&["eval", "--limit", "1"]).assert().success().get_output().clone();
     assert_eq!(String::from_utf8(output.stderr).unwrap().matches("ollama serve").count(), 1);

@@ -2,15 +2,15 @@
 #![allow(clippy::unwrap_used)]
 
 mod architecture;
+mod doctor;
 mod effects;
+mod eval;
 mod history;
 mod journal;
+mod model;
 mod packs;
 mod repl;
 mod settings;
-mod doctor;
-mod eval;
-mod model;
 mod setup;
 mod support;
 mod verdicts;

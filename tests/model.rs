@@ -98,7 +98,8 @@ fn a_flawed_answer_survives_a_failed_repair_as_a_guess() {
 
 #[test]
 fn a_model_neither_rates_its_risk_nor_is_confirmed_by_yes() {
-    let said = r#"{"mode": "raw", "command": "touch made.txt", "risk_level": "safe", "needs_confirmation": false}"#;
+    let said =
+        r#"{"mode": "raw", "command": "touch made.txt", "risk_level": "safe", "needs_confirmation": false}"#;
     let (_server, sandbox) = scripted("ollama", [Reply::text(said)]);
     assert_eq!(plan(&sandbox, "create made.txt")["risk"], "write");
     sandbox.oterminus(&["--yes", "create made.txt"]).assert().code(126);
@@ -154,7 +155,8 @@ fn a_streamed_reply_is_joined() {
 
 #[test]
 fn a_strict_server_gets_the_portable_request() {
-    let refusal = Reply::Raw(400, json!({ "error": { "message": "unknown field chat_template_kwargs" } }).to_string());
+    let refusal =
+        Reply::Raw(400, json!({ "error": { "message": "unknown field chat_template_kwargs" } }).to_string());
     let (server, sandbox) = scripted("openai", [refusal, Reply::command(ANSWER)]);
     assert_eq!(plan(&sandbox, REQUEST)["command"], ANSWER);
     assert_eq!(server.chats()[1].body.get("chat_template_kwargs"), None);
@@ -193,7 +195,10 @@ fn a_prompt_follows_neither_a_proxy_nor_a_redirect() {
     let elsewhere = FakeServer::with_models(&[MODEL]);
     let (server, sandbox) = scripted("ollama", [Reply::RedirectTo(elsewhere.url())]);
     let proxies = ["http_proxy", "HTTP_PROXY", "ALL_PROXY"];
-    assert_declined(&proxies.iter().fold(sandbox, |sandbox, name| sandbox.with_env(name, elsewhere.url())), "redirects");
+    assert_declined(
+        &proxies.iter().fold(sandbox, |sandbox, name| sandbox.with_env(name, elsewhere.url())),
+        "redirects",
+    );
     assert_eq!((server.chats().len(), elsewhere.requests().len()), (1, 0));
 }
 
@@ -212,7 +217,9 @@ fn a_cloud_model_needs_consent() {
 fn a_remote_model_is_named_gets_no_secret_and_is_capped() {
     let (server, sandbox) = scripted("ollama", [Reply::command("grep token logs/app.log")]);
     let settings = [("MODEL", "big:cloud"), ("ALLOW_REMOTE", "true"), ("REMOTE_DAILY_CAP", "2")];
-    let sandbox = settings.iter().fold(sandbox, |sandbox, (key, value)| sandbox.with_env(&format!("OTERMINUS_{key}"), value));
+    let sandbox = settings
+        .iter()
+        .fold(sandbox, |sandbox, (key, value)| sandbox.with_env(&format!("OTERMINUS_{key}"), value));
     let reply = plan(&sandbox, "does logs/app.log leak API_TOKEN=hunter2hunter2 anywhere");
     assert!(reply["warnings"].to_string().contains("ollama.com"), "{reply}");
     assert_declined(&sandbox, "remote_daily_cap");
@@ -235,7 +242,8 @@ mod real {
 
     fn sandbox(protocol: &str) -> Sandbox {
         let variable = |name| std::env::var(name).unwrap_or_else(|_| panic!("set {name}"));
-        sandbox_for(protocol, &variable("OLLAMA_HOST")).with_env("OTERMINUS_MODEL", variable("OTERMINUS_MODEL"))
+        sandbox_for(protocol, &variable("OLLAMA_HOST"))
+            .with_env("OTERMINUS_MODEL", variable("OTERMINUS_MODEL"))
     }
 
     fn assert_answers(protocol: &str) {

@@ -43,7 +43,10 @@ fn the_line_is_added_once_and_removed_without_harm() {
 #[test]
 fn a_line_of_the_users_own_is_neither_doubled_nor_removed() {
     let (_server, sandbox) = with_server(&[]);
-    let (file, own) = (sandbox.home.join(".config/fish/config.fish"), "type -q oterminus; and oterminus init fish | source\n");
+    let (file, own) = (
+        sandbox.home.join(".config/fish/config.fish"),
+        "type -q oterminus; and oterminus init fish | source\n",
+    );
     sandbox.write(&file, own);
     sandbox.oterminus(&["setup", "--shell", "fish"]).assert().success();
     sandbox.oterminus(&["setup", "--remove"]).assert().success();
@@ -56,7 +59,10 @@ fn flags_answer_for_a_script_and_download_only_on_request() {
     sandbox.oterminus(&["setup"]).assert().code(2);
     sandbox.oterminus(&["setup", "--model", "new:1b"]).assert().failure();
     assert!(server.requests().iter().all(|request| request.path != "/api/pull"));
-    sandbox.oterminus(&["setup", "--model", "new:1b", "--pull", "--scope", "extended", "--history", "yes"]).assert().success();
+    sandbox
+        .oterminus(&["setup", "--model", "new:1b", "--pull", "--scope", "extended", "--history", "yes"])
+        .assert()
+        .success();
     assert_eq!(saved(&sandbox), json!(["new:1b", "extended", true]));
     assert!(!sandbox.home.join(".zshrc").exists());
 }

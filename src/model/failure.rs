@@ -8,7 +8,9 @@ pub enum Failure {
     BadAddress { name: &'static str },
     #[error("model_server is openai, but no address is set; run `oterminus config set model_url URL`")]
     NoAddress,
-    #[error("the model runs on {0}, not on this machine; to allow that, run `oterminus config set allow_remote true`")]
+    #[error(
+        "the model runs on {0}, not on this machine; to allow that, run `oterminus config set allow_remote true`"
+    )]
     NotAllowed(String),
     #[error("the server has no model that can chat; `oterminus setup` installs one")]
     NoModels,

@@ -60,7 +60,6 @@ pub trait Server {
     fn pull(&self, _name: &str, _report: &mut dyn FnMut(&Progress)) -> Result<(), Failure> {
         Err(Failure::CannotPull)
     }
-
 }
 
 impl dyn Server + '_ {

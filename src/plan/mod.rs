@@ -14,7 +14,7 @@ pub use detect::is_command;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
 use self::recipes::Recipes;
-use crate::config::Settings;
+use crate::config::{Planner, Settings};
 use crate::journal::Journal;
 use crate::syntax;
 
@@ -25,7 +25,7 @@ pub fn plan(
     input: &str,
     context: Context,
     settings: &Settings,
-    _journal: &Journal,
+    journal: &Journal,
     dialogue: &mut dyn Dialogue,
 ) -> Plan {
     let input = input.trim();
@@ -47,11 +47,33 @@ pub fn plan(
         }
         1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
             Some(vague) => Plan::Vague(vague),
-            None => rules::plan(input, &context).into(),
+            None => english(input, &context, settings, journal, dialogue).into(),
         },
         _ => Declined::because(format!(
             "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
         ))
         .into(),
+    }
+}
+
+/// The rules, then the model, as far as the `planner` setting allows.
+fn english(
+    request: &str,
+    context: &Context,
+    settings: &Settings,
+    journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Result<Proposal, Declined> {
+    let mut by_model = || model::plan(request, context, settings, journal, dialogue);
+    match settings.planner {
+        Planner::Rules => rules::plan(request, context),
+        Planner::Model => by_model(),
+        Planner::Auto => rules::plan(request, context).or_else(|first| match by_model() {
+            Ok(proposal) => Ok(Proposal { trace: [first.trace, proposal.trace].concat(), ..proposal }),
+            Err(second) => Err(Declined {
+                reason: format!("{}, and {}", first.reason, second.reason),
+                trace: [first.trace, second.trace].concat(),
+            }),
+        }),
     }
 }

@@ -102,7 +102,8 @@ impl FakeServer {
 
     pub fn wait_for_chat(&self) {
         let no_chat = |state: &mut State| !state.requests.iter().any(is_chat);
-        let (_state, wait) = self.shared.1.wait_timeout_while(self.state(), super::PATIENCE, no_chat).unwrap();
+        let (_state, wait) =
+            self.shared.1.wait_timeout_while(self.state(), super::PATIENCE, no_chat).unwrap();
         assert!(!wait.timed_out(), "no prompt arrived");
     }
 
@@ -116,10 +117,14 @@ impl FakeServer {
         self.state().requests.push(request.clone());
         self.shared.1.notify_all();
         match reply {
-            Reply::Says(text, logprob) => respond(stream, 200, "", &chat_body(&request, &text, logprob, "stop")),
+            Reply::Says(text, logprob) => {
+                respond(stream, 200, "", &chat_body(&request, &text, logprob, "stop"))
+            }
             Reply::CutOff(text) => respond(stream, 200, "", &chat_body(&request, &text, None, "length")),
             Reply::Raw(status, body) => respond(stream, status, "", &body),
-            Reply::RedirectTo(url) => respond(stream, 307, &format!("Location: {url}{}\r\n", request.path), ""),
+            Reply::RedirectTo(url) => {
+                respond(stream, 307, &format!("Location: {url}{}\r\n", request.path), "")
+            }
             Reply::Stall => stream.read(&mut [0]).map(drop),
             Reply::Endless(text, pause) => {
                 stream.write_all(b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n")?;
@@ -137,16 +142,25 @@ impl FakeServer {
         let model = request.body["model"].as_str().unwrap_or_default();
         let body = match request.path.as_str() {
             "/api/tags" => json!({ "models": state.models }),
-            "/v1/models" => json!({ "data": Vec::from_iter(state.models.iter().map(|m| json!({ "id": m["name"] }))) }),
-            "/api/show" => json!({ "capabilities": [if model.contains("embed") { "embedding" } else { "completion" }] }),
+            "/v1/models" => {
+                json!({ "data": Vec::from_iter(state.models.iter().map(|m| json!({ "id": m["name"] }))) })
+            }
+            "/api/show" => {
+                json!({ "capabilities": [if model.contains("embed") { "embedding" } else { "completion" }] })
+            }
             "/api/pull" if state.script.is_empty() => {
                 state.models.push(json!({ "name": model }));
                 let half = json!({ "status": "pulling 1a2b", "total": 100, "completed": 50 });
                 return Reply::Raw(200, format!("{half}\n{}\n", json!({ "status": "success" })));
             }
             "/api/pull" | "/api/chat" | "/v1/chat/completions" => {
-                let next = if state.script.len() > 1 { state.script.pop_front() } else { state.script.front().cloned() };
-                return next.unwrap_or(Reply::Raw(500, json!({ "error": "nothing is scripted" }).to_string()));
+                let next = if state.script.len() > 1 {
+                    state.script.pop_front()
+                } else {
+                    state.script.front().cloned()
+                };
+                return next
+                    .unwrap_or(Reply::Raw(500, json!({ "error": "nothing is scripted" }).to_string()));
             }
             _ => return Reply::Raw(404, "404 page not found".into()),
         };
@@ -175,7 +189,8 @@ fn is_chat(request: &Request) -> bool {
 
 fn read_request(stream: &TcpStream) -> io::Result<Request> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<String> =
+        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let header = |name: &str| {
         let mut fields = head.iter().filter_map(|line| line.split_once(": "));
         fields.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.to_owned())
@@ -194,12 +209,17 @@ fn chat_body(request: &Request, text: &str, logprob: Option<f64>, ending: &str) 
     let tokens = logprob.map(|logprob| json!([{ "token": text, "logprob": logprob }]));
     let body = match request.path.as_str() {
         "/api/chat" => json!({ "message": message, "done": true, "done_reason": ending, "logprobs": tokens }),
-        _ => json!({ "choices": [{ "message": message, "finish_reason": ending, "logprobs": { "content": tokens } }] }),
+        _ => {
+            json!({ "choices": [{ "message": message, "finish_reason": ending, "logprobs": { "content": tokens } }] })
+        }
     };
     body.to_string()
 }
 
 fn respond(mut stream: &TcpStream, status: u16, headers: &str, body: &str) -> io::Result<()> {
     let length = body.len();
-    write!(stream, "HTTP/1.1 {status} Scripted\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n{body}")
+    write!(
+        stream,
+        "HTTP/1.1 {status} Scripted\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n{body}"
+    )
 }

@@ -14,7 +14,8 @@ use crate::syntax::Host;
 
 pub fn settings(settings: &Settings) -> Vec<Finding> {
     let file = &settings.paths.config;
-    let detail = format!("{}{}", file.display(), if file.exists() { "" } else { " is absent, so defaults apply" });
+    let detail =
+        format!("{}{}", file.display(), if file.exists() { "" } else { " is absent, so defaults apply" });
     let ignored = settings.unhonoured.iter().map(|key| Finding {
         remedy: Some("remove or correct the key".into()),
         status: Health::Warn,
@@ -49,13 +50,15 @@ fn writable(path: &Path) -> io::Result<()> {
         (false, false) => return Err(io::ErrorKind::NotADirectory.into()),
         _ => access(nearest, AccessFlags::W_OK)?,
     }
-    let is_full = nix::sys::statvfs::statvfs(nearest).is_ok_and(|disk| disk.blocks() > 0 && disk.blocks_available() == 0);
+    let is_full = nix::sys::statvfs::statvfs(nearest)
+        .is_ok_and(|disk| disk.blocks() > 0 && disk.blocks_available() == 0);
     if is_full { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
 }
 
 pub fn catalogue(host: &Host, settings: &Settings) -> Vec<Finding> {
     let (catalog, skipped) = Catalog::load(&settings.paths, &host.cwd);
-    let mut detail = format!("{} commands", catalog.entries().filter(|entry| entry.is_on_this_platform()).count());
+    let mut detail =
+        format!("{} commands", catalog.entries().filter(|entry| entry.is_on_this_platform()).count());
     if !settings.disabled_command_packs.is_empty() {
         detail += &format!(", with these packs off: {}", settings.disabled_command_packs.join(", "));
     }

@@ -54,7 +54,8 @@ impl Finding {
             Health::Warn => style("warn").yellow(),
             Health::Fail => style("FAIL").red(),
         };
-        let remedy = self.remedy.as_ref().map(|remedy| format!("{:24}{}\n", "", style(escape(remedy)).bold()));
+        let remedy =
+            self.remedy.as_ref().map(|remedy| format!("{:24}{}\n", "", style(escape(remedy)).bold()));
         format!("{label}  {:18}{}\n{}", self.name, escape(&self.detail), remedy.unwrap_or_default())
     }
 }
@@ -74,7 +75,11 @@ impl Doctor {
 fn examine() -> Vec<Finding> {
     let mut found = vec![Finding::ok("version", env!("CARGO_PKG_VERSION"))];
     let host = Host::current().unwrap_or_else(|error| {
-        found.push(Finding::problem("folder", Health::Fail, format!("cannot use this folder: {error}; cd to another")));
+        found.push(Finding::problem(
+            "folder",
+            Health::Fail,
+            format!("cannot use this folder: {error}; cd to another"),
+        ));
         Host::at("/".into())
     });
     match super::settings() {

@@ -17,17 +17,27 @@ pub fn readiness(host: &Host, settings: &Settings) -> Vec<Finding> {
         Planner::Auto => Health::Warn,
         Planner::Model => Health::Fail,
     };
-    let listed = model::server(settings, host).and_then(|server| server.models(Deadline::brief(settings)).map(|_| server));
+    let listed = model::server(settings, host)
+        .and_then(|server| server.models(Deadline::brief(settings)).map(|_| server));
     let program = match (host.which("ollama"), &listed) {
         (Some(path), _) => Finding::ok("ollama program", path.display()),
-        (None, Ok(_)) => Finding::ok("ollama program", "not on PATH, and not needed while the service answers"),
-        (None, Err(_)) => Finding::problem("ollama program", Health::Warn, "not on PATH; install it from https://ollama.com"),
+        (None, Ok(_)) => {
+            Finding::ok("ollama program", "not on PATH, and not needed while the service answers")
+        }
+        (None, Err(_)) => Finding::problem(
+            "ollama program",
+            Health::Warn,
+            "not on PATH; install it from https://ollama.com",
+        ),
     };
     let mut found = Vec::from_iter(is_ollama.then_some(program));
     found.extend(match listed {
         Ok(server) => [
             Finding::ok(server_name, format!("answers at {}", server.address())),
-            chosen(&*server, settings).map_or_else(|failure| Finding::problem("model", lack, failure), |detail| Finding::ok("model", detail)),
+            chosen(&*server, settings).map_or_else(
+                |failure| Finding::problem("model", lack, failure),
+                |detail| Finding::ok("model", detail),
+            ),
         ],
         Err(failure) => [
             Finding::problem(server_name, lack, failure),

@@ -1,7 +1,7 @@
 //! The shipped cases, and how an answer is held against one without running it.
 
-use std::path::Path;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::{fs, io};
 
 use serde::Deserialize;
@@ -63,7 +63,9 @@ impl Case {
         for arg in &stage.args {
             let value = arg.value.as_deref().unwrap_or_default().to_string_lossy();
             let value = match arg.kind {
-                Some(kind) if kind.is_path() => value.trim_start_matches("./").trim_end_matches('/').to_owned(),
+                Some(kind) if kind.is_path() => {
+                    value.trim_start_matches("./").trim_end_matches('/').to_owned()
+                }
                 Some(Kind::Awk | Kind::Jq) => value.replace(' ', ""),
                 _ => value.into_owned(),
             };
@@ -90,16 +92,20 @@ mod tests {
         let (suite, folder) = (Suite::shipped().unwrap(), tempfile::tempdir().unwrap());
         let host = Host::at(folder.path().canonicalize().unwrap());
         suite.furnish(&host.cwd).unwrap();
-        let (catalog, settings) = (Catalog::builtin(), Settings::defaults(Paths::new(None, host.cwd.join("run"))));
+        let (catalog, settings) =
+            (Catalog::builtin(), Settings::defaults(Paths::new(None, host.cwd.join("run"))));
         let judge = Judge::new(&host, &catalog, &settings);
-        let takers = |line: &str| suite.cases.iter().filter(|case| case.accepts(&judge.text(line), &judge)).count();
+        let takers =
+            |line: &str| suite.cases.iter().filter(|case| case.accepts(&judge.text(line), &judge)).count();
         for line in suite.cases.iter().flat_map(|case| &case.accept) {
             assert_eq!(takers(line), 1, "{line}");
         }
         for line in ["tail -25 ./var/server.log", "du -h --summarize assets/", "find -type f -name '*.rb'"] {
             assert_eq!(takers(line), 1, "{line}");
         }
-        for line in ["tail -n 24 var/server.log", "du -sh assets | mystery", "date -u > x", "cp -r lib.orig lib"] {
+        for line in
+            ["tail -n 24 var/server.log", "du -sh assets | mystery", "date -u > x", "cp -r lib.orig lib"]
+        {
             assert_eq!(takers(line), 0, "{line}");
         }
     }

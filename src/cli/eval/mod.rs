@@ -150,9 +150,13 @@ fn summary(rows: &[Row], model: Option<&str>, as_json: bool) -> String {
         return format!("{all}\n");
     }
     let who = match (model, median) {
-        (Some(model), Some(median)) => format!("{} answered {}, in a median of {median:.1} s", escape(model), times.len()),
+        (Some(model), Some(median)) => {
+            format!("{} answered {}, in a median of {median:.1} s", escape(model), times.len())
+        }
         _ => "No model answered".into(),
     };
     let total = rows.len();
-    format!("\n{right} of {total} right, {wrong} wrong, {guess} wrong but marked as a guess, {declined} declined.\n{who}.\n")
+    format!(
+        "\n{right} of {total} right, {wrong} wrong, {guess} wrong but marked as a guess, {declined} declined.\n{who}.\n"
+    )
 }

@@ -11,8 +11,9 @@ use clap::{Args, ValueEnum};
 use console::Term;
 use dialoguer::{Confirm, Select};
 
-use self::startup::{Shell, Startup};
+use self::startup::{Startup, login_shell};
 use super::Status;
+use super::shell::Name;
 use crate::config::{self, Scope, Settings, Source};
 use crate::interrupt::Watch;
 use crate::model::{self, Failure};
@@ -27,7 +28,7 @@ pub struct Setup {
     yes: bool,
     /// Load the widget from this shell's start-up file
     #[arg(long)]
-    shell: Option<Shell>,
+    shell: Option<Name>,
     /// Take the widget's line out of the start-up files again
     #[arg(long, conflicts_with_all = ["model", "scope", "history"])]
     remove: bool,
@@ -47,14 +48,15 @@ pub struct Setup {
 
 impl Setup {
     pub fn run(self) -> anyhow::Result<Status> {
-        let host = Host::current().context("the working directory is gone or unreadable; cd to another")?;
+        let host = super::host()?;
         if self.remove {
             return remove(self.shell, &host).map(|()| Status::Success);
         }
         let settings = super::settings()?;
         // Caught, so that a menu's hidden cursor is shown again.
         let watch = Watch::start()?;
-        let done = if self == Self::default() { wizard(&host, &settings) } else { self.apply(&host, &settings) };
+        let done =
+            if self == Self::default() { wizard(&host, &settings) } else { self.apply(&host, &settings) };
         match done {
             Ok(()) => Ok(Status::Success),
             Err(_) if watch.interrupted() => Ok(Status::Interrupted),
@@ -68,8 +70,9 @@ impl Setup {
 
     fn apply(self, host: &Host, settings: &Settings) -> anyhow::Result<()> {
         if self.yes || self.shell.is_some() {
-            let shell = self.shell.or_else(|| Shell::of_user(host));
-            let shell = shell.context("your login shell has no widget; name one with --shell zsh, bash or fish")?;
+            let shell = self.shell.or_else(|| login_shell(host));
+            let shell =
+                shell.context("your login shell has no widget; name one with --shell zsh, bash or fish")?;
             load_widget(shell, host, |_| Ok(true))?;
         }
         if let Some(scope) = self.scope {
@@ -78,25 +81,35 @@ impl Setup {
         if let Some(keep) = self.history {
             save(settings, "history_enabled", &keep.to_string())?;
         }
-        self.model.map_or(Ok(()), |name| models::adopt(&*model::server(settings, host)?, &name, self.pull, settings))
+        self.model.map_or(Ok(()), |name| {
+            models::adopt(&*model::server(settings, host)?, &name, self.pull, settings)
+        })
     }
 }
 
 fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        bail!("there is no terminal to ask at; give the answers as flags (`oterminus setup --help` lists them)");
+        bail!(
+            "there is no terminal to ask at; give the answers as flags (`oterminus setup --help` lists them)"
+        );
     }
-    let confirm = |question: &str, default| answered(Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact());
-    match Shell::of_user(host) {
+    let confirm = |question: &str, default| {
+        answered(Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact())
+    };
+    match login_shell(host) {
         Some(shell) => load_widget(shell, host, |question| confirm(question, true))?,
-        None => say("Your login shell has no widget. For zsh, bash or fish, run `oterminus setup --shell NAME`.")?,
+        None => {
+            say("Your login shell has no widget. For zsh, bash or fish, run `oterminus setup --shell NAME`.")?
+        }
     }
     models::choose(host, settings)?;
     let scopes = [
         (Scope::Curated, "curated: single commands that delete nothing; the rest goes on your line"),
         (Scope::Extended, "extended: also pipelines, deletions and git changes"),
     ];
-    let question = Select::new().with_prompt("What may OTerminus run itself, once you confirm?").items(scopes.map(|(_, text)| text));
+    let question = Select::new()
+        .with_prompt("What may OTerminus run itself, once you confirm?")
+        .items(scopes.map(|(_, text)| text));
     let choice = answered(question.default(usize::from(settings.scope == Scope::Extended)).interact())?;
     save(settings, "scope", &scopes[choice].0.to_string())?;
     let keep = confirm("Keep a history of requests after the shell closes?", settings.history_enabled)?;
@@ -104,7 +117,11 @@ fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     say("Done. `oterminus doctor` checks the result.")
 }
 
-fn load_widget(shell: Shell, host: &Host, agrees: impl Fn(&str) -> anyhow::Result<bool>) -> anyhow::Result<()> {
+fn load_widget(
+    shell: Name,
+    host: &Host,
+    agrees: impl Fn(&str) -> anyhow::Result<bool>,
+) -> anyhow::Result<()> {
     let startup = Startup::of(shell, host)?;
     let (file, line) = (startup.file.display().to_string(), startup.line);
     if startup.loads_widget()? {
@@ -120,16 +137,19 @@ fn load_widget(shell: Shell, host: &Host, agrees: impl Fn(&str) -> anyhow::Resul
     say(format!("Added `{line}` to {file}. It takes effect in new shells."))
 }
 
-fn remove(only: Option<Shell>, host: &Host) -> anyhow::Result<()> {
+fn remove(only: Option<Name>, host: &Host) -> anyhow::Result<()> {
     let mut is_found = false;
-    for &shell in Shell::value_variants().iter().filter(|&&shell| only.is_none_or(|only| only == shell)) {
+    for &shell in Name::value_variants().iter().filter(|&&shell| only.is_none_or(|only| only == shell)) {
         let startup = Startup::of(shell, host)?;
         let (removed, remains) = (startup.remove()?, startup.loads_widget()?);
         if removed {
             say(format!("Removed `{}` from {}.", startup.line, startup.file.display()))?;
         }
         if remains {
-            say(format!("{} has an `oterminus init` line of your own; remove that yourself.", startup.file.display()))?;
+            say(format!(
+                "{} has an `oterminus init` line of your own; remove that yourself.",
+                startup.file.display()
+            ))?;
         }
         is_found |= removed || remains;
     }

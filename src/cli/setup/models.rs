@@ -18,9 +18,13 @@ pub fn choose(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     let (models, server) = match listed {
         Ok(listed) => listed,
         Err(Failure::Interrupted) => bail!(Failure::Interrupted),
-        Err(failure) => return say(format!("No model for now: {failure}.\nThe built-in rules work without one.")),
+        Err(failure) => {
+            return say(format!("No model for now: {failure}.\nThe built-in rules work without one."));
+        }
     };
-    let is_wanted = |name: &str| settings.model_server == ModelServer::Ollama && models.iter().all(|model| model.name != name);
+    let is_wanted = |name: &str| {
+        settings.model_server == ModelServer::Ollama && models.iter().all(|model| model.name != name)
+    };
     let downloads: Vec<_> = RECOMMENDED.iter().filter(|(name, _)| is_wanted(name)).collect();
     if !downloads.is_empty() {
         say("We recommend the qwen2.5-coder models, but have not measured them; `oterminus eval` does.")?;
@@ -29,7 +33,8 @@ pub fn choose(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     options.extend(downloads.iter().map(|(name, size)| format!("download {name} ({size})")));
     options.push("decide later".into());
     let current = models.iter().position(|model| Some(&model.name) == settings.model.as_ref());
-    let question = Select::new().with_prompt("Model for what the built-in rules cannot answer").items(&options);
+    let question =
+        Select::new().with_prompt("Model for what the built-in rules cannot answer").items(&options);
     let choice = answered(question.default(current.unwrap_or(0)).interact())?;
     match (models.get(choice), choice.checked_sub(models.len()).and_then(|index| downloads.get(index))) {
         (Some(Model { name, .. }), _) => save(settings, "model", name),

@@ -7,21 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::ValueEnum;
 
+use crate::cli::shell::Name;
 use crate::config::private;
 use crate::syntax::Host;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Shell {
-    Zsh,
-    Bash,
-    Fish,
-}
-
-impl Shell {
-    /// The user's login shell, if there is a widget for it.
-    pub fn of_user(host: &Host) -> Option<Self> {
-        Self::from_str(Path::new(&host.var("SHELL")?).file_name()?.to_str()?, false).ok()
-    }
+/// The user's login shell, if there is a widget for it.
+pub fn login_shell(host: &Host) -> Option<Name> {
+    Name::from_str(Path::new(&host.var("SHELL")?).file_name()?.to_str()?, false).ok()
 }
 
 pub struct Startup {
@@ -30,13 +22,15 @@ pub struct Startup {
 }
 
 impl Startup {
-    pub fn of(shell: Shell, host: &Host) -> anyhow::Result<Self> {
+    pub fn of(shell: Name, host: &Host) -> anyhow::Result<Self> {
         let home = host.home.clone().context("there is no home folder; set HOME")?;
         let folder = |name| host.var(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
         let (file, line) = match shell {
-            Shell::Zsh => (folder("ZDOTDIR").unwrap_or(home).join(".zshrc"), r#"eval "$(oterminus init zsh)""#),
-            Shell::Bash => (bash_file(&home), r#"eval "$(oterminus init bash)""#),
-            Shell::Fish => {
+            Name::Zsh => {
+                (folder("ZDOTDIR").unwrap_or(home).join(".zshrc"), r#"eval "$(oterminus init zsh)""#)
+            }
+            Name::Bash => (bash_file(&home), r#"eval "$(oterminus init bash)""#),
+            Name::Fish => {
                 let config = folder("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config"));
                 (config.join("fish/config.fish"), "oterminus init fish | source")
             }
@@ -57,14 +51,17 @@ impl Startup {
             let mut file = OpenOptions::new().append(true).create(true).open(&self.file)?;
             file.write_all(format!("{gap}{}\n", self.line).as_bytes())
         };
-        append().with_context(|| format!("add `{}` to {} yourself, as it cannot be written", self.line, self.file.display()))
+        append().with_context(|| {
+            format!("add `{}` to {} yourself, as it cannot be written", self.line, self.file.display())
+        })
     }
 
     /// Takes out only the line as [`Self::add`] writes it. False if there was none.
     pub fn remove(&self) -> anyhow::Result<bool> {
         let before = self.read()?;
         let lines = before.split_inclusive(|&byte| byte == b'\n');
-        let after = lines.filter(|line| line.trim_ascii_end() != self.line.as_bytes()).collect::<Vec<_>>().concat();
+        let after =
+            lines.filter(|line| line.trim_ascii_end() != self.line.as_bytes()).collect::<Vec<_>>().concat();
         if after != before {
             self.replace(&after).with_context(|| format!("cannot rewrite {}", self.file.display()))?;
         }

@@ -3,7 +3,8 @@
 use crate::plan::rules::english::{Ground, Kind, Sentence, Token, tokenise};
 
 /// Words that open a request without saying what kind it is.
-const OPENERS: &str = "please pls hey hi ok so now just can could would will you u i id we like want need to me let quickly";
+const OPENERS: &str =
+    "please pls hey hi ok so now just can could would will you u i id we like want need to me let quickly";
 const LOOKING: &str = "show list print display view see find search look grep count tell what whats which where wheres \
     who whos when why how is are does did has have am any anything check compare read cat preview peek diff";
 /// Verbs that may be answered by a change. Many are nouns too, so alone they prove nothing.
@@ -19,7 +20,8 @@ const NEGATING: &str = "dont not never without no";
 const JOINING: &str = "and then also";
 const PLACING: &str = "in inside under within from into below";
 const FOLDER: &str = "folder dir directory";
-const NUMBERS: [&str; 11] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+const NUMBERS: [&str; 11] =
+    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
 /// Ordered by how much an answer may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +56,8 @@ pub struct Asked {
 
 impl Asked {
     pub fn read(request: &str, ground: &Ground) -> Self {
-        let tokens = Sentence::new(tokenise(request), ground).map_or_else(|| tokenise(request), |read| read.tokens);
+        let tokens =
+            Sentence::new(tokenise(request), ground).map_or_else(|| tokenise(request), |read| read.tokens);
         let (mut names, mut numbers, mut literals) = (Vec::new(), Vec::new(), Vec::new());
         for (at, token) in tokens.iter().enumerate() {
             if let Some(name) = name(&tokens, at, ground) {
@@ -66,7 +69,15 @@ impl Asked {
             }
         }
         names.dedup();
-        Self { intent: intent(&tokens), names, numbers, literals, text: request.into(), tokens, previous: None }
+        Self {
+            intent: intent(&tokens),
+            names,
+            numbers,
+            literals,
+            text: request.into(),
+            tokens,
+            previous: None,
+        }
     }
 
     /// Whether the request holds one of these words, which are separated by spaces.
@@ -84,14 +95,17 @@ fn intent(tokens: &[Token]) -> Intent {
         let length = phrase.split(' ').count();
         phrase.split(' ').eq(tokens.iter().take(length).map(|token| &token.key)).then_some(length)
     });
-    let words: Vec<_> = tokens.iter().skip(polite.unwrap_or(0)).skip_while(|token| is(token, OPENERS)).collect();
+    let words: Vec<_> =
+        tokens.iter().skip(polite.unwrap_or(0)).skip_while(|token| is(token, OPENERS)).collect();
     let looks = words.first().is_some_and(|first| is(first, LOOKING));
     let commands = |verbs: &str| {
-        (0..words.len()).filter(|&at| is(words[at], verbs)).any(|at| match at.checked_sub(1).map(|at| words[at]) {
-            Some(before) if is(before, NEGATING) => false,
-            // In a question, only a new clause can ask for a change.
-            Some(before) if looks => before.pause || is(before, JOINING),
-            _ => true,
+        (0..words.len()).filter(|&at| is(words[at], verbs)).any(|at| {
+            match at.checked_sub(1).map(|at| words[at]) {
+                Some(before) if is(before, NEGATING) => false,
+                // In a question, only a new clause can ask for a change.
+                Some(before) if looks => before.pause || is(before, JOINING),
+                _ => true,
+            }
         })
     };
     let has_destination = words.windows(2).any(|pair| is(pair[0], "to into") && pair[1].looks_like_path());
@@ -114,7 +128,10 @@ fn name(tokens: &[Token], at: usize, ground: &Ground) -> Option<Name> {
         || tokens.get(at + 1).is_some_and(|word| is(word, FOLDER));
     let found = match token.looks_like_path() {
         true => ground.resolve(text),
-        false => ground.kind(text).filter(|_| is_placed || !token.is_plain() || token.key != text).map(|_| text.into()),
+        false => ground
+            .kind(text)
+            .filter(|_| is_placed || !token.is_plain() || token.key != text)
+            .map(|_| text.into()),
     };
     let is_new = token.extension().is_some() && token.looks_like_path() && !token.literal;
     let path = found.or(is_new.then(|| text.into()))?;
@@ -124,7 +141,9 @@ fn name(tokens: &[Token], at: usize, ground: &Ground) -> Option<Name> {
 /// Takes `5`, `5th`, `50MB` and `five`. Zero and one are too often said and not written.
 fn number(token: &Token) -> Option<u64> {
     let spelled = NUMBERS.iter().zip(2..).find(|(word, _)| **word == token.key).map(|(_, number)| number);
-    spelled.or_else(|| token.key.trim_end_matches(char::is_alphabetic).parse().ok()).filter(|&number| number > 1)
+    spelled
+        .or_else(|| token.key.trim_end_matches(char::is_alphabetic).parse().ok())
+        .filter(|&number| number > 1)
 }
 
 fn is_identifier(text: &str) -> bool {

@@ -60,7 +60,10 @@ fn missing_program(draft: &Draft, scene: &Scene) -> Option<String> {
     let missing = draft.commands().filter_map(|command| command.program()).chain(inner).find(|&program| {
         let is_here = match program.contains('/') {
             true => scene.ground.kind(program).is_some(),
-            false => scene.context.host.which(program).is_some() || BUILT_IN.split_whitespace().any(|own| own == program),
+            false => {
+                scene.context.host.which(program).is_some()
+                    || BUILT_IN.split_whitespace().any(|own| own == program)
+            }
         };
         !is_here && program != "{}"
     })?;
@@ -69,11 +72,13 @@ fn missing_program(draft: &Draft, scene: &Scene) -> Option<String> {
 
 fn unasked_deletion(draft: &Draft, scene: &Scene) -> Option<String> {
     let mut stages = draft.calls.iter().map(|call| &call.stage).chain(draft.judged.stages());
-    (scene.asked.intent < Intent::Delete && stages.any(deletes)).then(|| "it deletes files, which was not asked for".into())
+    (scene.asked.intent < Intent::Delete && stages.any(deletes))
+        .then(|| "it deletes files, which was not asked for".into())
 }
 
 fn unasked_write(draft: &Draft, scene: &Scene) -> Option<String> {
-    (scene.asked.intent == Intent::Look && writes(draft)).then(|| "it makes changes, but the request is only to look".into())
+    (scene.asked.intent == Intent::Look && writes(draft))
+        .then(|| "it makes changes, but the request is only to look".into())
 }
 
 fn unchanged(draft: &Draft, scene: &Scene) -> Option<String> {
@@ -82,7 +87,8 @@ fn unchanged(draft: &Draft, scene: &Scene) -> Option<String> {
 }
 
 fn unclear_write(draft: &Draft, scene: &Scene) -> Option<String> {
-    (scene.asked.intent == Intent::Unclear && writes(draft)).then(|| "it makes changes that the request does not clearly ask for".into())
+    (scene.asked.intent == Intent::Unclear && writes(draft))
+        .then(|| "it makes changes that the request does not clearly ask for".into())
 }
 
 fn writes(draft: &Draft) -> bool {
@@ -117,7 +123,11 @@ fn misuse(draft: &Draft, _: &Scene) -> Option<String> {
 }
 
 fn dropped_name(draft: &Draft, scene: &Scene) -> Option<String> {
-    let is_sought = |path: &str| draft.words().any(|word| path.ends_with(&format!("/{word}")) && scene.asked.text.contains(&format!(" {word}")));
+    let is_sought = |path: &str| {
+        draft
+            .words()
+            .any(|word| path.ends_with(&format!("/{word}")) && scene.asked.text.contains(&format!(" {word}")))
+    };
     let name = scene.asked.names.iter().find(|name| !draft.uses(name) && !is_sought(&name.path))?;
     Some(format!("it leaves out {}", name.path))
 }
@@ -131,10 +141,15 @@ fn dropped_text(draft: &Draft, scene: &Scene) -> Option<String> {
 fn dropped_number(draft: &Draft, scene: &Scene) -> Option<String> {
     /// Weeks, months and years to days; hours and days to minutes; sizes to a smaller unit.
     const UNITS: [u64; 11] = [1, 7, 24, 30, 60, 365, 1000, 1024, 1440, 3600, 1 << 20];
-    let written: Vec<u64> = draft.text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
-    let is_converted = |number: u64| UNITS.iter().any(|&unit| written.iter().any(|&found| {
-        number.checked_mul(unit) == Some(found) || found.checked_mul(unit) == Some(number)
-    }));
+    let written: Vec<u64> =
+        draft.text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+    let is_converted = |number: u64| {
+        UNITS.iter().any(|&unit| {
+            written.iter().any(|&found| {
+                number.checked_mul(unit) == Some(found) || found.checked_mul(unit) == Some(number)
+            })
+        })
+    };
     // One more allows for a header line.
     let is_used = |number: u64| is_converted(number) || written.contains(&number.saturating_add(1));
     let number = scene.asked.numbers.iter().find(|&&number| !is_used(number))?;
@@ -144,7 +159,12 @@ fn dropped_number(draft: &Draft, scene: &Scene) -> Option<String> {
 /// Data is lost, and nothing in the request says whose.
 fn unnamed_loss(draft: &Draft, scene: &Scene) -> Option<String> {
     let is_named = |path: &Path| scene.asked.names.iter().any(|name| scene.ground.locate(&name.path) == path);
-    let mut losses = draft.judged.effects().list.iter().filter(|effect| matches!(effect.action, Action::Delete | Action::Overwrite));
+    let mut losses = draft
+        .judged
+        .effects()
+        .list
+        .iter()
+        .filter(|effect| matches!(effect.action, Action::Delete | Action::Overwrite));
     let has_stranger = losses.any(|effect| !is_named(&effect.path));
     let is_unlisted = draft.judged.destructive() && !draft.judged.effects().is_complete();
     (has_stranger || is_unlisted).then(|| "it destroys data that the request does not name".into())
@@ -155,7 +175,10 @@ fn unknown_part(draft: &Draft, _: &Scene) -> Option<String> {
 }
 
 fn masked(draft: &Draft, _: &Scene) -> Option<String> {
-    draft.text.contains(MASK).then(|| format!("a secret was kept from the model; put it back in place of {MASK}"))
+    draft
+        .text
+        .contains(MASK)
+        .then(|| format!("a secret was kept from the model; put it back in place of {MASK}"))
 }
 
 fn unlikely(draft: &Draft, _: &Scene) -> Option<String> {

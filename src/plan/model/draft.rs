@@ -38,7 +38,8 @@ pub struct Call {
 impl Draft {
     pub fn new(text: String, logprob: Option<f64>, scene: &Scene) -> Self {
         let parsed = parse(&text);
-        let calls = parsed.as_ref().map(|parsed| calls(&parsed.line, scene.context.catalog)).unwrap_or_default();
+        let calls =
+            parsed.as_ref().map(|parsed| calls(&parsed.line, scene.context.catalog)).unwrap_or_default();
         Self { judged: scene.judge.text(&text), text, parsed, calls, logprob }
     }
 
@@ -48,7 +49,8 @@ impl Draft {
 
     /// Every word and redirect target, without its quotes.
     pub fn words(&self) -> impl Iterator<Item = String> {
-        let targets = self.commands().flat_map(|command| &command.redirects).filter_map(|redirect| redirect.target());
+        let targets =
+            self.commands().flat_map(|command| &command.redirects).filter_map(|redirect| redirect.target());
         self.commands().flat_map(|command| &command.words).chain(targets).map(spelling)
     }
 
@@ -67,9 +69,15 @@ impl Draft {
     }
 
     /// The line's text with some of a call's words replaced.
-    pub fn splice(&self, call: &Call, words: Range<usize>, with: impl IntoIterator<Item = Word>) -> Option<String> {
+    pub fn splice(
+        &self,
+        call: &Call,
+        words: Range<usize>,
+        with: impl IntoIterator<Item = Word>,
+    ) -> Option<String> {
         let mut line = self.line()?.clone();
-        let command = line.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.commands).nth(call.command)?;
+        let command =
+            line.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.commands).nth(call.command)?;
         command.words.splice(call.offset + words.start..call.offset + words.end, with);
         Some(line.to_string())
     }
@@ -127,7 +135,8 @@ pub fn calls(line: &Line, catalog: &Catalog) -> Vec<Call> {
     let mut found = Vec::new();
     for (index, (place, command)) in commands.enumerate() {
         let argv: Vec<OsString> = command.words.iter().map(|word| spelling(word).into()).collect();
-        let is_fed = place > 0 || command.redirects.iter().any(|redirect| matches!(redirect, Redirect::Read(_)));
+        let is_fed =
+            place > 0 || command.redirects.iter().any(|redirect| matches!(redirect, Redirect::Read(_)));
         let mut pending = vec![(0, argv.len())];
         while let Some((offset, end)) = pending.pop() {
             let Some(stage) = argv.get(offset..end).and_then(|argv| catalog.lift(argv)) else { continue };

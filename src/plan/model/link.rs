@@ -51,7 +51,9 @@ impl<'a> Link<'a> {
         journal.ensure_not_paused()?;
         let server = model::server(settings, host)?;
         let model = match server.chosen(settings) {
-            Err(lack @ (Failure::NotPulled(_) | Failure::NoneChosen(_))) => offer(&*server, lack, settings, dialogue)?,
+            Err(lack @ (Failure::NotPulled(_) | Failure::NoneChosen(_))) => {
+                offer(&*server, lack, settings, dialogue)?
+            }
             chosen => chosen?,
         };
         let remote_host = server.permitted_remote(&model, settings)?;
@@ -92,7 +94,9 @@ fn offer(
     let model = choice.and_then(|index| models.into_iter().nth(index)).ok_or(lack)?;
     match (config::save(&settings.paths, "model", &model.name), settings.source("model")) {
         (Err(error), _) => dialogue.warn(&format!("the choice was not saved: {error}")),
-        (_, Source::Variable(name)) => dialogue.warn(&format!("the choice is saved, but {name} overrides it")),
+        (_, Source::Variable(name)) => {
+            dialogue.warn(&format!("the choice is saved, but {name} overrides it"))
+        }
         _ => {}
     }
     Ok(model)

@@ -52,9 +52,12 @@ pub fn solve(
     dialogue: &mut dyn Dialogue,
 ) -> Result<Proposal, Declined> {
     if task.text().chars().count() > MAX_TASK_CHARS {
-        return Err(Declined::because(format!("that is too long for a model; say it in under {MAX_TASK_CHARS} characters")));
+        return Err(Declined::because(format!(
+            "that is too long for a model; say it in under {MAX_TASK_CHARS} characters"
+        )));
     }
-    let link = Link::open(settings, context.host, journal, dialogue).map_err(|error| Declined::because(explain(&error)))?;
+    let link = Link::open(settings, context.host, journal, dialogue)
+        .map_err(|error| Declined::because(explain(&error)))?;
     let ground = Ground::new(context.host, Flavour::HOST);
     let judge = Judge::new(context.host, context.catalog, settings);
     let asked = read_task(task, &ground, &judge);
@@ -70,7 +73,12 @@ pub fn solve(
 }
 
 /// The name of the model that would answer, or what stands in the way.
-pub fn ready(host: &Host, settings: &Settings, journal: &Journal, dialogue: &mut dyn Dialogue) -> Result<String, String> {
+pub fn ready(
+    host: &Host,
+    settings: &Settings,
+    journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Result<String, String> {
     Link::open(settings, host, journal, dialogue).map(|link| link.model).map_err(|error| explain(&error))
 }
 
@@ -141,7 +149,8 @@ impl Talk<'_> {
             return decline(format!("the model's answer was rejected, since {}; {REMEDY}", finding.text));
         }
         let doubt = worst.map(|finding| format!("a guess: {}", finding.text));
-        let remote = remote_host.as_ref().map(|host| format!("the request was sent to {host}, with secrets masked"));
+        let remote =
+            remote_host.as_ref().map(|host| format!("the request was sent to {host}, with secrets masked"));
         Ok(Proposal {
             reason: Some(format!("proposed by the model {model}")),
             guess: doubt.is_some(),

@@ -40,7 +40,9 @@ fn unwrap(draft: &Draft, _: &Scene) -> Option<String> {
 fn quote_name(draft: &Draft, scene: &Scene) -> Option<String> {
     let awkward = scene.asked.names.iter().filter(|name| name.path.contains([' ', '\'']));
     awkward.filter(|name| !draft.uses(name)).find_map(|name| {
-        let mut copies = [name.path.as_str(), base_name(&name.path)].into_iter().flat_map(|bare| [format!(" '{bare}'"), format!(" {bare}")]);
+        let mut copies = [name.path.as_str(), base_name(&name.path)]
+            .into_iter()
+            .flat_map(|bare| [format!(" '{bare}'"), format!(" {bare}")]);
         let copy = copies.find(|copy| draft.text.contains(copy))?;
         Some(draft.text.replacen(&copy, &format!(" {}", Word::path(&name.path).render(Shell::Posix)), 1))
     })
@@ -72,7 +74,8 @@ fn drop_in_place(draft: &Draft, scene: &Scene) -> Option<String> {
 
 /// Shows the output, where the model sent it to a file that the user never named.
 fn drop_redirect(draft: &Draft, scene: &Scene) -> Option<String> {
-    let mut line = draft.line().filter(|line| line.pipelines.len() == 1 && scene.asked.intent < Intent::Change)?.clone();
+    let mut line =
+        draft.line().filter(|line| line.pipelines.len() == 1 && scene.asked.intent < Intent::Change)?.clone();
     let last = line.pipelines.last_mut()?.commands.last_mut().filter(|last| !last.words.is_empty())?;
     let at = last.redirects.iter().position(|redirect| match redirect {
         Redirect::Write(Stream::Out, file) => {
@@ -97,7 +100,8 @@ fn restore_path(draft: &Draft, scene: &Scene) -> Option<String> {
         // Something that changes is never picked by elimination.
         let path = named.map(|name| name.path.clone()).or_else(|| {
             let unused = only(existing(scene).filter(|name| !draft.uses(name)));
-            let missing = only_read && scene.ground.kind(given).is_none() && !scene.asked.text.contains(given);
+            let missing =
+                only_read && scene.ground.kind(given).is_none() && !scene.asked.text.contains(given);
             missing.then(|| unused.map(|name| name.path.clone()).or_else(|| scene.ground.resolve(given)))?
         })?;
         draft.with_value(call, arg, Word::path(&path))
@@ -113,7 +117,9 @@ fn restore_place(draft: &Draft, scene: &Scene) -> Option<String> {
         let place = match (call.needed_path(arg).filter(|_| !call.is_fed && arg.flag().is_none())?, folder) {
             ("." | "./" | "/", Some(folder)) if arg.kind == Some(Kind::Read) => Word::path(folder),
             ("/", None) if call.stage.entry.syntax == Syntax::Find && !is_global => ".".into(),
-            (glob, Some(folder)) if glob.contains('*') && !glob.contains('/') => Word::glob(&format!("{folder}/{glob}")),
+            (glob, Some(folder)) if glob.contains('*') && !glob.contains('/') => {
+                Word::glob(&format!("{folder}/{glob}"))
+            }
             _ => return None,
         };
         match arg.is_default() {
@@ -127,7 +133,8 @@ fn restore_place(draft: &Draft, scene: &Scene) -> Option<String> {
 /// Gives the file that the request names to a first command that would otherwise wait for input.
 fn restore_input(draft: &Draft, scene: &Scene) -> Option<String> {
     let name = only(existing(scene).filter(|name| !draft.uses(name)))?;
-    let call = draft.calls.first().filter(|call| !call.is_fed && call.stage.of_kind(Kind::Read).next().is_none())?;
+    let call =
+        draft.calls.first().filter(|call| !call.is_fed && call.stage.of_kind(Kind::Read).next().is_none())?;
     call.stage.entry.operands.iter().find(|operand| operand.kind == Kind::Read)?;
     let end = call.stage.argv.len();
     draft.splice(call, end..end, [Word::path(&name.path)])
@@ -137,7 +144,8 @@ fn restore_input(draft: &Draft, scene: &Scene) -> Option<String> {
 fn recurse(draft: &Draft, scene: &Scene) -> Option<String> {
     let (call, _) = draft.args().find(|(call, arg)| {
         let enters = call.is("grep") || call.is("cp") || call.stage.entry.behaviour == Some(Behaviour::Zip);
-        let is_folder = call.needed_path(arg).is_some_and(|path| scene.ground.kind(path) == Some(Found::Folder));
+        let is_folder =
+            call.needed_path(arg).is_some_and(|path| scene.ground.kind(path) == Some(Found::Folder));
         enters && is_folder && !(call.has("-r") || call.has("-R") || call.stage.means(Meaning::Recursive))
     })?;
     draft.with_flag(call, "-r")
@@ -164,7 +172,8 @@ fn extend_pattern(draft: &Draft, scene: &Scene) -> Option<String> {
             let operator = ["|", "]+", "]{"].iter().any(|operator| pattern.contains(operator));
             operator && !pattern.contains("\\|") && !scene.asked.text.contains(pattern)
         };
-        let is_basic = call.stage.argv[0] == "grep" && !["-E", "-F", "-P", "-G"].iter().any(|flag| call.has(flag));
+        let is_basic =
+            call.stage.argv[0] == "grep" && !["-E", "-F", "-P", "-G"].iter().any(|flag| call.has(flag));
         is_basic && arg.spec.name() == "pattern" && text(arg).is_some_and(is_extended)
     })?;
     draft.with_flag(call, "-E")

@@ -8,7 +8,7 @@ use crate::model::Message;
 use crate::redact::{self, Secrets};
 
 /// Every token after the fixed start is read afresh, at about 40 ms each on a small machine.
-const RETRIEVED: usize = 3;
+const RETRIEVED: usize = 2;
 const MAX_ERROR_CHARS: usize = 400;
 
 /// Idioms that are the same on GNU and BSD systems.
@@ -62,12 +62,17 @@ pub fn messages(task: Task, pool: &[Example]) -> Vec<Message> {
         Flavour::Gnu => "Linux",
         Flavour::Bsd => "macOS",
     };
-    let instruction = format!("Turn the request into one {system} shell command. Use the request's own names and numbers. Reply in JSON.");
+    let instruction = format!(
+        "Turn the request into one {system} shell command. Use the request's own names and numbers. Reply in JSON."
+    );
     let retrieved = match task {
         Task::Request(request) => nearest(request, pool, RETRIEVED),
         Task::Revise { .. } | Task::Correct { .. } => Vec::new(),
     };
-    let turns = FIXED.into_iter().chain(retrieved.into_iter().rev()).flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
+    let turns = FIXED
+        .into_iter()
+        .chain(retrieved.into_iter().rev())
+        .flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
     [Message::System(instruction)].into_iter().chain(turns).chain([Message::User(task.text())]).collect()
 }
 

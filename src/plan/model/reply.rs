@@ -90,14 +90,17 @@ fn answer(object: &Object, catalog: &Catalog) -> Option<Result<Answer, Unusable>
     });
     let Some(family) = text("command_family") else {
         let is_blank = |value: &Value| value.is_null() || value.is_string();
-        return written.map(Ok).or(object.get("command").is_some_and(is_blank).then_some(Err(Unusable::Passed)));
+        return written
+            .map(Ok)
+            .or(object.get("command").is_some_and(is_blank).then_some(Err(Unusable::Passed)));
     };
     let arguments = object.get("arguments").unwrap_or(&Value::Null);
     // Beside a command's text, a family with no arguments is only a label.
     let is_label = matches!(text("mode"), Some("raw" | "experimental"))
         || (written.is_some() && arguments.as_object().map_or(arguments.is_null(), Map::is_empty));
     let typed = catalog.get(family).filter(|_| !is_label).and_then(|entry| typed(entry, arguments));
-    let typed = typed.map(|command| Answer { command: Line::from(command).to_string(), shape: Some("typed") });
+    let typed =
+        typed.map(|command| Answer { command: Line::from(command).to_string(), shape: Some("typed") });
     Some(typed.or(written).ok_or(Unusable::Arguments))
 }
 
@@ -116,7 +119,8 @@ fn typed(entry: &Entry, arguments: &Value) -> Option<Command> {
         match entry.operands.iter().position(|operand| is_operand(&operand.name)) {
             Some(place) => operands.push((place, operand_words(entry.operands[place].kind, value)?)),
             None => {
-                let flag = entry.flags.iter().find(|flag| flag.is_on_this_host() && flag.spellings().any(is_key))?;
+                let flag =
+                    entry.flags.iter().find(|flag| flag.is_on_this_host() && flag.spellings().any(is_key))?;
                 flags.extend(flag_words(flag, value)?);
             }
         }
@@ -184,7 +188,11 @@ mod tests {
     #[test]
     fn every_known_shape_gives_its_command() {
         for (reply, command) in SHAPES {
-            assert_eq!(read(reply, &Catalog::builtin()).map(|answer| answer.command), Ok(command.into()), "{reply}");
+            assert_eq!(
+                read(reply, &Catalog::builtin()).map(|answer| answer.command),
+                Ok(command.into()),
+                "{reply}"
+            );
         }
     }
 
@@ -214,7 +222,10 @@ mod tests {
         };
         for _ in 0..3000 {
             let reply = [piece(), "é".into(), piece(), piece()].concat();
-            assert!(read(&reply, &Catalog::builtin()).ok().is_none_or(|answer| !answer.command.is_empty()), "{reply}");
+            assert!(
+                read(&reply, &Catalog::builtin()).ok().is_none_or(|answer| !answer.command.is_empty()),
+                "{reply}"
+            );
         }
     }
 }

@@ -35,11 +35,13 @@ pub fn nearest(request: &str, pool: &[Example], count: usize) -> Vec<Example> {
 fn terms(text: &str) -> Vec<String> {
     let text = text.to_lowercase().replace(['\'', '’'], "");
     let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-    let words = words.filter_map(|word| word.rsplit('.').next()).filter(|word| word.starts_with(char::is_alphabetic));
+    let words =
+        words.filter_map(|word| word.rsplit('.').next()).filter(|word| word.starts_with(char::is_alphabetic));
     words.filter(|word| !STOP_WORDS.split_whitespace().any(|stop| stop == *word)).map(stem).collect()
 }
 
 fn stem(word: &str) -> String {
-    let shortened = ["ing", "ies", "ed", "es", "s", "e", "y"].iter().filter_map(|ending| word.strip_suffix(ending));
+    let shortened =
+        ["ing", "ies", "ed", "es", "s", "e", "y"].iter().filter_map(|ending| word.strip_suffix(ending));
     shortened.into_iter().find(|stem| stem.len() > 2).unwrap_or(word).into()
 }

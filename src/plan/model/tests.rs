@@ -6,7 +6,8 @@ use super::*;
 use crate::catalog::Catalog;
 use crate::config::Paths;
 
-const FILES: [&str; 6] = ["logs/web.log", "data/costs.csv", "docs/jo's plan.txt", "notes.txt", "a.zip", "src/a.py"];
+const FILES: [&str; 6] =
+    ["logs/web.log", "data/costs.csv", "docs/jo's plan.txt", "notes.txt", "a.zip", "src/a.py"];
 
 fn review(task: Task, command: &str) -> (String, Vec<String>, Option<Severity>) {
     let folder = tempfile::tempdir().unwrap();
@@ -15,10 +16,16 @@ fn review(task: Task, command: &str) -> (String, Vec<String>, Option<Severity>) 
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, "item,cost\nrope,4\n").unwrap();
     }
-    let (catalog, settings) = (Catalog::builtin(), Settings::defaults(Paths::new(None, host.cwd.join("run"))));
+    let (catalog, settings) =
+        (Catalog::builtin(), Settings::defaults(Paths::new(None, host.cwd.join("run"))));
     let (ground, judge) = (Ground::new(&host, Flavour::HOST), Judge::new(&host, &catalog, &settings));
     let asked = read_task(task, &ground, &judge);
-    let scene = Scene { context: Context { host: &host, catalog: &catalog }, ground: &ground, judge: &judge, asked: &asked };
+    let scene = Scene {
+        context: Context { host: &host, catalog: &catalog },
+        ground: &ground,
+        judge: &judge,
+        asked: &asked,
+    };
     let reviewed = transforms::review(command.into(), None, &scene);
     (reviewed.draft.text.clone(), reviewed.trace.clone(), reviewed.severity())
 }
@@ -104,14 +111,20 @@ fn a_changed_command_may_do_no_more_than_was_asked() {
     assert_eq!(review(failed(None), "cat  note.txt").2, Some(Severity::Fatal));
     assert_eq!(review(failed(Some("now delete notes.txt")), "rm notes.txt").2, Some(Severity::Fatal));
     let revise = |follow_up| Task::Revise { command: "find src -name '*.py'", follow_up };
-    assert_eq!(review(revise("only the empty ones"), "find src -name '*.py' -empty -delete").2, Some(Severity::Fatal));
+    assert_eq!(
+        review(revise("only the empty ones"), "find src -name '*.py' -empty -delete").2,
+        Some(Severity::Fatal)
+    );
     assert_eq!(review(revise("now delete them"), "find src -name '*.py' -delete").2, Some(Severity::Doubt));
 }
 
 #[test]
 fn transforms_have_distinct_names_and_the_gravest_checks_come_first() {
     let mut names: Vec<_> = normalise::NORMALISERS.iter().map(|normaliser| normaliser.name).collect();
-    assert!(names.iter().all(|name| rows::<4>(MENDED).any(|row| row[0] == *name)), "each needs a row in MENDED");
+    assert!(
+        names.iter().all(|name| rows::<4>(MENDED).any(|row| row[0] == *name)),
+        "each needs a row in MENDED"
+    );
     names.extend(critic::CHECKS.iter().map(|check| check.name));
     assert_eq!(std::collections::BTreeSet::from_iter(&names).len(), names.len());
     assert!(critic::CHECKS.is_sorted_by(|earlier, later| earlier.severity >= later.severity));

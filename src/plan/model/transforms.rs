@@ -63,6 +63,7 @@ impl Reviewed {
 }
 
 pub fn review(command: String, logprob: Option<f64>, scene: &Scene) -> Reviewed {
-    let start = Reviewed { draft: Draft::new(command, logprob, scene), findings: Vec::new(), trace: Vec::new() };
+    let start =
+        Reviewed { draft: Draft::new(command, logprob, scene), findings: Vec::new(), trace: Vec::new() };
     ordered().fold(start, |state, transform| state.after(transform, scene))
 }
