@@ -44,14 +44,14 @@ fn a_pack_of_the_user_makes_a_program_known_until_it_is_disabled() {
 fn a_pack_of_a_project_counts_only_while_it_is_trusted_as_it_is() {
     let sandbox = with_program();
     sandbox.write(".oterminus/tools.toml", pack("polish", "read"));
-    sandbox.fails(&["--yes", "polish a"], 126, "oterminus trust");
+    sandbox.fails(&["check", "polish a"], 126, "oterminus trust");
     assert!(sandbox.prints(&["trust"]).contains("polish"));
     assert_eq!(outcome(&sandbox, "polish a"), "run");
     sandbox.write("deep/down/a", "");
     sandbox.oterminus(&["check", "polish a"]).current_dir(sandbox.path("deep/down")).assert().success();
 
     sandbox.write(".oterminus/packs/more.toml", pack("buff", "read"));
-    sandbox.fails(&["--yes", "polish a"], 126, "have changed");
+    sandbox.fails(&["check", "polish a"], 126, "have changed");
     sandbox.prints(&["trust"]);
     sandbox.write(".oterminus/tools.toml", pack("polish", "text"));
     assert_eq!(outcome(&sandbox, "polish a"), "review");
@@ -67,7 +67,7 @@ fn a_broken_pack_is_named_and_cannot_be_trusted() {
     sandbox.write(".oterminus/tools.toml", pack("polish", "raed"));
     sandbox.fails(&["trust"], 2, "line 6");
     sandbox.write(sandbox.state("packs/mine.toml"), "[[command");
-    sandbox.fails(&["--yes", "polish a"], 126, "mine.toml");
+    sandbox.fails(&["check", "polish a"], 126, "mine.toml");
 }
 
 #[test]

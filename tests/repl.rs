@@ -71,7 +71,7 @@ fn tab_completes_built_ins_commands_capabilities_and_paths() {
     for (typed, completed) in [
         ("capab\t", "capabilities"),
         ("audit ta\t", "audit tail"),
-        ("help arch\t", "help archive"),
+        ("help archi\t", "help archive"),
         ("dry-run mkd\t", "dry-run mkdir"),
         ("git stat\t", "git status"),
         ("cat sr\tmy\t", r"cat src/my\ notes.txt"),

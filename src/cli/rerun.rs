@@ -12,7 +12,7 @@ use crate::ui;
 #[derive(Debug, Args)]
 pub struct Rerun {
     #[command(flatten)]
-    options: Options,
+    pub options: Options,
     /// The request's number in `oterminus history`
     id: u64,
 }

@@ -144,6 +144,10 @@ impl Repl {
                 ))?;
                 Ok(Status::Success)
             }
+            Command::Rerun(mut rerun) => {
+                rerun.options.yes |= self.options.yes;
+                rerun.run(self.session()?)
+            }
             command => command.run(|| self.session()),
         }
     }
