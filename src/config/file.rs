@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 1 << 20;
 
 type Document = Map<String, Value>;
 
-/// Reads a small file that a person wrote, in UTF-8 or UTF-16 and without its byte-order mark.
+/// Reads a small file that a person wrote, in UTF-8 or UTF-16, without its byte-order mark and with plain line ends.
 pub fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
@@ -23,11 +23,12 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
-    Ok(match bytes.as_slice() {
+    let text = match bytes.as_slice() {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    })
+    };
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// A file that is missing or blank holds no keys.

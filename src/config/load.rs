@@ -220,7 +220,7 @@ mod tests {
     #[test]
     fn the_working_directory_can_tighten() {
         let place = Place::with(&[
-            ("work/.env", "A=1\r\nOTERMINUS_POLICY_MODE=safe # careful\r\n"),
+            ("work/.env", "B=2\rA=1\rOTERMINUS_POLICY_MODE=safe # careful\r\n"),
             ("work/.oterminus/config.json", r#"{"allowed_roots": ["src", "src/out"], "model": "x"}"#),
             ("work/src/a", ""),
         ]);

@@ -60,8 +60,8 @@ impl<'c> Secrets<'c> {
 /// Masking `test` inside `tests/` would tell a reader what the secret is.
 fn stands_alone(text: &str, place: &Range<usize>) -> bool {
     let (before, after) = (&text[..place.start], &text[place.end..]);
-    let after_flag = before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with(" -");
-    (after_flag || !before.ends_with(char::is_alphanumeric)) && !after.starts_with(char::is_alphanumeric)
+    let after_flag = || before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with(" -");
+    !after.starts_with(char::is_alphanumeric) && (!before.ends_with(char::is_alphanumeric) || after_flag())
 }
 
 fn spans(text: &str, catalog: &Catalog) -> Spans {

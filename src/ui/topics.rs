@@ -116,7 +116,8 @@ impl Topics {
             .filter(|(_, text)| !text.is_empty())
             .map(|(name, text)| [name.into(), text])
             .collect();
-        let flags: Vec<_> = entry.flags.iter().filter(|flag| flag.is_on_this_host()).map(flag).collect();
+        let mut flags: Vec<_> = entry.flags.iter().filter(|flag| flag.is_on_this_host()).map(flag).collect();
+flags.sort_by_key(|[spellings, _]| (spellings.starts_with("--"), spellings.to_lowercase()));
         [
             format!("{}: {}\n\n", escape(&entry.name), escape(&entry.summary)),
             columns("  ", &facts),
@@ -129,8 +130,13 @@ impl Topics {
     }
 }
 
-fn summaries(entries: impl Iterator<Item = &'static Entry>) -> Vec<[String; 3]> {
-    entries.map(|entry| [entry.name.clone(), entry.risk.name().into(), entry.summary.clone()]).collect()
+fn summaries(entries: impl Iterator<Item = &'static Entry>) -> Vec<[String; 2]> {
+    entries.map(|entry| [entry.name.clone(), format!("{}{}", entry.summary, raised(entry.risk))]).collect()
+}
+
+/// `safe` is left unsaid: it is only the least risk, and `gzip` has it too.
+fn raised(risk: Risk) -> String {
+    if risk == Risk::Safe { String::new() } else { format!(" ({})", risk.name()) }
 }
 
 fn examples(entry: &Entry) -> impl Iterator<Item = [String; 2]> {
@@ -152,7 +158,7 @@ fn flag(flag: &Flag) -> [String; 2] {
     let value = flag.value.map_or("", |kind| if kind.is_path() { " PATH" } else { " VALUE" });
     let choices =
         if flag.choices.is_empty() { String::new() } else { format!(": {}", flag.choices.join(", ")) };
-    let risk = if flag.risk == Risk::Safe { String::new() } else { format!(" ({})", flag.risk.name()) };
+    let risk = raised(flag.risk);
     [
         format!("{}{value}", flag.spellings().collect::<Vec<_>>().join(", ")),
         format!("{}{choices}{risk}", flag.help),
