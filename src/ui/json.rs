@@ -6,12 +6,14 @@ use serde_json::{Value, json};
 
 use crate::catalog::Stage;
 use crate::judge::{Action, Effect, Effects, Judged};
-use crate::request::{Answer, Reply};
+use crate::request::{Answer, Reply, Session};
 use crate::syntax::{Host, Shell};
+use crate::undo::{Promise, promise};
 
 const SCHEMA: u32 = 1;
 
-pub fn json(answer: &Answer, host: &Host) -> Value {
+pub fn json(answer: &Answer, session: &Session) -> Value {
+    let host = &session.host;
     let (proposal, judged) = answer.command().unzip();
     let effects = judged.map(Judged::effects);
     let suggestions = match &answer.reply {
@@ -30,6 +32,7 @@ pub fn json(answer: &Answer, host: &Host) -> Value {
         "guess": proposal.is_some_and(|proposal| proposal.guess),
         "effects": effects.iter().flat_map(|all| all.list.iter().map(|one| effect(one, all, host))).collect::<Value>(),
         "effects_complete": effects.is_none_or(|effects| effects.is_complete()),
+        "undo": judged.map(|judged| undo(promise(judged, &session.settings))),
         "warnings": answer.warnings().collect::<Vec<_>>(),
         "reasons": answer.reasons(),
         "suggestions": suggestions,
@@ -51,11 +54,20 @@ fn stages(judged: &Judged) -> Vec<Value> {
     };
     let commands = judged.invocations().map(|invocation| {
         let mut value = typed(invocation.stages.first(), &invocation.argv);
+        value["interactive"] = invocation.interactive.into();
         value["inner"] =
             invocation.stages.iter().skip(1).map(|inner| typed(Some(inner), &inner.argv)).collect();
         value
     });
     commands.collect()
+}
+
+fn undo(promise: Promise) -> Value {
+    match promise {
+        Promise::Nothing => Value::Null,
+        Promise::Undoable { held } => json!({"possible": true, "bytes": held}),
+        Promise::Not(why) => json!({"possible": false, "reason": why.to_string()}),
+    }
 }
 
 fn effect(effect: &Effect, all: &Effects, host: &Host) -> Value {

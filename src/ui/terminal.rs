@@ -94,7 +94,7 @@ impl User for Terminal {
             View::Explanation => {
                 print(&(preview(answer, session, Self::width()) + &explanation(answer, session)))
             }
-            View::Json => print(&format!("{}\n", json(answer, &session.host))),
+            View::Json => print(&format!("{}\n", json(answer, session))),
         };
         printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe).into_iter().for_each(warn);
     }

@@ -4,6 +4,7 @@ pub mod fake_server;
 pub mod sandbox;
 pub mod session;
 pub mod terminal;
+pub mod tree;
 
 use std::time::Duration;
 

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -102,7 +103,10 @@ impl Sandbox {
 
     /// The binary, with pipes for its three streams.
     pub fn oterminus(&self, args: &[&str]) -> assert_cmd::Command {
-        let mut command = assert_cmd::Command::from_std(self.program("oterminus"));
+        let mut program = self.program("oterminus");
+        // As a background job it asks nothing at the terminal of whoever runs the tests.
+        program.process_group(0);
+        let mut command = assert_cmd::Command::from_std(program);
         command.args(args).timeout(PATIENCE);
         command
     }
