@@ -131,12 +131,7 @@ pub fn run() -> ExitCode {
         Invocation::Subcommand(command) => command.run(|| session(None)),
         Invocation::Request(request) => request.run(),
     };
-    result
-        .map_or_else(
-            |error| if is_closed_pipe(&error) { Status::Success } else { fail(&error) },
-            |status| status,
-        )
-        .into()
+    result.unwrap_or_else(|error| if is_closed_pipe(&error) { Status::Success } else { fail(&error) }).into()
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

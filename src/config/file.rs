@@ -50,8 +50,7 @@ pub(super) fn read(path: &Path) -> Result<Document, Error> {
         }
         Err(cause) => return Err(malformed(format!("is not valid JSON ({cause})"))),
     };
-    let is_ours =
-        |version: &Value| version.as_f64() == Some(VERSION as f64) || *version == VERSION.to_string();
+    let is_ours = |version: &Value| version.to_string().trim_matches('"').parse() == Ok(VERSION as f64);
     match document.get(VERSION_KEY).filter(|version| !version.is_null() && !is_ours(version)) {
         Some(version) => {
             Err(malformed(format!("has {VERSION_KEY} {version}, and only {VERSION} is understood")))

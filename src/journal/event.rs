@@ -29,7 +29,7 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Happening {
-    Planned(Request),
+    Planned(Box<Request>),
     Dispatched,
     RemoteCall {
         host: String,
@@ -71,9 +71,9 @@ pub struct Request {
     pub ending: Option<Ending>,
 }
 
-impl From<Planned> for Request {
+impl From<Planned> for Box<Request> {
     fn from(plan: Planned) -> Self {
-        Self { plan, input_redacted: false, ending: None }
+        Self::new(Request { plan, input_redacted: false, ending: None })
     }
 }
 
@@ -163,9 +163,9 @@ impl Event {
     /// The line for a log, with over-long text cut short.
     pub(super) fn to_line(&self) -> serde_json::Result<Vec<u8>> {
         let mut event = self.clone();
-        if let Happening::Planned(Request { plan, .. }) = &mut event.what {
-            plan.reasons.truncate(MAX_LIST_ITEMS);
-            plan.warnings.truncate(MAX_LIST_ITEMS);
+        if let Happening::Planned(request) = &mut event.what {
+            request.plan.reasons.truncate(MAX_LIST_ITEMS);
+            request.plan.warnings.truncate(MAX_LIST_ITEMS);
         }
         let mut room = MAX_EVENT_BYTES;
         event.what.edit_texts(|text| {
@@ -185,7 +185,8 @@ impl Happening {
     /// Visits all free text, which is all that could hold a secret, and notes if the input changes.
     pub(super) fn edit_texts(&mut self, mut edit: impl FnMut(&mut String)) {
         match self {
-            Self::Planned(Request { plan, input_redacted, .. }) => {
+            Self::Planned(request) => {
+                let Request { plan, input_redacted, .. } = &mut **request;
                 let typed = plan.input.clone();
                 let single = [&mut plan.input, &mut plan.cwd].into_iter().chain(&mut plan.command);
                 single.chain(&mut plan.reasons).chain(&mut plan.warnings).for_each(edit);

@@ -61,7 +61,7 @@ pub(super) fn migrate(line: &[u8]) -> Option<Event> {
             ..Planned::default()
         },
     };
-    Some(Event::at(line.timestamp, line.id, Happening::Planned(request)))
+    Some(Event::at(line.timestamp, line.id, Happening::Planned(request.into())))
 }
 
 fn ending(status: &str, exit_code: Option<i32>) -> Ending {

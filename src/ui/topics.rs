@@ -117,7 +117,7 @@ impl Topics {
             .map(|(name, text)| [name.into(), text])
             .collect();
         let mut flags: Vec<_> = entry.flags.iter().filter(|flag| flag.is_on_this_host()).map(flag).collect();
-flags.sort_by_key(|[spellings, _]| (spellings.starts_with("--"), spellings.to_lowercase()));
+        flags.sort_by_key(|[spellings, _]| (spellings.starts_with("--"), spellings.to_lowercase()));
         [
             format!("{}: {}\n\n", escape(&entry.name), escape(&entry.summary)),
             columns("  ", &facts),
