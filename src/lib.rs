@@ -15,6 +15,6 @@ mod reference;
 mod request;
 mod syntax;
 mod ui;
+mod undo;
 
 pub use cli::run;
-mod undo;

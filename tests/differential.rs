@@ -125,21 +125,34 @@ impl Twins {
             if (same_rest && (same_text || volatile)) || (ours.status == theirs.status && bash() != theirs) {
                 return None;
             }
-            let text = |run: &Outcome| String::from_utf8_lossy(&[&*run.output, &*run.errors].concat()).into_owned();
+            let text =
+                |run: &Outcome| String::from_utf8_lossy(&[&*run.output, &*run.errors].concat()).into_owned();
             let (statuses, files) = ((ours.status, theirs.status), ours.files.differences(&theirs.files));
-            fault = Some(format!("{line}: {statuses:?}, files {files:?}\n{}\nbash:\n{}", text(&ours), text(&theirs)));
+            fault = Some(format!(
+                "{line}: {statuses:?}, files {files:?}\n{}\nbash:\n{}",
+                text(&ours),
+                text(&theirs)
+            ));
         }
         fault
     }
 
     fn unlisted(&self, outcome: &Outcome, verdict: &Value) -> Vec<PathBuf> {
         let effects = verdict["effects"].as_array().unwrap().iter();
-        let listed: Vec<_> = effects.flat_map(|effect| [&effect["path"], &effect["to"]]).filter_map(Value::as_str).collect();
+        let listed: Vec<_> =
+            effects.flat_map(|effect| [&effect["path"], &effect["to"]]).filter_map(Value::as_str).collect();
         let is_excused = |path: &&Path| {
             let in_repository = path.iter().any(|name| name == ".git") && verdict["risk"] != "safe";
-            verdict["effects_complete"] == false || in_repository || listed.iter().any(|&above| above == "." || path.starts_with(above))
+            verdict["effects_complete"] == false
+                || in_repository
+                || listed.iter().any(|&above| above == "." || path.starts_with(above))
         };
-        self.untouched.differences(&outcome.files).into_iter().filter(|path| !is_excused(path)).map(Into::into).collect()
+        self.untouched
+            .differences(&outcome.files)
+            .into_iter()
+            .filter(|path| !is_excused(path))
+            .map(Into::into)
+            .collect()
     }
 }
 
@@ -151,7 +164,8 @@ fn files(sandbox: &Sandbox) -> Tree {
 fn entries() -> Vec<Value> {
     let packs = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/catalog/packs");
     let files = walkdir::WalkDir::new(packs).sort_by_file_name().into_iter().map(Result::unwrap);
-    let parse = |file: walkdir::DirEntry| toml::from_str::<Value>(&fs::read_to_string(file.path()).unwrap()).unwrap();
+    let parse =
+        |file: walkdir::DirEntry| toml::from_str::<Value>(&fs::read_to_string(file.path()).unwrap()).unwrap();
     let packs = files.filter(|file| file.file_type().is_file()).map(parse);
     packs.flat_map(|pack| pack["command"].as_array().unwrap().clone()).collect()
 }
@@ -171,8 +185,12 @@ fn is_safe_to_run(sandbox: &Sandbox, verdict: &Value, entries: &[&Value]) -> boo
     let is_contained = |entry: &&Value| {
         let program = entry["name"].as_str().unwrap().split(' ').next().unwrap();
         let changes_machine = is_one_of(entry, &["process", "system"]) && verdict["risk"] != "safe";
-        let is_installed = sandbox.program("sh").args(["-c", "command -v $0", program]).output().unwrap().status.success();
-        is_installed && !changes_machine && !is_one_of(entry, &CAPABILITIES_LEFT_OUT) && !SERVICE_CLIENTS.contains(&program)
+        let is_installed =
+            sandbox.program("sh").args(["-c", "command -v $0", program]).output().unwrap().status.success();
+        is_installed
+            && !changes_machine
+            && !is_one_of(entry, &CAPABILITIES_LEFT_OUT)
+            && !SERVICE_CLIENTS.contains(&program)
     };
     let leaves_project = |effect: &Value| effect["path"].as_str().unwrap().starts_with(['/', '~']);
     let stages = verdict["stages"].as_array().unwrap();
@@ -188,7 +206,8 @@ fn is_one_of(entry: &Value, capabilities: &[&str]) -> bool {
 #[test]
 fn catalogue_examples_do_what_they_do_in_bash_and_what_their_preview_says() {
     let (twins, entries) = (Twins::new(), entries());
-    let by_name: HashMap<_, _> = entries.iter().map(|entry| (entry["name"].as_str().unwrap(), entry)).collect();
+    let by_name: HashMap<_, _> =
+        entries.iter().map(|entry| (entry["name"].as_str().unwrap(), entry)).collect();
     let examples = entries.iter().flat_map(|entry| entry["examples"].as_array()).flatten();
     let (mut compared, mut faults) = (0, Vec::new());
     for line in examples.map(|example| example["line"].as_str().unwrap()) {

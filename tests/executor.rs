@@ -18,7 +18,8 @@ use crate::support::wait_until;
 const CTRL_D: &str = "\x04";
 const CTRL_Z: &str = "\x1a";
 /// Outlasts everything but SIGKILL, as does the child that it starts.
-const STUBBORN: &str = "trap '' INT TERM HUP; sleep 600 & echo $! > pid.new; mv pid.new pid; echo started; wait";
+const STUBBORN: &str =
+    "trap '' INT TERM HUP; sleep 600 & echo $! > pid.new; mv pid.new pid; echo started; wait";
 
 fn sandbox() -> Sandbox {
     Sandbox::empty().with_env("OTERMINUS_SCOPE", "extended")
@@ -33,7 +34,16 @@ fn with_script(name: &str, body: &str) -> Sandbox {
 /// The file is written by another process: while this one has it open, a child of another test may inherit it.
 fn install(sandbox: &Sandbox, name: &str, content: &str) {
     let path = sandbox.bin.join(name);
-    assert!(sandbox.program("sh").args(["-c", r#"printf %s "$1" > "$0""#]).arg(&path).arg(content).status().unwrap().success());
+    assert!(
+        sandbox
+            .program("sh")
+            .args(["-c", r#"printf %s "$1" > "$0""#])
+            .arg(&path)
+            .arg(content)
+            .status()
+            .unwrap()
+            .success()
+    );
     fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
 }
 
@@ -43,13 +53,19 @@ fn at_terminal(sandbox: &Sandbox, line: &str) -> Terminal {
 
 fn spawn(sandbox: &Sandbox, line: &str) -> Child {
     let mut command = sandbox.program("oterminus");
-    command.args(["--yes", line]).process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(["--yes", line])
+        .process_group(0)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     command.spawn().unwrap()
 }
 
 /// The state that `ps` gives for the process named in the file `pid`, or nothing once it has gone.
 fn state(sandbox: &Sandbox) -> String {
-    let output = sandbox.program("ps").args(["-o", "stat=", "-p", sandbox.read("pid").trim()]).output().unwrap();
+    let output =
+        sandbox.program("ps").args(["-o", "stat=", "-p", sandbox.read("pid").trim()]).output().unwrap();
     String::from_utf8(output.stdout).unwrap().trim().into()
 }
 
@@ -70,8 +86,12 @@ fn statuses_are_those_of_a_shell() {
     install(&sandbox, "ls", "echo a shell ran this\n");
     sandbox.oterminus(&["--yes", "ls"]).assert().code(126).stdout("");
     let bare = sandbox.bin.clone();
-    let output = sandbox.with_env("PATH", bare).oterminus(&["--yes", "wc"]).assert().code(127).get_output().clone();
-    assert!(String::from_utf8_lossy(&output.stderr).ends_with("oterminus: wc: command not found\n"), "{output:?}");
+    let output =
+        sandbox.with_env("PATH", bare).oterminus(&["--yes", "wc"]).assert().code(127).get_output().clone();
+    assert!(
+        String::from_utf8_lossy(&output.stderr).ends_with("oterminus: wc: command not found\n"),
+        "{output:?}"
+    );
 }
 
 #[test]
@@ -127,7 +147,8 @@ fn a_reader_of_our_output_keeps_the_keyboard() {
 #[test]
 fn an_interactive_command_has_no_limits_and_ends_at_ctrl_c() {
     let sandbox = with_script("tail", "sleep 2; seq 30; sleep 600");
-    let sandbox = sandbox.with_env("OTERMINUS_MAX_OUTPUT_CHARS", "5").with_env("OTERMINUS_TIMEOUT_SECONDS", "1");
+    let sandbox =
+        sandbox.with_env("OTERMINUS_MAX_OUTPUT_CHARS", "5").with_env("OTERMINUS_TIMEOUT_SECONDS", "1");
     let mut terminal = at_terminal(&sandbox, "tail -f log; echo after");
     terminal.wait_for("29\n30").send(CTRL_C);
     assert_eq!(terminal.wait_for_exit().exit_code(), 130);
@@ -199,7 +220,9 @@ fn the_user_is_asked_before_a_write_is_timed_out() {
     let sandbox = sandbox.with_env("OTERMINUS_TIMEOUT_SECONDS", "1");
     let mut terminal = at_terminal(&sandbox, "touch x");
     terminal.wait_for("keep waiting?").send("\r");
-    terminal.wait_until("a second question", |screen| screen.contents().matches("keep waiting?").count() == 2).send("n\r");
+    terminal
+        .wait_until("a second question", |screen| screen.contents().matches("keep waiting?").count() == 2)
+        .send("n\r");
     assert_eq!(terminal.wait_for_exit().exit_code(), 124);
 
     let mut terminal = at_terminal(&sandbox, "nice touch x");
@@ -226,7 +249,8 @@ fn without_a_terminal_a_prompt_is_answered_no_and_nothing_runs_for_ever() {
 fn ctrl_z_suspends_the_command_and_fg_continues_it() {
     // Once it has read, the command has the terminal, and Ctrl-Z goes to it and not to us.
     for first in ["true", "read -r _"] {
-        let sandbox = with_script("ls", &format!("{first}; sleep 600 & echo $! > pid; echo started; wait; exit 4"));
+        let sandbox =
+            with_script("ls", &format!("{first}; sleep 600 & echo $! > pid; echo started; wait; exit 4"));
         let session = Session::with_startup(&sandbox, Shell::Bash, "");
         session.type_line("oterminus --yes ls").press(if first == "true" { "\r" } else { "\r\r" });
         session.wait_for("started").send(CTRL_Z);

@@ -2,11 +2,10 @@
 #![allow(clippy::unwrap_used)]
 
 mod architecture;
+mod differential;
 mod doctor;
 mod effects;
 mod eval;
-mod differential;
-mod effects;
 mod executor;
 mod history;
 mod journal;
@@ -15,6 +14,7 @@ mod packs;
 mod repl;
 mod settings;
 mod setup;
+mod shell;
 mod support;
 mod undo;
 mod verdicts;

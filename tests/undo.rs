@@ -76,7 +76,10 @@ fn a_deletion_is_previewed_and_undone_only_after_a_yes() {
     before.assert_is(&sandbox.project);
     let events = sandbox.audit();
     let [planned, dispatched, ended] = &events[events.len() - 3..] else { unreachable!() };
-    assert_eq!([&planned["command"], &dispatched["event"], &ended["event"]], ["oterminus undo 1", "dispatched", "succeeded"]);
+    assert_eq!(
+        [&planned["command"], &dispatched["event"], &ended["event"]],
+        ["oterminus undo 1", "dispatched", "succeeded"]
+    );
 }
 
 #[test]
@@ -96,7 +99,10 @@ fn snapshots_are_private_listed_and_purged() {
     says(&sandbox, &["--yes", "mkdir one"], 0);
     says(&sandbox, &["--yes", "echo PASSWORD=hunter2hunter2 >> notes.txt"], 0);
     let listed = listing(&sandbox);
-    assert!(listed.lines().count() == 2 && listed.contains("mkdir one") && !listed.contains("hunter2"), "{listed}");
+    assert!(
+        listed.lines().count() == 2 && listed.contains("mkdir one") && !listed.contains("hunter2"),
+        "{listed}"
+    );
     for entry in walkdir::WalkDir::new(sandbox.state("snapshots")) {
         assert_eq!(entry.unwrap().metadata().unwrap().mode() & 0o077, 0);
     }
@@ -110,8 +116,18 @@ fn snapshots_are_private_listed_and_purged() {
 #[test]
 fn nothing_is_kept_of_a_shredded_file_or_with_no_undo() {
     let sandbox = sandbox();
-    assert_says(&sandbox, &["--dry-run", "shred -u notes.txt"], 0, "cannot be undone: it is meant to destroy");
-    assert_says(&sandbox, &["--dry-run", "--no-undo", "rm notes.txt"], 0, "cannot be undone: undo is turned off");
+    assert_says(
+        &sandbox,
+        &["--dry-run", "shred -u notes.txt"],
+        0,
+        "cannot be undone: it is meant to destroy",
+    );
+    assert_says(
+        &sandbox,
+        &["--dry-run", "--no-undo", "rm notes.txt"],
+        0,
+        "cannot be undone: undo is turned off",
+    );
     destroy(&sandbox, &["cp docs/guide.md a && rm a notes.txt && shred docs/guide.md || true"]);
     destroy(&sandbox, &["--no-undo", "rm -r docs"]);
     assert!(!sandbox.state("snapshots").exists());

@@ -12,8 +12,8 @@ mod vocabulary;
 
 use std::ffi::OsString;
 
-pub use entry::{Entry, Example, Flag, Form, Operand, Traits};
-pub use installed::{ProjectPacks, Skipped};
+pub use entry::{Entry, Flag, Form, Operand, Traits};
+pub use installed::ProjectPacks;
 pub use stage::{Arg, Problem, Spec, Stage, argument_key};
 pub use vocabulary::{Behaviour, Capability, Count, Flavour, Kind, Meaning, Platform, Reach, Risk, Syntax};
 

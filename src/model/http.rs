@@ -116,7 +116,7 @@ impl Http {
         let said = serde_json::from_slice(body).ok().and_then(|value| self.complaint(&value));
         let said = said.unwrap_or_else(|| status.to_string());
         match status.as_u16() {
-            300..400 => Failure::Redirected(self.address.clone()),
+            300..=399 => Failure::Redirected(self.address.clone()),
             401 | 403 => Failure::Denied(self.address.clone()),
             429 | 503 => Failure::Busy(said),
             _ if said.contains("memory") => Failure::OutOfMemory(said),
@@ -137,8 +137,13 @@ impl Http {
     }
 
     fn client(&self) -> Result<Client, Failure> {
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is small and quick to build"
+        )]
+        let provider = rustls::crypto::ring::default_provider();
         // Fails only when a provider is installed already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        let _ = provider.install_default();
         let mut builder = Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_LIMIT);
         if self.address.is_loopback() {
             builder = builder.no_proxy();

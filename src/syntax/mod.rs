@@ -15,7 +15,7 @@ mod quote;
 mod tests;
 mod word;
 
-pub use expand::{Doubt, Expansion, expand};
+pub use expand::{Doubt, expand};
 pub use glob::leads_to;
 pub use hidden::is_hidden_char;
 pub use host::Host;

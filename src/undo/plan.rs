@@ -392,8 +392,9 @@ fn put(record: &Record, before: &Node, blob: Option<PathBuf>, now: Option<&Node>
         return Err(Conflict::Lost);
     }
     let folder_is_shut = || record.path.parent().is_some_and(|folder| !may(Access::WRITE_OK, folder));
-    let in_place =
-        |now: &Node| now.inode == before.inode && (now.links.min(before.links) > 1 || !now.is_ours() || folder_is_shut());
+    let in_place = |now: &Node| {
+        now.inode == before.inode && (now.links.min(before.links) > 1 || !now.is_ours() || folder_is_shut())
+    };
     let node = before.clone();
     Ok(match blob {
         Some(blob) if now.is_some_and(in_place) => Work::Rewrite { node, blob },

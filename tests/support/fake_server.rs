@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Barrier, Condvar, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -24,6 +24,8 @@ pub enum Reply {
     /// This text again and again, with a pause between, until the client leaves.
     Endless(String, Duration),
     HangUp,
+    /// Another reply, once the test has met the server at this barrier.
+    After(Arc<Barrier>, Box<Reply>),
 }
 
 impl Reply {
@@ -111,30 +113,12 @@ impl FakeServer {
         self.shared.0.lock().unwrap()
     }
 
-    fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
+    fn serve(&self, stream: &TcpStream) -> io::Result<()> {
         let request = read_request(stream)?;
         let reply = self.reply_to(&request);
         self.state().requests.push(request.clone());
         self.shared.1.notify_all();
-        match reply {
-            Reply::Says(text, logprob) => {
-                respond(stream, 200, "", &chat_body(&request, &text, logprob, "stop"))
-            }
-            Reply::CutOff(text) => respond(stream, 200, "", &chat_body(&request, &text, None, "length")),
-            Reply::Raw(status, body) => respond(stream, status, "", &body),
-            Reply::RedirectTo(url) => {
-                respond(stream, 307, &format!("Location: {url}{}\r\n", request.path), "")
-            }
-            Reply::Stall => stream.read(&mut [0]).map(drop),
-            Reply::Endless(text, pause) => {
-                stream.write_all(b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n")?;
-                loop {
-                    stream.write_all(text.as_bytes())?;
-                    thread::sleep(pause);
-                }
-            }
-            Reply::HangUp => Ok(()),
-        }
+        send(reply, &request, stream)
     }
 
     fn reply_to(&self, request: &Request) -> Reply {
@@ -180,6 +164,28 @@ impl ClosedPort {
 
     pub fn url(&self) -> String {
         format!("http://{}", self.0.local_addr().unwrap())
+    }
+}
+
+fn send(reply: Reply, request: &Request, mut stream: &TcpStream) -> io::Result<()> {
+    match reply {
+        Reply::Says(text, logprob) => respond(stream, 200, "", &chat_body(request, &text, logprob, "stop")),
+        Reply::CutOff(text) => respond(stream, 200, "", &chat_body(request, &text, None, "length")),
+        Reply::Raw(status, body) => respond(stream, status, "", &body),
+        Reply::RedirectTo(url) => respond(stream, 307, &format!("Location: {url}{}\r\n", request.path), ""),
+        Reply::Stall => stream.read(&mut [0]).map(drop),
+        Reply::Endless(text, pause) => {
+            stream.write_all(b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n")?;
+            loop {
+                stream.write_all(text.as_bytes())?;
+                thread::sleep(pause);
+            }
+        }
+        Reply::HangUp => Ok(()),
+        Reply::After(gate, reply) => {
+            gate.wait();
+            send(*reply, request, stream)
+        }
     }
 }
 

@@ -20,7 +20,14 @@ impl Tree {
             };
             (entry.path().strip_prefix(folder).unwrap().into(), (entry.metadata().unwrap().mode(), content))
         };
-        Self(walkdir::WalkDir::new(folder).min_depth(1).into_iter().map(Result::unwrap).map(describe).collect())
+        Self(
+            walkdir::WalkDir::new(folder)
+                .min_depth(1)
+                .into_iter()
+                .map(Result::unwrap)
+                .map(describe)
+                .collect(),
+        )
     }
 
     pub fn without(mut self, path: &str) -> Self {

@@ -13,7 +13,7 @@ pub(super) mod tests;
 
 use english::lexicon::{self, FILLER};
 use english::{Ground, Kind, Sentence, Token, Words, correct, tokenise};
-pub use examples::{Example, examples};
+pub use examples::examples;
 use rule::{Attempt, Rule};
 
 use super::{Context, Declined, Origin, Proposal, Source};

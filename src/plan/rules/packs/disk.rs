@@ -63,7 +63,7 @@ fn size(w: &mut Words) -> Option<Line> {
         return None;
     }
     let is_files =
-        !paths.iter().any(Named::is_folder) && !(w.said(TOTAL) && paths.len() > 1) && !w.said("disk");
+        !(paths.iter().any(Named::is_folder) || w.said("disk") || (w.said(TOTAL) && paths.len() > 1));
     let flag = match unit {
         Some("b") if is_files => {
             return answer(cmd(ground.gnu_or_bsd("stat -c %s", "stat -f %z")).args(&paths));
@@ -106,9 +106,7 @@ fn folder_sizes(w: &mut Words) -> Option<Line> {
     let mut find = cmd("find").arg(&root).args(["-mindepth", "1"]);
     find = find.args(depth.into_iter().flat_map(|depth| ["-maxdepth".into(), depth.to_string()]));
     let sizes = match depth {
-        Some(1) => find
-            .args(is_folders.then(|| words("-type d")).unwrap_or_default())
-            .args(words("-exec du -sh {} +")),
+        Some(1) => find.args(words(if is_folders { "-type d" } else { "" })).args(words("-exec du -sh {} +")),
         Some(depth) => cmd("du -h -d").arg(depth.to_string()).arg(&root),
         None => cmd("du -h").arg(&root),
     };

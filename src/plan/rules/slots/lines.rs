@@ -83,7 +83,7 @@ fn sort(c: &mut Cursor) -> Option<Vec<Pattern>> {
 
 fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
     let is_search = c.words.said(SEARCH) || c.words.said("check/looking");
-    let readers: [&dyn Fn(&mut Cursor) -> Option<Vec<Pattern>>; 7] = [
+    let readers: [&dyn Fn(&mut Cursor) -> _; 7] = [
         &|c| sort(c).filter(|_| c.follows("line+/blanks") || !c.words.said("todo+/fixme+")),
         &anchored,
         &by_length,

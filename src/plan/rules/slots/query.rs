@@ -183,7 +183,7 @@ fn value_first(c: &mut Cursor, table: &Table) -> Option<Condition> {
 }
 
 fn text_test(c: &mut Cursor, table: &Table, column: usize, has_verb: bool) -> Option<Test> {
-    let parts: [(Concept, fn(String) -> Test); 3] = [
+    let parts: [(_, fn(_) -> _); 3] = [
         (ENDING, Test::EndsWith),
         (STARTING, Test::StartsWith),
         ("contain~/include~/match~", Test::Contains),

@@ -104,7 +104,7 @@ pub fn superlative<T: Copy>(c: &mut Cursor, table: &[(Concept, T)]) -> Option<(T
 }
 
 pub fn limit(w: &mut Words) -> Option<Limit> {
-    let ends: [(Concept, fn(u64) -> Limit); 2] =
+    let ends: [(_, fn(_) -> _); 2] =
         [("first/top/initial/head/beginning/earliest, limit/limited to?", Limit::First), (LAST, Limit::Last)];
     let several = if w.said("few/lines/rows/entries/beginning/end/head/tail/bottom") { SEVERAL } else { 1 };
     let (end, count) = w.find(|c| {

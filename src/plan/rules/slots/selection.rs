@@ -131,7 +131,7 @@ impl Selection {
         c.maybe("ones/file+");
         // In `except logs older than a week` the age may belong to either side.
         let runs_on = !c.is_paused() && filter::filter({ *c }.skip("that/which/are/is")).is_some();
-        let fits = excluded.into_iter().fold(true, |fits, filter| self.add(filter, true) && fits);
+        let fits = excluded.into_iter().all(|filter| self.add(filter, true));
         Some(fits && !(is_except && runs_on))
     }
 

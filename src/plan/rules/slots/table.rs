@@ -150,7 +150,7 @@ impl Table {
     pub fn numbered(&self, c: &mut Cursor) -> Option<Vec<usize>> {
         let width = self.columns.len() as u64;
         let one = |c: &mut Cursor| ordinal(c).or_else(|| c.eat("last").map(|()| width));
-        let readers: [&dyn Fn(&mut Cursor) -> Option<Vec<u64>>; 3] = [
+        let readers: [&dyn Fn(&mut Cursor) -> _; 3] = [
             &|c| {
                 c.eat(COLUMN)?;
                 let ranged = super::quantity::range(c).filter(|&(_, high)| high <= MAX_COLUMNS as u64);

@@ -1,0 +1,80 @@
+//! Correcting the last command.
+
+use super::*;
+use crate::support::session::{KEY, Session};
+use crate::support::terminal::ENTER;
+
+#[test]
+fn the_key_on_an_empty_line_corrects_the_failed_command() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("cta ntoes.txt").press(ENTER).press(KEY).expect("cta looks like cat", "cat notes.txt");
+        session.enter().expect("second note", "").press(KEY).expect("nothing to fix", "");
+        session.run("gerp first notes.txt | wc -l").press(KEY).wait_for_line("grep first notes.txt | wc -l");
+        assert_eq!(sandbox.audit()[0]["origin"], "fix");
+    });
+}
+
+#[test]
+fn a_destructive_correction_needs_a_second_press() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("rm src").press(KEY).expect(AGAIN, "").press(KEY).wait_for_line("rm -r src");
+    });
+}
+
+#[test]
+fn the_subcommand_corrects_the_last_line_or_the_one_piped_into_it() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("cat ntoes.txt").run("oterminus --yes fix").expect("second note", "");
+        session.run("cat src/mian.py 2>&1 | oterminus --yes fix").expect("print(1)", "");
+    });
+}
+
+#[test]
+fn the_failed_command_is_never_run_again_and_the_model_gets_the_rest() {
+    in_each_shell(|shell, sandbox| {
+        let (sandbox, server) = with_model(sandbox, [Reply::command("ls src")]);
+        sandbox.write("count.sh", "echo ran >> runs; exit 3\n");
+        let session = Session::start(&sandbox, shell);
+        session.run("sh count.sh").press(KEY).wait_for("ls src");
+        assert_eq!(sandbox.read("runs"), "ran\n");
+        assert!(server.chats()[0].body.to_string().contains("sh count.sh"));
+    });
+}
+
+#[test]
+fn bash_does_not_mistake_an_older_line_for_one_that_history_skipped() {
+    let sandbox = small_project();
+    let session = Session::start(&sandbox, Shell::Bash);
+    session.run("HISTCONTROL=ignoreboth").run("cat ntoes.txt").run(" ls absent");
+    session.press(KEY).expect("history", "");
+    session.run("cat ntoes.txt").press(KEY).wait_for_line("cat notes.txt");
+}
+
+#[test]
+fn without_the_integration_the_line_is_named_or_comes_from_history() {
+    let sandbox = small_project().with_env("OTERMINUS_HISTORY_ENABLED", "true");
+    let output = sandbox.oterminus(&["fix"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(125));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--command"));
+
+    let fixed = |line| sandbox.json(&["--dry-run", "--json", "fix", "--command", line]);
+    assert_eq!((&fixed("sl src")["command"], &fixed("sl src")["origin"]), (&"ls src".into(), &"fix".into()));
+    assert_eq!(fixed(HARMLESS.0)["command"], HARMLESS.1);
+    assert_eq!(fixed("ls src")["outcome"], "no_plan");
+
+    sandbox.oterminus(&["--yes", "cat ntoes.txt"]).assert().code(1);
+    assert_eq!(sandbox.json(&["--dry-run", "--json", "fix"])["command"], "cat notes.txt");
+}
+
+#[test]
+fn advice_in_piped_error_text_is_a_guess() {
+    let error = "fatal: no upstream; use\n\n    git push -u origin work\n";
+    let sandbox = small_project();
+    let mut fix = sandbox.oterminus(&["--dry-run", "--json", "fix", "--command", "git push"]);
+    let answer: serde_json::Value =
+        serde_json::from_slice(&fix.write_stdin(error).output().unwrap().stdout).unwrap();
+    assert_eq!((&answer["command"], &answer["guess"]), (&"git push -u origin work".into(), &true.into()));
+}

@@ -1,0 +1,168 @@
+//! What happens around a line that the widget offered, and around every other line.
+
+use super::*;
+use crate::support::session::{KEY, Session};
+use crate::support::terminal::CTRL_C;
+
+/// Leaves `rm notes.txt` on the line.
+fn offer_deletion(session: &Session) -> &Session {
+    let (request, command) = DESTRUCTIVE;
+    session.ask(request).expect(AGAIN, request).press(KEY).wait_for_line(command)
+}
+
+#[test]
+fn a_deletion_through_the_widget_can_be_undone() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        offer_deletion(&session).enter();
+        assert!(!sandbox.path("notes.txt").exists());
+        session.type_line("oterminus undo").press("\r").wait_for("[y/N]").send("y\r");
+        session.wait_for_line("");
+        assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
+    });
+}
+
+#[test]
+fn an_edited_line_is_judged_again_and_saved_as_it_stands() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        offer_deletion(&session).press(" src/main.py").wait_for_line("rm notes.txt src/main.py").enter();
+        assert_eq!(events(&sandbox), "planned inserted line_edited:0");
+        assert_eq!(sandbox.audit()[2]["line"], "rm notes.txt src/main.py");
+        sandbox.oterminus(&["undo", "--yes"]).assert().success();
+        assert_eq!(sandbox.read("src/main.py"), "print(1)\n");
+    });
+}
+
+#[test]
+fn the_user_is_told_when_a_promised_undo_was_not_saved() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        offer_deletion(&session);
+        sandbox.write(sandbox.state("snapshots"), "a file where the folder should be");
+        session.enter().expect("cannot be undone", "");
+    });
+}
+
+#[test]
+fn the_status_of_an_inserted_line_is_recorded_and_so_is_dropping_it() {
+    in_each_shell(|shell, sandbox| {
+        let (request, command) = HARMLESS;
+        let session = Session::start(&sandbox, shell);
+        session.ask(request).wait_for_line(command).press(CTRL_C).wait_for_line("");
+        session.ask(request).wait_for_line(command).press(CTRL_U).wait_for_line("").run("echo unrelated");
+        session.ask(request).wait_for_line(command);
+        std::fs::remove_file(sandbox.path("notes.txt")).unwrap();
+        session.enter().run("oterminus history").expect("inserted, failed (1)", "");
+        let expected =
+            "planned inserted line_dropped planned inserted line_dropped planned inserted line_run:1";
+        assert_eq!(events(&sandbox), expected);
+        assert!(!sandbox.read(sandbox.state("audit.jsonl")).contains("unrelated"));
+    });
+}
+
+#[test]
+fn text_with_a_leading_space_is_never_logged_but_can_be_undone() {
+    in_each_shell(|shell, sandbox| {
+        sandbox.write("private.txt", "kept");
+        let session = Session::start(&sandbox, shell);
+        session.run(shell.pick("setopt hist_ignore_space", "HISTCONTROL=ignorespace", "true"));
+        session.ask(" delete private.txt").expect(AGAIN, "delete private.txt").press(KEY);
+        session.wait_for_line("rm private.txt").wait_for("here>  rm private.txt");
+        session.enter();
+        assert_eq!(events(&sandbox), "");
+        sandbox.oterminus(&["undo", "--yes"]).assert().success();
+        assert_eq!(sandbox.read("private.txt"), "kept");
+
+        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).press(" hidden.txt\x01 ");
+        session.wait_for("here>  head");
+        session.enter();
+        assert!(events(&sandbox).ends_with("inserted line_edited:1"));
+        assert!(!sandbox.read(sandbox.state("audit.jsonl")).contains("hidden.txt"));
+    });
+}
+
+#[test]
+fn the_status_the_pipe_status_and_the_last_argument_survive() {
+    in_each_shell(|shell, sandbox| {
+        let startup = format!("{}\n{1}\n{1}", shell.pick("set -u", "set -u", ""), shell.load());
+        let session = Session::with_startup(&sandbox, shell, &startup);
+        let show =
+            shell.pick("echo =$? $pipestatus", "echo =$? ${PIPESTATUS[*]}", "echo =$status $pipestatus");
+        let line = "cat notes.txt | grep absent";
+        session
+            .ask(line)
+            .expect("safe", line)
+            .enter()
+            .run(&show.replace('=', "is:"))
+            .expect("is:1 0 1\n", "");
+        assert_eq!(events(&sandbox), "planned inserted line_run:1");
+        if shell != Shell::Fish {
+            session.run(": marker").ask("echo was:$_").expect("was:$_\n", "echo was:$_").enter();
+            session.expect("was:marker\n", "");
+            session
+                .ask(HARMLESS.0)
+                .wait_for_line(HARMLESS.1)
+                .enter()
+                .run("echo $_.")
+                .expect("notes.txt.\n", "");
+        }
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ordinary_commands_start_no_process_and_write_nothing() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("sh -c 'echo $OTERMINUS_SESSION > pid'");
+        // The page faults of finished children, which any fork adds to.
+        let stat = format!("/proc/{}/stat", sandbox.read("pid").trim());
+        let child_faults =
+            || sandbox.read(&stat).rsplit(')').next().unwrap().split(' ').nth(9).unwrap().to_owned();
+        let at_start = child_faults();
+        session.run("true").run("false").run("echo ordinary");
+        assert_eq!(child_faults(), at_start);
+        assert!(!sandbox.state("").exists());
+
+        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter();
+        let (after_use, logged) = (child_faults(), events(&sandbox));
+        assert_ne!(after_use, at_start);
+        session.run("true").run("false");
+        assert_eq!((child_faults(), events(&sandbox)), (after_use, logged));
+    });
+}
+
+#[test]
+fn the_sessions_history_goes_at_exit_and_the_users_trap_still_runs() {
+    in_each_shell(|shell, sandbox| {
+        let posix = "trap 'echo \"it'\\''s $?\" > bye' EXIT";
+        let fish = "function bye --on-event fish_exit; echo \"it's 0\" > bye; end";
+        let startup = format!("{}\n{}", shell.load(), shell.pick(posix, posix, fish));
+        let session = Session::with_startup(&sandbox, shell, &startup);
+        let histories = || {
+            let files = std::fs::read_dir(sandbox.runtime.join("oterminus")).unwrap().flatten();
+            files.filter(|file| file.file_name().to_string_lossy().starts_with("session-")).count()
+        };
+        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter().run(shell.pick("(exit)", "(exit)", "true"));
+        assert_eq!(histories(), 1);
+        session.close();
+        assert_eq!((histories(), sandbox.read("bye").as_str()), (0, "it's 0\n"));
+    });
+}
+
+#[test]
+fn bash_sees_the_line_whichever_key_runs_it_and_gives_the_keys_back() {
+    let sandbox = small_project();
+    let session = Session::start(&sandbox, Shell::Bash);
+    session.run("HISTIGNORE='rm *'; bind -p | grep -v 'C-x.C-_' | grep -v '^#' > before");
+    for key in ["\n", "\x0f"] {
+        offer_deletion(&session).press(key);
+        session.wait_until("the ending", |_| events(&sandbox).ends_with("line_run:0"));
+        sandbox.oterminus(&["undo", "--yes"]).assert().success();
+        assert!(sandbox.path("notes.txt").exists());
+        session.press(CTRL_U).run("clear");
+    }
+    session.run("bind -p | grep -v 'C-x.C-_' | grep -v '^#' > after");
+    assert_eq!(sandbox.read("before"), sandbox.read("after"));
+}

@@ -1,0 +1,66 @@
+//! The function that wraps `oterminus`.
+
+use super::*;
+use crate::support::session::Session;
+use crate::support::terminal::ENTER;
+
+const UP: &str = "\x1b[A";
+
+#[test]
+fn an_insert_verdict_lands_on_the_next_prompt_with_undo_armed() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.type_line("oterminus delete notes.txt").press(ENTER);
+        if shell == Shell::Bash {
+            session.expect("Up", "").press(UP);
+        }
+        session.wait_for_line("rm notes.txt").enter();
+        assert_eq!(events(&sandbox), "planned inserted line_run:0");
+        sandbox.oterminus(&["undo", "--yes"]).assert().success();
+        assert!(sandbox.path("notes.txt").exists());
+        session.press(UP).wait_for_line("rm notes.txt").press(UP).wait_for_line("oterminus delete notes.txt");
+    });
+}
+
+#[test]
+fn a_dry_run_a_refusal_and_a_call_past_the_function_leave_the_prompt_empty() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("oterminus --dry-run delete notes.txt").run("command oterminus delete notes.txt");
+        session.run("OTERMINUS_POLICY_MODE=safe oterminus delete notes.txt");
+        session.run(shell.pick("echo is:$?", "echo is:$?", "echo is:$status")).expect("is:126", "");
+        assert!(!events(&sandbox).contains("inserted"));
+    });
+}
+
+#[test]
+fn going_to_a_folder_moves_the_shell() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.type_line("oterminus go to src && ls").press(ENTER).wait_for("[y/N]").send("y\r");
+        session.expect("main.py", "").run("pwd").expect("project/src\n", "");
+    });
+}
+
+#[test]
+fn pipes_pass_through_the_function() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("echo piped | oterminus --yes cat | tr a-z A-Z").expect("PIPED", "");
+    });
+}
+
+#[test]
+fn a_question_mark_does_not_stop_zsh_and_wildcards_still_match() {
+    let sandbox = small_project();
+    let session = Session::start(&sandbox, Shell::Zsh);
+    session.run("oterminus --dry-run where am i?").expect("pwd", "");
+    session.run("oterminus --yes cat *.txt").expect("second note", "");
+    session.run("echo big?").expect("no matches found: big?", "");
+}
+
+#[test]
+fn a_follow_up_works_without_the_widget() {
+    let answer = small_project().json(&["--dry-run", "--json", "find . -type f # only the python ones"]);
+    assert_eq!(answer["command"], "find . -type f -name '*.py'");
+}
