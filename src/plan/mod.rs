@@ -39,6 +39,9 @@ pub fn plan(
         Err(unreadable) => dialogue.warn(&unreadable.to_string()),
     }
     if is_command(input, &context) {
+        if let Some(revised) = amend::revise(input, context, settings, journal, dialogue) {
+            return revised.into();
+        }
         return Proposal::typed(input).into();
     }
     match input.chars().count() {
@@ -47,7 +50,12 @@ pub fn plan(
         }
         1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
             Some(vague) => Plan::Vague(vague),
-            None => english(input, &context, settings, journal, dialogue).into(),
+            None => rules_then_model(
+                settings.planner,
+                || rules::plan(input, &context),
+                || model::solve(model::Task::Request(input), &context, settings, journal, dialogue),
+            )
+            .into(),
         },
         _ => Declined::because(format!(
             "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
@@ -56,19 +64,18 @@ pub fn plan(
     }
 }
 
+type Attempt = Result<Proposal, Declined>;
+
 /// The rules, then the model, as far as the `planner` setting allows.
-fn english(
-    request: &str,
-    context: &Context,
-    settings: &Settings,
-    journal: &Journal,
-    dialogue: &mut dyn Dialogue,
-) -> Result<Proposal, Declined> {
-    let mut by_model = || model::plan(request, context, settings, journal, dialogue);
-    match settings.planner {
-        Planner::Rules => rules::plan(request, context),
+fn rules_then_model(
+    planner: Planner,
+    by_rules: impl FnOnce() -> Attempt,
+    by_model: impl FnOnce() -> Attempt,
+) -> Attempt {
+    match planner {
+        Planner::Rules => by_rules(),
         Planner::Model => by_model(),
-        Planner::Auto => rules::plan(request, context).or_else(|first| match by_model() {
+        Planner::Auto => by_rules().or_else(|first| match by_model() {
             Ok(proposal) => Ok(Proposal { trace: [first.trace, proposal.trace].concat(), ..proposal }),
             Err(second) => Err(Declined {
                 reason: format!("{}, and {}", first.reason, second.reason),

@@ -43,6 +43,6 @@ impl Tree {
 
     #[track_caller]
     pub fn assert_is(&self, folder: &Path) {
-        assert_eq!(self.differences(&Self::of(folder)), [Path::new(""); 0]);
+        assert_eq!(self.differences(&Self::of(folder)), Vec::<&Path>::new());
     }
 }

@@ -33,17 +33,7 @@ use transforms::Reviewed;
 /// A server goes on reading a long prompt for minutes after its client has gone.
 const MAX_TASK_CHARS: usize = 2000;
 
-pub fn plan(
-    request: &str,
-    context: &Context,
-    settings: &Settings,
-    journal: &Journal,
-    dialogue: &mut dyn Dialogue,
-) -> Result<Proposal, Declined> {
-    solve(Task::Request(request), context, settings, journal, dialogue)
-}
-
-/// As [`plan`], for any task: a request, a follow-up to a command, or a command that failed.
+/// Answers a request, revises a command, or corrects one that failed.
 pub fn solve(
     task: Task,
     context: &Context,
@@ -191,12 +181,12 @@ fn examples(context: &Context, settings: &Settings) -> Vec<Example> {
     let entries = context.catalog.entries().filter(|entry| entry.is_on_this_platform());
     let catalogued = entries.flat_map(|entry| &entry.examples).map(|example| (&*example.ask, &*example.line));
     // The rules' examples are written for GNU tools.
-    let ruled = rules::examples().into_iter().filter(|_| Flavour::HOST == Flavour::Gnu);
+    let ruled = rules::examples().filter(|_| Flavour::HOST == Flavour::Gnu);
     let is_usable = |program: &str| {
         let entry = context.catalog.get(program);
         entry.is_some_and(|entry| !settings.disabled_command_packs.contains(&entry.pack))
             && context.host.which(program).is_some()
     };
-    let all = catalogued.chain(ruled.map(|example| (example.ask, example.line)));
+    let all = catalogued.chain(ruled);
     all.filter(|(_, line)| line.split(' ').next().is_some_and(is_usable)).collect()
 }
