@@ -4,6 +4,8 @@ mod catalog;
 mod cli;
 mod config;
 mod exec;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod interrupt;
 mod journal;
 mod judge;

@@ -4,6 +4,7 @@
 Usage: tests/bench/speed.py [BINARY]. Exits with 1 if a goal is missed.
 """
 
+import gzip
 import json
 import os
 import pty
@@ -12,6 +13,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,6 +103,21 @@ class Bench:
         return [*(Figure(f"preview of {line}, 100,000 files", "", ms, 500, " ms") for line, ms in zip(lines, previews)),
                 Figure("English in a folder of 100,000 files", f"{full:.2f} ms; empty {empty:.2f} ms", full / empty, 2, "x")]
 
+    def refusals(self) -> list[Figure]:
+        """With a budget so generous that the limit is what ends the work."""
+        maze = self.folder("maze")
+        for index in range(60):
+            (maze / str(index)).symlink_to(".")
+        (maze / "many.tgz").write_bytes(gzip.compress(tarfile.TarInfo("a").tobuf() * 1000) * 501)
+        budget, figures = {"OTERMINUS_PREVIEW_BUDGET_MS": "60000"}, []
+        for line, limit in [("ls */*/*", "200000"), ("tar -xf many.tgz -C .", "500000")]:
+            command = f"{self.binary} check --json '{line}'"
+            reply = json.loads(subprocess.run(shlex.split(command), cwd=maze, env=self.env | budget, capture_output=True).stdout)
+            if reply["outcome"] != "refuse" or not any(limit in reason for reason in reply["reasons"]):
+                sys.exit(f"{line} was not refused for its size: {reply['reasons']}")
+            figures.append(Figure(f"refusal of {line}, past {limit}", "", *self.medians([command], 1, maze, **budget), 2000, " ms"))
+        return figures
+
     def pipeline(self) -> Figure:
         line = f"'head -c {GIGABYTE} /dev/zero | cat | wc -c'"
         bash, ours = self.medians([f"bash -c {line}", f"{self.binary} --scope extended --yes {line}"], 2)
@@ -116,7 +133,7 @@ def main() -> int:
         bench = Bench(binary, Path(scratch))
         figures = [*bench.start_up(), bench.large_logs(), bench.peak("peak memory, English", ENGLISH, 12),
                    bench.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64),
-                   *bench.many_files(), bench.pipeline()]
+                   *bench.many_files(), *bench.refusals(), bench.pipeline()]
     for figure in figures:
         mark = "ok" if figure.value <= figure.goal else "MISSED"
         print(f"{figure.work:62} {figure.value:7.2f}{figure.unit:3} goal {figure.goal:g}{figure.unit:3} {mark:6} {figure.measured}")

@@ -6,7 +6,7 @@ mod draft;
 mod link;
 mod normalise;
 mod prompt;
-mod reply;
+pub mod reply;
 mod retrieve;
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,93 @@
+//! What must hold for any bytes that reach the four readers of untrusted text. `tests/fuzz/run` drives it.
+
+use std::ffi::OsString;
+use std::fs;
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
+
+use crate::catalog::Catalog;
+use crate::journal::{Entry, Log};
+use crate::plan::{self, Context, Source};
+use crate::syntax::{self, Host, Line, Shell};
+
+type Target = fn(&[u8]);
+
+pub const TARGETS: [(&str, Target); 4] =
+    [("shell", shell), ("rules", rules), ("reply", reply), ("journal", journal)];
+
+/// Something for requests to name.
+static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
+    let folder = TempDir::new().expect("a temporary folder");
+    for (path, content) in [
+        ("notes.txt", "buy milk\n"),
+        ("data/sales.csv", "id,name,amount\n1,kettle,120\n"),
+        ("data/users.json", r#"[{"name": "ada", "age": 36}]"#),
+        ("docs/trip plan.txt", ""),
+        ("logs/app.log", "10:02 ERROR timeout\n"),
+        ("src/app.py", ""),
+    ] {
+        let path = folder.path().join(path);
+        path.parent().map(fs::create_dir_all);
+        fs::write(path, content).expect("room for a small file");
+    }
+    folder
+});
+
+/// Nothing is judged, since a judgement may search any folder that the line names.
+fn shell(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    crate::redact::text(&text);
+    Shell::Fish.to_posix(&text);
+    let Ok(parsed) = syntax::parse(&text) else { return };
+    for command in parsed.line.commands() {
+        let argv: Vec<OsString> =
+            command.words.iter().filter_map(|word| Some(word.as_str()?.into())).collect();
+        Catalog::builtin().lift(&argv).map(|stage| stage.arguments());
+    }
+    if parsed.foreign.is_empty() {
+        assert_survives_rendering(&parsed.line);
+    }
+}
+
+fn rules(bytes: &[u8]) {
+    let (host, catalog) = (Host::at(FOLDER.path().into()), Catalog::builtin());
+    let (request, context) = (String::from_utf8_lossy(bytes), Context { host: &host, catalog: &catalog });
+    plan::is_command(&request, &context);
+    if let Ok(Source::Built(line)) = plan::rules::plan(&request, &context).map(|proposal| proposal.source) {
+        assert_survives_rendering(&line);
+    }
+}
+
+fn reply(bytes: &[u8]) {
+    if let Ok(answer) = plan::model::reply::read(&String::from_utf8_lossy(bytes), &Catalog::builtin()) {
+        assert!(!answer.command.is_empty());
+    }
+}
+
+/// Whatever comes before it in a log, a whole event is found.
+fn journal(bytes: &[u8]) {
+    const LAST: &[u8] = b"\n{\"v\":1,\"time\":\"2026-01-01T00:00:00Z\",\"id\":7,\"event\":\"dispatched\"}\n";
+    let path = FOLDER.path().join(".log");
+    fs::write(&path, [bytes, LAST].concat()).expect("room for a small file");
+    let events: Vec<_> = Log::at(&path).tail().collect();
+    assert_eq!(events.first().and_then(|event| event.id), Some(7));
+    let count = events.len();
+    assert!(Entry::fold(events.into_iter()).count() < count);
+}
+
+fn assert_survives_rendering(line: &Line) {
+    let text = line.to_string();
+    match syntax::parse(&text) {
+        Ok(again) => assert_eq!((&again.line, &again.foreign[..]), (line, &[][..]), "{text}"),
+        Err(error) => assert_eq!(error, syntax::Malformed::TooLong, "{text}"),
+    }
+}
+
+#[test]
+fn every_seed_and_past_finding_holds() {
+    for (name, target) in TARGETS {
+        let seeds = fs::read(format!("{}/tests/fuzz/seeds/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        seeds.split(|&byte| byte == b'\n').for_each(target);
+    }
+}
