@@ -86,6 +86,9 @@ pub struct Operand {
     /// Values that make the command dangerous, each with what it stands for.
     #[serde(default)]
     pub dangerous: BTreeMap<String, String>,
+    /// Beginnings of a value that make the command destructive.
+    #[serde(default)]
+    pub destructive_prefixes: Vec<String>,
     #[serde(default)]
     pub choices: Vec<String>,
     pub prefix: Option<String>,

@@ -60,19 +60,20 @@ impl Inquiry<'_> {
                 }),
             }
         }
+        let mut discards = entry.destructive || given().any(|traits| traits.destructive);
         for arg in stage.operands() {
-            if let (Spec::Operand(operand), Some(value)) =
-                (arg.spec, arg.value.as_ref().and_then(|value| value.to_str()))
-                && let Some(meaning) = operand.dangerous.get(value)
-            {
+            let (Spec::Operand(operand), Some(value)) = (arg.spec, &arg.value) else { continue };
+            let value = value.to_string_lossy();
+            if let Some(meaning) = operand.dangerous.get(&*value) {
                 self.found.danger(format_args!("to {}, {value} means {meaning}", entry.name));
             }
+            discards |= operand.destructive_prefixes.iter().any(|prefix| value.starts_with(prefix));
         }
         if stage.means(Meaning::DryRun) && entry.capability != Capability::Project {
             return;
         }
         self.found.raise(risk);
-        self.found.destructive |= entry.destructive || given().any(|traits| traits.destructive);
+        self.found.destructive |= discards;
         let names_no_file = entry.behaviour.is_none()
             && !stage.args.iter().any(|arg| arg.kind.is_some_and(Kind::changes_path));
         if risk > Risk::Safe && names_no_file {
