@@ -79,7 +79,8 @@ fn the_extended_scope_leaves_the_network_and_the_shell_alone() {
         &["find . -name '*.py' -print0 | xargs -0 wc -l", "LC_ALL=C sort notes.txt", "git clean -n"],
     );
     assert_all(&sandbox, "insert safe", &["curl https://example.com", "cd src | ls"]);
-    assert_all(&sandbox, "insert write", &["export EDITOR=vi"]);
+    assert_all(&sandbox, "insert write", &["export EDITOR=vi", "git push origin main:next"]);
+    assert_all(&sandbox, "insert write!", &["git push origin +main", "git push origin :old"]);
 }
 
 #[test]
@@ -242,7 +243,7 @@ fn allowed_roots_hold_every_path() {
         ],
     );
     assert_all(&sandbox, "refuse write", &["tar -xf archive.tar -C ../tmp", "zip -r a.zip ../home"]);
-    assert_all(&sandbox, "refuse unknown", &["frobnicate", "find -L ."]);
+    assert_all(&sandbox, "refuse unknown", &["frobnicate", "find -L .", "jq -n --rawfile a ../x ."]);
 }
 
 #[test]
