@@ -13,6 +13,8 @@ use crate::support::tree::Tree;
 /// These talk to something outside the sandbox.
 const CAPABILITIES_LEFT_OUT: [&str; 4] = ["network", "project", "desktop", "admin"];
 const SERVICE_CLIENTS: [&str; 4] = ["systemctl", "journalctl", "getent", "lsof"];
+/// Left out by name, so that a fault in the judge cannot make this test signal someone else's process.
+const SIGNALLERS: [&str; 5] = ["kill", "pkill", "killall", "fuser", "renice"];
 /// These describe a machine that does not hold still, so what they print is not compared.
 const VOLATILE_CAPABILITIES: [&str; 3] = ["system", "process", "disk"];
 /// A random or timed result may take this many rounds to show that bash does not agree with itself either.
@@ -84,7 +86,11 @@ impl Twins {
     fn run(&self, program: &[&str], line: &str, verdict: &Value) -> Outcome {
         let [output, errors] = ["output", "errors"].map(|name| self.sandbox.home.join(name));
         let mut command = self.sandbox.program("sh");
-        command.args(["-c", r#"exec "$@" < /dev/null > ~/output 2> ~/errors"#, "sh"]).args(program).arg(line);
+        // A terminal hangs up once nothing has it open, so descriptor 3 keeps it for the question.
+        command
+            .args(["-c", r#"exec "$@" 3>&1 < /dev/null > ~/output 2> ~/errors"#, "sh"])
+            .args(program)
+            .arg(line);
         let word = match (verdict["mode"].as_str(), verdict["destructive"].as_bool()) {
             _ if program[0] == "bash" => None,
             (Some("experimental"), _) => Some("EXECUTE EXPERIMENTAL"),
@@ -191,6 +197,7 @@ fn is_safe_to_run(sandbox: &Sandbox, verdict: &Value, entries: &[&Value]) -> boo
             && !changes_machine
             && !is_one_of(entry, &CAPABILITIES_LEFT_OUT)
             && !SERVICE_CLIENTS.contains(&program)
+            && !SIGNALLERS.contains(&program)
     };
     let leaves_project = |effect: &Value| effect["path"].as_str().unwrap().starts_with(['/', '~']);
     let stages = verdict["stages"].as_array().unwrap();

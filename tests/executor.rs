@@ -248,11 +248,14 @@ fn without_a_terminal_a_prompt_is_answered_no_and_nothing_runs_for_ever() {
 #[test]
 fn ctrl_z_suspends_the_command_and_fg_continues_it() {
     // Once it has read, the command has the terminal, and Ctrl-Z goes to it and not to us.
-    for first in ["true", "read -r _"] {
+    for first in ["true", "echo reading; read -r _"] {
         let sandbox =
             with_script("ls", &format!("{first}; sleep 600 & echo $! > pid; echo started; wait; exit 4"));
         let session = Session::with_startup(&sandbox, Shell::Bash, "");
-        session.type_line("oterminus --yes ls").press(if first == "true" { "\r" } else { "\r\r" });
+        let screen = session.type_line("oterminus --yes ls").press("\r");
+        if first != "true" {
+            screen.wait_for("reading").send("\r");
+        }
         session.wait_for("started").send(CTRL_Z);
         session.expect("Stopped", "");
         wait_until("the command to stop", || state(&sandbox).starts_with('T'));

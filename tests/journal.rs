@@ -118,21 +118,27 @@ fn torn_and_foreign_lines_are_skipped_with_a_warning_and_kept() {
     assert!(sandbox.read(sandbox.state("audit.jsonl")).starts_with(damage));
 }
 
-/// A terabyte could not be read before the test's patience ran out, so no clock is needed.
 #[test]
 fn only_the_end_of_a_huge_log_is_read_and_it_then_rotates() {
-    for size in [1 << 30, 1 << 40] {
-        let sandbox = Sandbox::empty();
-        sandbox.prints(&["--dry-run", "ls -la"]);
-        let events = format!("\n{}", sandbox.read(sandbox.state("audit.jsonl")));
-        File::create(sandbox.state("audit.jsonl")).unwrap().write_all_at(events.as_bytes(), size).unwrap();
-        assert!(sandbox.prints(&["audit", "tail"]).contains("ls -la"));
-        assert!(sandbox.prints(&["brief"]).contains("1 request"));
-        sandbox.prints(&["--dry-run", "pwd"]);
-        assert_eq!(sandbox.audit().len(), 2);
-        assert!(fs::metadata(sandbox.state("audit.jsonl.1")).unwrap().len() > size);
-        assert_eq!(sandbox.prints(&["audit", "tail"]).lines().count(), 4);
+    const SIZE: u64 = 1 << 30;
+    let sandbox = Sandbox::empty();
+    sandbox.prints(&["--dry-run", "ls -la"]);
+    let events = format!("\n{}", sandbox.read(sandbox.state("audit.jsonl")).repeat(5));
+    // All before the events is a hole, which takes no disk space.
+    File::create(sandbox.state("audit.jsonl")).unwrap().write_all_at(events.as_bytes(), SIZE).unwrap();
+    assert!(sandbox.prints(&["audit", "tail"]).contains("ls -la"));
+    assert!(sandbox.prints(&["brief"]).contains("5 requests"));
+    if cfg!(target_os = "linux") {
+        // Linux adds what a child has read to its parent's count, so no clock is needed.
+        let script = "oterminus audit tail > /dev/null; sed -n 's/^rchar: //p' /proc/$$/io";
+        let output = sandbox.program("sh").args(["-c", script]).output().unwrap();
+        let read: u64 = String::from_utf8_lossy(&output.stdout).trim().parse().unwrap();
+        assert!(read < SIZE / 1000, "{read} bytes were read");
     }
+    sandbox.prints(&["--dry-run", "pwd"]);
+    assert_eq!(sandbox.audit().len(), 2);
+    assert!(fs::metadata(sandbox.state("audit.jsonl.1")).unwrap().len() > SIZE);
+    assert_eq!(sandbox.prints(&["audit", "tail", "20"]).lines().count(), 12);
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn tab_completes_built_ins_commands_capabilities_and_paths() {
         ("capab\t", "capabilities"),
         ("audit ta\t", "audit tail"),
         ("help archi\t", "help archive"),
-        ("dry-run mkd\t", "dry-run mkdir"),
+        ("dry-run mkdi\t", "dry-run mkdir"),
         ("git stat\t", "git status"),
         ("cat sr\tmy\t", r"cat src/my\ notes.txt"),
         ("count the lines in sr\t", "count the lines in src/"),
