@@ -15,7 +15,7 @@ use walkdir::{DirEntryExt, WalkDir};
 use super::files::{copy, may, set_rights, set_times};
 use super::manifest::Header;
 use super::node::{Inode, Kind, Node};
-use super::plan::{Restoration, Step, Work};
+use super::restoration::{Restoration, Step, Work};
 use super::scope::{Extent, Keep, Scope};
 use super::store::Store;
 use super::survey::{MAX_PATHS, Survey};

@@ -8,6 +8,7 @@ mod files;
 mod manifest;
 mod node;
 mod plan;
+mod restoration;
 mod scope;
 mod snapshot;
 mod store;
@@ -19,7 +20,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use manifest::Header;
-pub use plan::{Change, Restoration};
+pub use restoration::{Change, Restoration};
 pub use store::Store;
 
 use crate::config::Settings;

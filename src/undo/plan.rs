@@ -7,88 +7,12 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 
 use super::files::{may, same_content};
-use super::manifest::{Header, Manifest, Record, Rename};
+use super::manifest::{Manifest, Record, Rename};
 use super::node::{Node, Observer, Rights, Seen, is_within};
+use super::restoration::{Conflict, Restoration, Step, Work};
 use super::scope::Keep;
 use super::store::Store;
 use super::{Error, snapshot};
-
-/// What an undo would do. Making one changes nothing.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Restoration {
-    pub header: Header,
-    /// Paths that are left as they are.
-    pub conflicts: BTreeMap<PathBuf, Conflict>,
-    pub(super) steps: Vec<Step>,
-    /// Folders get their modes and times last, from the bottom up.
-    pub(super) last_steps: Vec<Step>,
-    pub(super) forced: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Conflict {
-    #[error("has changed since")]
-    Changed,
-    #[error("was made since")]
-    New,
-    #[error("may have changed since")]
-    Unsealed,
-    #[error("is gone, so it cannot be moved back")]
-    Gone,
-    #[error("cannot be reached")]
-    Unreachable,
-    #[error("is missing from the snapshot")]
-    Lost,
-}
-
-/// One line of a preview.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change<'a> {
-    Remove,
-    MoveBackTo(&'a Path),
-    BringBack,
-    /// It gets its earlier content.
-    Revert,
-    /// It gets its earlier mode, owner or time.
-    Reset,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Step {
-    pub path: PathBuf,
-    pub work: Work,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Work {
-    Remove,
-    RenameTo(PathBuf),
-    MakeFolder,
-    /// Puts a file or a symbolic link in place in one rename.
-    Put {
-        node: Node,
-        blob: Option<PathBuf>,
-        linked: bool,
-        replaces: bool,
-    },
-    /// Writes into the file that is there, for the sake of its other names or its owner.
-    Rewrite {
-        node: Node,
-        blob: PathBuf,
-    },
-    /// `times` is the node whose times it gets. An `incidental` one only tidies up after other steps.
-    Settle {
-        rights: Option<Rights>,
-        times: Option<Node>,
-        incidental: bool,
-    },
-}
-
-impl Conflict {
-    pub fn yields_to_force(self) -> bool {
-        matches!(self, Self::Changed | Self::New | Self::Unsealed)
-    }
-}
 
 impl Restoration {
     /// With `forced`, what has changed since the command is replaced or removed as well.
@@ -111,20 +35,6 @@ impl Restoration {
         let last_steps = planner.run(&manifest.renames);
         let Planner { steps, conflicts, .. } = planner;
         Ok(Self { header: manifest.header, conflicts, steps, last_steps, forced })
-    }
-
-    pub fn changes(&self) -> impl Iterator<Item = (&Path, Change<'_>)> {
-        self.steps.iter().chain(&self.last_steps).filter_map(|step| {
-            let change = match &step.work {
-                Work::Remove => Change::Remove,
-                Work::RenameTo(place) => Change::MoveBackTo(place),
-                Work::MakeFolder | Work::Put { replaces: false, .. } => Change::BringBack,
-                Work::Put { replaces: true, .. } | Work::Rewrite { .. } => Change::Revert,
-                Work::Settle { incidental: false, .. } => Change::Reset,
-                Work::Settle { incidental: true, .. } => return None,
-            };
-            Some((step.path.as_path(), change))
-        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
-use super::super::plan::Conflict;
+use super::super::restoration::Conflict;
 use super::super::{Error, Obstacle, Promise, Restoration};
 use super::Bench;
 use crate::judge::Irreversible;
