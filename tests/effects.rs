@@ -51,6 +51,7 @@ fn operands_and_redirects() {
             ("chmod -R go-w src", "chmod src"),
             ("sed -n 'w out' notes.txt", "create out"),
             ("gzip -k app.log; gunzip old.log.gz", "create app.log.gz, create old.log, delete old.log.gz"),
+            ("ln -s ../src docs/in && gzip -rf docs", "create docs/in, …"),
             ("split -l 3 notes.txt p", "create paa, create pab"),
             ("true || rm notes.txt", "delete notes.txt, …"),
         ],
@@ -61,12 +62,17 @@ fn operands_and_redirects() {
 fn copies_and_moves() {
     let sandbox = Sandbox::new();
     sandbox.write("backup/src/main.py", "old");
+    for (folder, mode) in [("build", 0o700), ("docs", 0o755)] {
+        fs::set_permissions(sandbox.path(folder), fs::Permissions::from_mode(mode)).unwrap();
+    }
     assert_effects(
         &sandbox,
         &[
             ("cp notes.txt data.csv docs", "create docs/data.csv, create docs/notes.txt"),
             ("cp -r src backup", "create backup/src/util.py, overwrite backup/src/main.py"),
             ("cp -r src/. docs", "create docs/main.py, create docs/util.py"),
+            ("cp -a build/. docs", "chmod docs, create docs/out.o"),
+            ("cp -r src src/again", "…"),
             ("cp -n notes.txt data.csv", ""),
             ("mv notes.txt data.csv", "move notes.txt data.csv, overwrite data.csv"),
             ("mv notes.txt missing/", ""),

@@ -134,6 +134,57 @@ fn nothing_is_kept_of_a_shredded_file_or_with_no_undo() {
 }
 
 #[test]
+fn shredding_a_file_destroys_the_copies_that_earlier_snapshots_hold() {
+    let sandbox = sandbox();
+    says(&sandbox, &["--yes", "echo more | tee -a notes.txt docs/guide.md"], 0);
+    fs::rename(sandbox.path("notes.txt"), sandbox.path("secret.txt")).unwrap();
+    destroy(&sandbox, &["--no-undo", "shred -u secret.txt"]);
+    for entry in walkdir::WalkDir::new(sandbox.state("snapshots")).into_iter().map(Result::unwrap) {
+        assert!(entry.path().is_dir() || !sandbox.read(entry.path()).contains("buy milk"));
+    }
+    assert_says(&sandbox, &["undo", "--yes"], 1, "notes.txt is missing from the snapshot");
+    assert_eq!(sandbox.read("docs/guide.md"), "# Guide\n");
+}
+
+#[test]
+fn work_that_git_throws_away_comes_back() {
+    let sandbox = Sandbox::new().with_env("OTERMINUS_SCOPE", "extended");
+    sandbox.write("notes.txt", "edited\n");
+    sandbox.write("src/new.py", "untracked\n");
+    let before = Tree::of(&sandbox.project).without(".git");
+    let take_back = |line, promise| {
+        assert_says(&sandbox, &["--dry-run", line], 0, promise);
+        destroy(&sandbox, &[line]);
+        assert_ne!(Tree::of(&sandbox.project).without(".git"), before, "{line}");
+        says(&sandbox, &["undo", "--yes"], 0);
+        assert_eq!(Tree::of(&sandbox.project).without(".git"), before, "{line}");
+    };
+    for line in ["git clean -fd", "git restore .", "git reset --hard"] {
+        take_back(line, "can be undone");
+    }
+    sandbox.git(&["add", "."]);
+    take_back("git reset --hard", "undo restores the files, but not the git repository");
+    assert_says(&sandbox, &["--dry-run", "git rm -f notes.txt && shred run.sh"], 0, "meant to destroy");
+}
+
+#[test]
+fn extraction_and_copying_over_a_folder_are_undone_to_its_mode_and_time() {
+    let sandbox = sandbox();
+    let script = "mkdir -p docs/empty new/empty && echo new > new/guide.md && chmod 700 new && tar -cf new.tar -C new . \
+        && touch -t 202001010000 docs/empty docs";
+    assert!(sandbox.program("sh").args(["-c", script]).status().unwrap().success());
+    let time = || fs::metadata(sandbox.path("docs/empty")).unwrap().mtime();
+    let (before, time_before) = (Tree::of(&sandbox.project), time());
+    for line in ["tar -xf new.tar -C docs", "cp -a new/. docs"] {
+        destroy(&sandbox, &[line]);
+        assert_ne!(time(), time_before);
+        says(&sandbox, &["undo", "--yes"], 0);
+        before.assert_is(&sandbox.project);
+        assert_eq!(time(), time_before, "{line}");
+    }
+}
+
+#[test]
 fn a_large_deletion_says_that_its_space_is_held() {
     let sandbox = sandbox();
     fs::File::create(sandbox.path("big.iso")).unwrap().set_len(500 << 20).unwrap();

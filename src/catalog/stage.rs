@@ -77,7 +77,7 @@ impl Arg {
     }
 
     pub fn means(&self, meaning: Meaning) -> bool {
-        self.flag().is_some_and(|flag| flag.means == Some(meaning))
+        self.flag().is_some_and(|flag| flag.means.is_some_and(|own| own.covers(meaning)))
     }
 
     pub fn is_default(&self) -> bool {

@@ -146,6 +146,8 @@ pub enum Behaviour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Meaning {
+    /// Both `Recursive` and `Preserve`.
+    Archive,
     Batch,
     Bytes,
     Create,
@@ -176,6 +178,7 @@ pub enum Meaning {
     OnlyIgnored,
     Parents,
     Pieces,
+    Preserve,
     Print,
     Recursive,
     RemoveSources,
@@ -192,6 +195,12 @@ pub enum Meaning {
     Update,
     Width,
     Worktree,
+}
+
+impl Meaning {
+    pub fn covers(self, other: Self) -> bool {
+        self == other || (self == Self::Archive && matches!(other, Self::Recursive | Self::Preserve))
+    }
 }
 
 impl Risk {

@@ -36,6 +36,10 @@ pub struct Effects {
     pub list: Vec<Effect>,
     /// The deleted paths at which the line then puts something new.
     pub replaced: HashSet<PathBuf>,
+    /// Existing folders that get the times and owner of another, which is too slight a change to list.
+    pub restamped: Vec<PathBuf>,
+    /// The files whose content is meant to be beyond recovery.
+    pub shredded: Vec<PathBuf>,
     /// Why `list` may miss something or hold too much.
     pub gap: Option<String>,
     /// Why restoring the listed paths would not undo the line.
@@ -54,14 +58,15 @@ pub struct Tally {
     pub bytes: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// The gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Irreversible {
     #[error("it is meant to destroy data for good")]
     Shredded,
-    #[error("it changes the git repository")]
-    Repository,
     #[error("it changes more than files")]
     NotFiles,
+    #[error("it changes the git repository")]
+    Repository,
 }
 
 impl Effects {

@@ -27,12 +27,13 @@ pub fn confirm_and_run(
     match undo::save(confirmed.judged(), run.id(), &session.settings) {
         Err(undo::Error::Interrupted) => return Ok(Finish::Unconfirmed(Response::Interrupted)),
         // The user agreed to a command that could be undone.
-        Err(why) if matches!(promise, Promise::Undoable { .. }) => {
+        Err(why) if promise.saves_files() => {
             user.warn(&format!(
                 "not run, as it could not be undone after all: {why}; --no-undo runs it anyway"
             ));
             return Ok(Finish::Stopped);
         }
+        Err(why @ undo::Error::Io { .. }) => user.warn(&why.to_string()),
         _ => {}
     }
     let ending = exec::run(&confirmed, &Limits::of(&session.settings), user);

@@ -41,7 +41,7 @@ impl Offer {
             None
         });
         let promise = answer.judged().map(|judged| undo::promise(judged, &session.settings));
-        let promised = matches!(promise, Some(Promise::Undoable { .. }));
+        let promised = promise.as_ref().is_some_and(Promise::saves_files);
         Self { line, run: run.map(|run| run.id()), promised, started: None }
     }
 

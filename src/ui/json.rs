@@ -66,6 +66,9 @@ fn undo(promise: Promise) -> Value {
     match promise {
         Promise::Nothing => Value::Null,
         Promise::Undoable { held } => json!({"possible": true, "bytes": held}),
+        Promise::FilesOnly => {
+            json!({"possible": false, "reason": "undo restores the files, but not the git repository"})
+        }
         Promise::Not(why) => json!({"possible": false, "reason": why.to_string()}),
     }
 }

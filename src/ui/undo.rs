@@ -28,6 +28,9 @@ pub fn promise(promise: &Promise) -> Option<String> {
     match promise {
         Promise::Nothing => None,
         Promise::Undoable { .. } => Some("can be undone".into()),
+        Promise::FilesOnly => Some(
+            style("undo restores the files, but not the git repository").for_stderr().yellow().to_string(),
+        ),
         Promise::Not(why) => {
             Some(format!("{}: {}", style("cannot be undone").for_stderr().yellow(), escape(&why.to_string())))
         }
@@ -68,6 +71,9 @@ pub fn restoration(plan: &Restoration, reversible: &Promise, host: &Host, width:
     }
     lines.extend(wrapped(&facts, width.saturating_sub(INDENT.len())));
     lines.extend(paths.iter().map(|path| format!("{INDENT}{path}")));
+    if header.files_only {
+        lines.push(labelled("note", Color::Yellow, "git's index and branches stay as they are now"));
+    }
     if !header.sealed {
         lines.push(labelled(
             "note",

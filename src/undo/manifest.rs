@@ -33,6 +33,9 @@ pub struct Header {
     pub undoes: Option<u64>,
     /// This run took `command` back, so undoing it does the command's work again.
     pub reversed: bool,
+    /// The command also changed a git repository, which an undo leaves as it is.
+    #[serde(default)]
+    pub files_only: bool,
     /// False until the end of the command has been seen.
     pub sealed: bool,
     /// The size of its blobs, linked or copied.
@@ -84,6 +87,7 @@ impl Header {
             cwd,
             undoes: None,
             reversed: false,
+            files_only: false,
             sealed: false,
             bytes: 0,
         }

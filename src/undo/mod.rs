@@ -10,6 +10,7 @@ mod node;
 mod plan;
 mod restoration;
 mod scope;
+mod shred;
 mod snapshot;
 mod store;
 mod survey;
@@ -40,7 +41,15 @@ pub enum Promise {
     Undoable {
         held: u64,
     },
+    /// The files that it destroys can be had back, but what it does to the git repository stays.
+    FilesOnly,
     Not(Obstacle),
+}
+
+impl Promise {
+    pub fn saves_files(&self) -> bool {
+        matches!(self, Self::Undoable { .. } | Self::FilesOnly)
+    }
 }
 
 /// Completes "cannot be undone: ". Paths in it are not yet escaped for a terminal.
@@ -98,6 +107,7 @@ impl Error {
 pub fn promise(judged: &Judged, settings: &Settings) -> Promise {
     match survey(judged, settings) {
         Ok(None) => Promise::Nothing,
+        Ok(Some(_)) if judged.effects().irreversible.is_some() => Promise::FilesOnly,
         Ok(Some(survey)) => Promise::Undoable { held: survey.held },
         Err(obstacle) => Promise::Not(obstacle),
     }
@@ -126,8 +136,10 @@ fn save_in(cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<
 }
 
 fn save_as(command: &str, cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+    shred::forget(&Store::of(settings), &judged.effects().shredded)?;
     let Some(survey) = survey(judged, settings)? else { return Ok(()) };
-    let header = Header::new(id, crate::redact::text(command).into_owned(), cwd.into());
+    let mut header = Header::new(id, crate::redact::text(command).into_owned(), cwd.into());
+    header.files_only = judged.effects().irreversible.is_some();
     snapshot::save(&Store::of(settings).lock()?, header, survey)
 }
 

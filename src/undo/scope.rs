@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Obstacle;
 use super::files::Mount;
+use super::node::Node;
 use crate::catalog::{Behaviour, Meaning, Risk, Stage};
-use crate::judge::{Action, Effect, Judged};
+use crate::judge::{Action, Effect, Irreversible, Judged};
 
 /// Each covers all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,8 +51,11 @@ impl Scope {
     /// `None` for a line that changes nothing.
     pub fn of(judged: &Judged) -> Result<Option<Self>, Obstacle> {
         let effects = judged.effects();
-        if let Some(reason) = effects.irreversible {
-            return Err(Obstacle::Irreversible(reason));
+        match effects.irreversible {
+            // Uncommitted work that git throws away is worth saving even though the rest stays done.
+            Some(Irreversible::Repository) if judged.destructive() && !effects.list.is_empty() => {}
+            Some(reason) => return Err(Obstacle::Irreversible(reason)),
+            None => {}
         }
         if !effects.is_complete() && (judged.risk() > Risk::Safe || !effects.list.is_empty()) {
             return Err(Obstacle::Unlisted);
@@ -71,7 +75,14 @@ impl Scope {
             return Err(Obstacle::Unlisted);
         }
         let removed = if judged.stages().any(minds_links) { Keep::Copy } else { Keep::Link };
-        Ok(Some(Self::of_effects(&effects.list, removed)))
+        if effects.restamped.is_empty() {
+            return Ok(Some(Self::of_effects(&effects.list, removed)));
+        }
+        // Nothing says when in the line a folder is restamped, so it counts as both first and last.
+        let stamp =
+            |path: &PathBuf| Effect { action: Action::Chmod { recursive: false }, path: path.clone() };
+        let stamps: Vec<_> = effects.restamped.iter().map(stamp).collect();
+        Ok(Some(Self::of_effects(&[&stamps[..], &effects.list, &stamps].concat(), removed)))
     }
 
     /// `removed` is how to keep a file that only loses its name.
@@ -91,13 +102,19 @@ impl Scope {
                 Action::Chmod { recursive: false } => scope.alter(path, Keep::Attributes, Extent::Alone),
                 Action::Move { to } => {
                     scope.unlink(to, removed, Extent::Growing);
+                    // A rename is recognised by its inode, which another name of the file could bring there too.
+                    let is_mistakable = || {
+                        let is_shared =
+                            Node::read(path).is_ok_and(|node| !node.is_folder() && node.links > 1);
+                        is_shared && [path, to].iter().any(|end| timeline.touches(end, |when| when != index))
+                    };
                     // Other effects on what is moved name it by a path that it does not have yet, or no longer.
                     if timeline.touches(path, |when| when < index)
                         || timeline.touches(to, |when| when > index)
                     {
                         scope.alter(path, Keep::Copy, Extent::Tree);
                         scope.unlink(path, Keep::Copy, Extent::Tree);
-                    } else if Mount::of(path) == Mount::of(to) {
+                    } else if Mount::of(path) == Mount::of(to) && !is_mistakable() {
                         scope.renames.push((path.clone(), to.clone()));
                     } else {
                         scope.unlink(path, removed, Extent::Tree);

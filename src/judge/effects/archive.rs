@@ -1,7 +1,6 @@
 //! Making and extracting tar and zip archives.
 
 use std::collections::HashSet;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::members::{self, Listing, MAX_MEMBERS, Member, Shape, Stop};
@@ -215,12 +214,8 @@ impl Inquiry<'_> {
         if is_fresh || !missing.is_empty() || extraction.stage.means(Meaning::NoClobber) {
             return;
         }
-        match (&member.shape, path.symlink_metadata()) {
-            (Shape::Folder(mode), Ok(now)) if now.is_dir() => {
-                if mode.is_some_and(|mode| mode & 0o777 != now.permissions().mode() & 0o777) {
-                    self.record(Action::Chmod { recursive: false }, path, None);
-                }
-            }
+        match &member.shape {
+            Shape::Folder(mode) if self.world.is_folder(path) => self.restamp(path, *mode),
             _ => {
                 self.guard(path, Aim::Itself);
                 self.put(path, made(path));

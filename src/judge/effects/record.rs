@@ -115,7 +115,23 @@ impl Inquiry<'_> {
     }
 
     pub fn irreversible(&mut self, why: Irreversible) {
-        self.found.effects.irreversible.get_or_insert(why);
+        let known = self.found.effects.irreversible.get_or_insert(why);
+        *known = why.min(*known);
+    }
+
+    /// The mode of what will be at `path`, unless the line itself makes it.
+    pub fn mode(&self, path: &Path) -> Option<u32> {
+        Some(self.world.on_disk(path)?.symlink_metadata().ok()?.mode())
+    }
+
+    /// An existing folder takes on the attributes of one that is copied or extracted over it.
+    pub fn restamp(&mut self, folder: &Path, mode: Option<u32>) {
+        if self.trial.is_none() {
+            self.found.effects.restamped.push(folder.into());
+        }
+        if mode.zip(self.mode(folder)).is_some_and(|(new, old)| (new ^ old) & 0o777 != 0) {
+            self.record(Action::Chmod { recursive: false }, folder, None);
+        }
     }
 
     /// A file that is changed in place changes under all its names, and nothing says where the others are.

@@ -13,6 +13,7 @@ use crate::judge::world::{Change, Node};
 struct Transfer {
     behaviour: Behaviour,
     recursive: bool,
+    preserves: bool,
     symbolic: bool,
     follows_source: bool,
     /// Whether an existing destination is replaced.
@@ -28,6 +29,7 @@ impl Inquiry<'_> {
         let transfer = Transfer {
             behaviour,
             recursive,
+            preserves: stage.means(Meaning::Preserve),
             symbolic: stage.means(Meaning::Symbolic),
             follows_source: behaviour == Behaviour::Copy && !recursive && !no_follow,
             replaces: overrides || (behaviour != Behaviour::Link && !stage.means(Meaning::NoClobber)),
@@ -97,12 +99,19 @@ impl Inquiry<'_> {
         }
         let Some((from, node)) = self.existing(source, transfer.follows_source) else { return };
         match (transfer.behaviour, node) {
+            // cp notices only when it meets its own copy, so how far it gets depends on the order of the entries.
+            (Behaviour::Copy, Node::Folder)
+                if transfer.recursive && destination != from && destination.starts_with(&from) =>
+            {
+                let why = "a folder is copied into itself, which stops partway";
+                if there.is_some() { self.found.unsure(why) } else { self.found.gap(why) }
+            }
             _ if destination.starts_with(&from) => {
                 self.found.warnings.add("the destination is the source, or inside it")
             }
             (Behaviour::Move, node) => self.move_one(&from, &node, destination),
             (Behaviour::Copy, Node::Folder) if transfer.recursive => {
-                self.copy_tree(&from, destination, transfer.replaces)
+                self.copy_tree(transfer, &from, destination)
             }
             (_, Node::Folder) => {
                 self.found.warnings.add(format_args!("{} is a folder", source.text.display()))
@@ -146,13 +155,16 @@ impl Inquiry<'_> {
     }
 
     /// Descends only where the destination exists already, since elsewhere one entry stands for the rest.
-    fn copy_tree(&mut self, from: &Path, to: &Path, replaces: bool) {
+    fn copy_tree(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
         let mut pending = vec![(from.to_owned(), to.to_owned())];
         while let Some((from, to)) = pending.pop().filter(|_| !self.is_late()) {
             if !self.world.is_folder(&from) || self.world.node(&to).is_none() {
-                self.copy_one(&from, &to, replaces);
+                self.copy_one(&from, &to, transfer.replaces);
             } else if self.world.is_folder(&self.real(to.as_ref(), true)) {
                 let to = self.real(to.as_ref(), true);
+                if transfer.preserves {
+                    self.restamp(&to, self.mode(&from));
+                }
                 let children = self.world.children(&from);
                 pending.extend(
                     children

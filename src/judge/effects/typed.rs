@@ -160,6 +160,9 @@ impl Inquiry<'_> {
             return;
         };
         self.mind_other_names(&path);
+        if self.trial.is_none() {
+            self.found.effects.shredded.extend(self.world.on_disk(&path));
+        }
         if !removes || name != path {
             self.put_file(&path);
         }

@@ -66,7 +66,9 @@ pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
 pub fn recursive(suspect: &Suspect) -> Option<Mend> {
     let stage = suspect.stage.as_ref().filter(|_| suspect.is_first)?;
     let entry = stage.entry;
-    let descends = |flag: &&Flag| flag.means == Some(Meaning::Recursive) || flag.key.contains("recursive");
+    let descends = |flag: &&Flag| {
+        flag.means.is_some_and(|own| own.covers(Meaning::Recursive)) || flag.key.contains("recursive")
+    };
     let flag = entry.flag("-r").filter(descends)?;
     if stage.flags().any(|flag| descends(&flag)) || stage.means(Meaning::Folders) {
         return None;

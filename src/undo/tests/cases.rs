@@ -85,6 +85,20 @@ fn a_later_write_through_another_link_does_not_reach_the_snapshot() {
 }
 
 #[test]
+fn two_names_of_one_file_that_take_each_others_place_are_undone_and_redone() {
+    for line in ["mv a c && mv b a", "rm a && mv b a"] {
+        let mut bench = Bench::with("echo first > a; ln a b");
+        let before = bench.tree();
+        let id = bench.run(line);
+        let after = bench.tree();
+        let undo = bench.undo(id);
+        bench.assert_is(&before);
+        bench.undo(undo);
+        bench.assert_is(&after);
+    }
+}
+
+#[test]
 fn a_command_that_changed_nothing_leaves_no_snapshot_and_no_link() {
     let mut bench = Bench::with("echo a > a");
     let before = bench.tree();

@@ -69,8 +69,12 @@ impl Bench {
 
     /// Saves and runs a line, as if the process died before the seal.
     fn start(&mut self, line: &str) -> u64 {
+        self.start_judged(line, &self.judge(line))
+    }
+
+    fn start_judged(&mut self, line: &str, judged: &Judged) -> u64 {
         self.last_id += 1;
-        super::save_in(&self.work, &self.judge(line), self.last_id, &self.settings).unwrap();
+        super::save_in(&self.work, judged, self.last_id, &self.settings).unwrap();
         self.shell(line);
         self.last_id
     }

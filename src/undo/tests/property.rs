@@ -16,6 +16,7 @@ use crate::judge::Outcome;
 use crate::syntax::{Shell, Word};
 
 const CASES: usize = 1000;
+const LANES: usize = 8;
 
 const NAMES: [&[u8]; 12] = [
     b"a",
@@ -185,7 +186,8 @@ fn trial(seed: u64) -> Option<Vec<String>> {
         return None;
     }
     let before = bench.tree();
-    let mut id = bench.run(&line);
+    let mut id = bench.start_judged(&line, &judged);
+    super::super::seal(id, &bench.settings).unwrap();
     let after = bench.tree();
     if after == before {
         return None;
@@ -202,10 +204,19 @@ fn trial(seed: u64) -> Option<Vec<String>> {
     Some(Vec::new())
 }
 
+/// `UNDO_SEED=1000000 cargo test every_promised` tries other trees.
 #[test]
 fn every_promised_undo_gives_the_identical_tree() {
-    let first_seed = std::env::var("UNDO_SEED").map_or(0, |seed| seed.parse().unwrap());
-    let results: Vec<_> = (first_seed..).take(CASES * 5).filter_map(trial).take(CASES).collect();
+    let first_seed: u64 = std::env::var("UNDO_SEED").map_or(0, |seed| seed.parse().unwrap());
+    // Each lane has seeds of its own, so the cases are the same however the threads are scheduled.
+    let lane = |lane| {
+        let seeds = (first_seed + lane..).step_by(LANES).take(CASES / LANES * 5);
+        seeds.filter_map(trial).take(CASES / LANES).collect::<Vec<_>>()
+    };
+    let results: Vec<_> = std::thread::scope(|threads| {
+        let lanes: [_; LANES] = std::array::from_fn(|number| threads.spawn(move || lane(number as u64)));
+        lanes.into_iter().flat_map(|lane| lane.join().unwrap()).collect()
+    });
     assert_eq!(results.len(), CASES, "too few lines were promised an undo");
     let failures = results.concat();
     assert!(failures.is_empty(), "{} of {CASES} failed:\n{}", failures.len(), failures.join("\n"));
