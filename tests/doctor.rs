@@ -72,11 +72,14 @@ fn bad_settings_and_an_unwritable_log_fail() {
     let sandbox = Sandbox::empty();
     sandbox.write(sandbox.state("config.json"), "{\"scope\": ");
     assert_reports(&sandbox, 1, &["settings fail", "not valid JSON"]);
+    sandbox.write(sandbox.state("config.json"), "{\n  // mine\n}");
+    assert_reports(&sandbox, 1, &["line 2", "JSON has no comments"]);
     sandbox.write(
         sandbox.state("config.json"),
         r#"{"auto_execute_safe": true, "audit_log_path": "config.json/log"}"#,
     );
-    assert_reports(&sandbox, 1, &["settings warn auto_execute_safe", "audit fail"]);
+    sandbox.write(sandbox.state("snapshots"), "a file in the way");
+    assert_reports(&sandbox, 1, &["settings warn auto_execute_safe", "audit fail", "undo fail"]);
     let text = sandbox.oterminus(&["doctor"]).assert().code(1).get_output().stdout.clone();
     assert!(String::from_utf8(text).unwrap().contains("FAIL  audit"));
 }

@@ -48,7 +48,18 @@ pub(super) fn read(path: &Path) -> Result<Document, Error> {
         Ok(_) => {
             return Err(malformed("must hold one JSON object, such as {\"scope\": \"extended\"}".into()));
         }
-        Err(cause) => return Err(malformed(format!("is not valid JSON ({cause})"))),
+        Err(cause) => {
+            let rest = text
+                .lines()
+                .nth(cause.line().saturating_sub(1))
+                .and_then(|line| line.get(cause.column().saturating_sub(1)..));
+            let hint = if rest.is_some_and(|rest| rest.starts_with(['/', '#'])) {
+                ": JSON has no comments"
+            } else {
+                ""
+            };
+            return Err(malformed(format!("is not valid JSON ({cause}{hint})")));
+        }
     };
     let is_ours = |version: &Value| version.to_string().trim_matches('"').parse() == Ok(VERSION as f64);
     match document.get(VERSION_KEY).filter(|version| !version.is_null() && !is_ours(version)) {

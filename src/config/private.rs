@@ -36,7 +36,8 @@ pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     create_folder(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    // The full error would name the draft, which means nothing to the user.
+    let mut draft = tempfile::NamedTempFile::new_in(folder).map_err(|error| error.kind())?;
     draft.write_all(content)?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;

@@ -27,7 +27,7 @@ pub fn settings(settings: &Settings) -> Vec<Finding> {
 }
 
 /// Nothing runs without the audit log, while a lost history stops nothing.
-pub fn logs(settings: &Settings) -> [Finding; 2] {
+pub fn stores(settings: &Settings) -> [Finding; 3] {
     let check = |name, is_on: bool, path: &Path, setting, status| match writable(path) {
         _ if !is_on => Finding::ok(name, "not kept"),
         Ok(()) => Finding::ok(name, path.display()),
@@ -39,7 +39,24 @@ pub fn logs(settings: &Settings) -> [Finding; 2] {
     [
         check("audit", settings.audit_enabled, &settings.audit_log_path, "audit_log_path", Health::Fail),
         check("history file", settings.history_enabled, &settings.history_path, "history_path", Health::Warn),
+        snapshots(settings),
     ]
+}
+
+/// A command whose preview promised undo does not run without its snapshot.
+fn snapshots(settings: &Settings) -> Finding {
+    let folder = settings.paths.snapshots();
+    match writable(&folder.join("lock")) {
+        _ if !settings.undo_enabled => Finding::ok("undo", "turned off"),
+        Ok(()) => Finding::ok("undo", folder.display()),
+        Err(why) => {
+            let message = format!(
+                "cannot write to {}: {why}; mend that, or set undo_enabled to false",
+                folder.display()
+            );
+            Finding::problem("undo", Health::Fail, message)
+        }
+    }
 }
 
 /// Whether the file could be appended to or created, found without doing either.

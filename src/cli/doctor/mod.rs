@@ -87,7 +87,7 @@ fn examine() -> Vec<Finding> {
             found.extend(files::settings(&settings));
             found.extend(shell::widget(&host, &settings));
             found.extend(models::readiness(&host, &settings));
-            found.extend(files::logs(&settings));
+            found.extend(files::stores(&settings));
             found.extend(files::catalogue(&host, &settings));
         }
         // The other checks would report on defaults that are not the user's.
