@@ -230,6 +230,17 @@ fn crowded() -> Sandbox {
     sandbox.with_env("OTERMINUS_PREVIEW_BUDGET_MS", "60000")
 }
 
+#[test]
+fn a_deletion_that_was_too_large_to_preview_is_saved_all_the_same() {
+    let sandbox = crowded().with_env("OTERMINUS_PREVIEW_BUDGET_MS", "1");
+    let before = Tree::of(&sandbox.project);
+    let mut terminal = asked_to_destroy(&sandbox, &["rm -r many"]);
+    terminal.wait_for("cannot be undone").send("EXECUTE\r").wait_for("can be undone after all");
+    assert!(terminal.wait_for_exit().success() && !sandbox.path("many").exists());
+    says(&sandbox, &["undo", "--yes"], 0);
+    before.assert_is(&sandbox.project);
+}
+
 fn spawn(sandbox: &Sandbox, args: &[&str]) -> Child {
     sandbox.program("oterminus").args(args).stderr(Stdio::null()).spawn().unwrap()
 }

@@ -37,17 +37,17 @@ pub struct Judge<'a> {
     host: &'a Host,
     catalog: &'a Catalog,
     settings: &'a Settings,
-    whole_archives: bool,
+    is_thorough: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(host: &'a Host, catalog: &'a Catalog, settings: &'a Settings) -> Self {
-        Self { host, catalog, settings, whole_archives: false }
+        Self { host, catalog, settings, is_thorough: false }
     }
 
-    /// A judge for the moment before running, which checks every member of an archive however long it takes.
+    /// A judge for the moment before running. It has more time, and checks every member of an archive.
     pub fn thorough(self) -> Self {
-        Self { whole_archives: true, ..self }
+        Self { is_thorough: true, ..self }
     }
 
     pub fn line(&self, line: &Line) -> Judged {
@@ -75,9 +75,9 @@ impl<'a> Judge<'a> {
 
     fn inquiry(&self) -> Inquiry<'a> {
         const AN_HOUR: u64 = 3_600_000;
-        Inquiry::new(
-            *self,
-            Instant::now() + Duration::from_millis(self.settings.preview_budget_ms.min(AN_HOUR)),
-        )
+        const THOROUGH: u64 = 10_000;
+        let least = if self.is_thorough { THOROUGH } else { 0 };
+        let budget = Duration::from_millis(self.settings.preview_budget_ms.clamp(least, AN_HOUR));
+        Inquiry::new(*self, Instant::now() + budget)
     }
 }

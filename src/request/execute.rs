@@ -34,6 +34,10 @@ pub fn confirm_and_run(
             return Ok(Finish::Stopped);
         }
         Err(why @ undo::Error::Io { .. }) => user.warn(&why.to_string()),
+        Ok(true) if !promise.saves_files() => user.warn(&format!(
+            "this can be undone after all; `oterminus undo --purge {}` frees the space that takes",
+            run.id()
+        )),
         _ => {}
     }
     let ending = exec::run(&confirmed, &Limits::of(&session.settings), user);

@@ -115,13 +115,13 @@ pub fn promise(judged: &Judged, settings: &Settings) -> Promise {
 
 /// Saves what the line will change, as the snapshot of run `id`. Call it just before the line runs.
 ///
-/// For a line that changes no file it does nothing. After an error nothing is left of the snapshot.
-pub fn save(judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+/// For a line that changes no file it does nothing, and gives false. After an error nothing is left of the snapshot.
+pub fn save(judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
     save_in(&std::env::current_dir().unwrap_or_default(), judged, id, settings)
 }
 
 /// As [`save`], for a line whose text must not be kept.
-pub fn save_unnamed(judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+pub fn save_unnamed(judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
     save_as(
         "(a line that began with a space)",
         &std::env::current_dir().unwrap_or_default(),
@@ -131,16 +131,16 @@ pub fn save_unnamed(judged: &Judged, id: u64, settings: &Settings) -> Result<(),
     )
 }
 
-fn save_in(cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+fn save_in(cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
     save_as(&judged.command(Shell::Posix).unwrap_or_default(), cwd, judged, id, settings)
 }
 
-fn save_as(command: &str, cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<(), Error> {
+fn save_as(command: &str, cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
     shred::forget(&Store::of(settings), &judged.effects().shredded)?;
-    let Some(survey) = survey(judged, settings)? else { return Ok(()) };
+    let Some(survey) = survey(judged, settings)? else { return Ok(false) };
     let mut header = Header::new(id, crate::redact::text(command).into_owned(), cwd.into());
     header.files_only = judged.effects().irreversible.is_some();
-    snapshot::save(&Store::of(settings).lock()?, header, survey)
+    snapshot::save(&Store::of(settings).lock()?, header, survey).map(|()| true)
 }
 
 /// Records what the line did. Call it once the line has ended, from this process or another.
