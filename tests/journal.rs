@@ -55,6 +55,7 @@ fn status_and_tail_describe_the_log() {
     let tail = sandbox.prints(&["audit", "tail"]);
     assert_eq!(tail.lines().count(), 10);
     assert!(tail.lines().next().unwrap().contains("mkdir d3"), "{tail}");
+    assert_eq!(sandbox.prints(&["audit", "tail", "0"]), "");
     let raw = sandbox.prints(&["audit", "tail", "3", "--json"]);
     assert!(sandbox.read(sandbox.state("audit.jsonl")).ends_with(&raw) && raw.lines().count() == 3);
 }

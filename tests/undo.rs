@@ -57,6 +57,7 @@ fn a_move_is_undone_and_redone_with_no_terminal() {
     before.assert_is(&sandbox.project);
     assert_says(&sandbox, &["undo", "--yes"], 1, "`oterminus undo 2` takes that undo back");
     assert_says(&sandbox, &["undo", "1"], 1, "already been undone");
+    assert_says(&sandbox, &["rerun", "2"], 2, "was an undo");
     assert_says(&sandbox, &["undo", "2", "--yes"], 0, "redo mv notes.txt docs/");
     after.assert_is(&sandbox.project);
 }
@@ -200,6 +201,17 @@ fn a_line_is_not_run_once_its_promise_cannot_be_kept() {
     terminal.send("EXECUTE\r").wait_for("--no-undo runs it anyway");
     assert_eq!(terminal.wait_for_exit().exit_code(), 126);
     assert_eq!(sandbox.read("notes.txt"), "buy milk\n");
+}
+
+#[test]
+fn the_folder_that_the_user_is_in_can_be_brought_back() {
+    let sandbox = sandbox();
+    let before = Tree::of(&sandbox.project);
+    let script = "cd docs && oterminus rm -r ../docs && oterminus undo --yes";
+    let mut terminal = Terminal::start(sandbox.program("sh").args(["-c", script]));
+    terminal.wait_for("Type EXECUTE").send("EXECUTE\r");
+    assert!(terminal.wait_for_exit().success(), "{}", terminal.screen());
+    before.assert_is(&sandbox.project);
 }
 
 #[test]

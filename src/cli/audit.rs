@@ -86,7 +86,7 @@ fn tail(log: &Log, count: usize, as_json: bool) -> anyhow::Result<()> {
     events.reverse();
     ui::print(&if as_json {
         events.iter().map(|(_, line)| format!("{line}\n")).collect()
-    } else if events.is_empty() {
+    } else if events.is_empty() && count > 0 {
         "The audit log has no events.\n".into()
     } else {
         ui::columns("", &events.iter().map(|(event, _)| records::event_row(event)).collect::<Vec<_>>())

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 
 use super::one_shot::Options;
-use super::{Status, history};
+use super::{Status, history, undo};
 use crate::request::{Answer, Session};
 use crate::ui;
 
@@ -28,6 +28,10 @@ impl Rerun {
             "request {id} cannot be rerun, because part of it was redacted before it was stored; type it again"
         );
         let plan = entry.plan;
+        anyhow::ensure!(
+            plan.origin.is_some() || !plan.input.starts_with(undo::RECORDED_AS),
+            "{id} was an undo, which is not rerun; `oterminus undo --list` shows what can be undone"
+        );
         ui::report(&format!("  {id}: {}\n", ui::escape(&plan.input)));
         if !plan.cwd.is_empty() && Path::new(&plan.cwd) != session.host.cwd {
             ui::warn(format_args!("it was asked in {}, and now applies to this folder", plan.cwd));

@@ -6,8 +6,12 @@ use super::Status;
 use crate::exec::Consent;
 use crate::journal::{Ending, Planned};
 use crate::request::{Response, Session, User};
+use crate::syntax::Host;
 use crate::ui::{self, Terminal, View};
 use crate::undo::{Error, Header, Promise, Restoration, Store};
+
+/// How the journal's record of an undo begins.
+pub const RECORDED_AS: &str = "oterminus undo";
 
 #[derive(Debug, Args)]
 pub struct Undo {
@@ -32,7 +36,8 @@ pub struct Undo {
 
 impl Undo {
     pub fn run(self) -> anyhow::Result<Status> {
-        let session = super::session(None)?;
+        // The command to be undone may have deleted the very folder that the user is in.
+        let session = super::session_at(Host::current().unwrap_or_else(|_| Host::at("/".into())), None)?;
         let store = Store::of(&session.settings);
         let result = match self {
             Self { list: true, .. } => list(&store),
@@ -67,7 +72,7 @@ impl Undo {
             () if loses_work => Terminal::new(View::Preview).confirm(Consent::DESTRUCTIVE),
             () => self.agrees(if plan.header.reversed { "  Redo it?" } else { "  Undo it?" }),
         };
-        let command = format!("oterminus undo {id}{}", if self.force { " --force" } else { "" });
+        let command = format!("{RECORDED_AS} {id}{}", if self.force { " --force" } else { "" });
         recorded(command, session, ask, |run| {
             plan.apply(store, run)?;
             if is_idle {
@@ -89,7 +94,7 @@ impl Undo {
         }
         let what = format!("{} ({})", ui::count(ids.len() as u64, "snapshot"), ui::size(bytes));
         let command =
-            format!("oterminus undo --purge{}", self.id.map(|id| format!(" {id}")).unwrap_or_default());
+            format!("{RECORDED_AS} --purge{}", self.id.map(|id| format!(" {id}")).unwrap_or_default());
         recorded(
             command,
             session,

@@ -38,7 +38,7 @@ pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
     create_folder(folder)?;
     // The full error would name the draft, which means nothing to the user.
     let mut draft = tempfile::NamedTempFile::new_in(folder).map_err(|error| error.kind())?;
-    draft.write_all(content)?;
+    draft.as_file_mut().write_all(content)?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     File::open(folder)?.sync_all()
