@@ -4,6 +4,7 @@
 //! and hashes stay readable.
 
 mod named;
+mod piped;
 mod programs;
 mod shapes;
 mod words;
@@ -66,7 +67,7 @@ fn stands_alone(text: &str, place: &Range<usize>) -> bool {
 
 fn spans(text: &str, catalog: &Catalog) -> Spans {
     let mut found = Spans::new();
-    for find in [shapes::tokens, shapes::url_passwords, shapes::private_keys, named::values] {
+    for find in [shapes::tokens, shapes::url_passwords, shapes::private_keys, named::values, piped::values] {
         find(text, &mut found);
     }
     programs::arguments(text, catalog, &mut found);
@@ -127,6 +128,8 @@ mod tests {
         sshpass -p «hunter2» ssh -p 2222 host
         docker login -u me -p «hunter2»; docker run -p 80:80 web
         curl example.com/file -fsSLu «me:hunter2» -Xu --user='«a b»' | sort -u a
+        cd x; echo «hunter2» | sudo -S ls | wc -l
+        printf '%s\n' "«a b»" | docker login --password-stdin
         sudo unzip -qP«hunter2» a.zip; zip --passw «x» a.zip b
         echo '«-----BEGIN RSA PRIVATE KEY----- MIIE -----END RSA PRIVATE KEY-----»' > key"#;
 
@@ -138,6 +141,7 @@ mod tests {
         find files with password in the name
         cat secrets.txt: no such file
         mysql -p shop
+        echo text | sudo tee -a notes; echo "$TOKEN" | docker login --password-stdin
         cd sk-learn-examples-and-notebooks/task-1234567890abcdefghij
         curl https://example.com:8080/a@b ssh://git@example.com/x
         run --password-file pw.txt --max-tokens 5 --no-password host TOKEN_PATH=/a PWD=/b
@@ -192,8 +196,9 @@ mod tests {
     #[test]
     fn no_text_panics() {
         let pieces: Vec<_> =
-            "'|\"|\\| |=|:|é|😀|@|/|://|-p|--token|password|mysql|unzip|-P|ghp_|$|&|-----BEGIN |is"
+            "'|\"|\\| |=|:|é|😀|@|/|://|-p|--token|password|mysql|unzip|-P|ghp_|$|&|-----BEGIN |is|echo "
                 .split('|')
+                .chain(["| sudo -S"])
                 .collect();
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..20_000 {
