@@ -84,3 +84,22 @@ fn no_pack_lowers_a_risk_or_unprotects_a_path() {
         assert_ne!(outcome(&sandbox, line), "run", "{line}");
     }
 }
+
+#[test]
+fn project_health_comes_from_the_manifest_and_warns_that_it_runs_the_projects_code() {
+    let scripts = r#"{"scripts": {"test": "a", "lint": "b", "format:check": "c"}}"#;
+    for (manifest, content, commands) in [
+        ("Cargo.toml", "", ["cargo test", "cargo clippy", "cargo fmt --check"]),
+        ("go.mod", "", ["go test ./...", "go vet ./...", "gofmt -l ."]),
+        ("pyproject.toml", "", ["pytest", "ruff check", "ruff format --check"]),
+        ("package.json", scripts, ["npm run test", "npm run lint", "npm run format:check"]),
+        ("Makefile", "test:\nlint:\nfmt-check:\n", ["make test", "make lint", "make fmt-check"]),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox.write(manifest, content);
+        let replies = ["run the tests", "lint", "check formatting"]
+            .map(|request| sandbox.json(&["--dry-run", "--json", request]));
+        assert_eq!(replies.each_ref().map(|reply| reply["command"].as_str().unwrap_or_default()), commands);
+        assert!(replies[0]["warnings"].to_string().contains("project's own code"), "{}", replies[0]);
+    }
+}
