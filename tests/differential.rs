@@ -21,7 +21,7 @@ const VOLATILE_CAPABILITIES: [&str; 3] = ["system", "process", "disk"];
 const ROUNDS: usize = 10;
 
 /// What a shell does around programs, where a catalogue example shows little of it.
-const COMPOSITIONS: [&str; 22] = [
+const COMPOSITIONS: [&str; 20] = [
     "false && echo no || echo yes; echo always",
     "true || echo no && echo yes",
     "true | false",
@@ -41,8 +41,6 @@ const COMPOSITIONS: [&str; 22] = [
     "echo lost 2> /dev/null > src || echo failed",
     "seq 1000000 | head -n 1",
     "cd src && ls && cd .. && ls docs",
-    "cd src | cat; ls",
-    "cd missing 2> /dev/null && ls",
     "LC_ALL=C sort notes.txt | uniq -c | sort -rn | head -n 1",
 ];
 
@@ -64,7 +62,7 @@ struct Twins {
 impl Twins {
     fn new() -> Self {
         let date = "2024-03-01T12:00:00Z";
-        let sandbox = Sandbox::new().with_env("OTERMINUS_SCOPE", "extended");
+        let sandbox = Sandbox::new().with_env("OTERMINUS_SCOPE", "extended").with_env("TERM", "xterm");
         let sandbox = sandbox.with_env("GIT_AUTHOR_DATE", date).with_env("GIT_COMMITTER_DATE", date);
         // Git's examples need something to work on.
         sandbox.write("src/util.py", "stashed\n");

@@ -275,6 +275,13 @@ fn where_no_shell_could_continue_it_ctrl_z_does_nothing() {
 }
 
 #[test]
+fn a_search_of_command_lines_does_not_find_the_request() {
+    let sandbox = sandbox();
+    let unique = sandbox.project.to_str().unwrap();
+    sandbox.oterminus(&["--yes", "pgrep", "-f", unique]).assert().code(1).stdout("");
+}
+
+#[test]
 fn clear_is_built_in() {
     let sandbox = with_script("clear", "echo a program ran");
     let terminal = at_terminal(&sandbox, "clear; echo alone");

@@ -9,6 +9,7 @@ mod runner;
 mod signals;
 mod streams;
 mod terminal;
+mod title;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -18,6 +19,7 @@ use nix::sys::signal::Signal;
 pub use consent::{Confirmed, Consent};
 pub use terminal::Terminal as Tty;
 
+use crate::catalog::Capability;
 use crate::config::Settings;
 use crate::syntax::Stream;
 
@@ -78,6 +80,9 @@ impl Ending {
 pub fn run(confirmed: &Confirmed, limits: &Limits, supervisor: &mut dyn Supervisor) -> Ending {
     // What we have printed must come before what the child prints.
     let _ = io::stdout().flush();
+    if confirmed.judged().stages().any(|stage| stage.entry.capability == Capability::Process) {
+        title::hide_arguments();
+    }
     runner::run(confirmed.judged(), limits, supervisor).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "oterminus: cannot run the command: {error}");
         Ending::Exited(CANNOT_RUN)
