@@ -1,13 +1,13 @@
 //! The built-in planner. It answers only when a rule accounts for every meaningful word of the request.
 
-mod build;
+pub(super) mod build;
 pub(super) mod english;
 mod examples;
-mod output;
-mod packs;
+pub(super) mod output;
+pub(super) mod packs;
 mod precedence;
-mod rule;
-mod slots;
+pub(super) mod rule;
+pub(super) mod slots;
 #[cfg(test)]
 pub(super) mod tests;
 

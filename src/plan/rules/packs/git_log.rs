@@ -11,7 +11,7 @@ pub const SIGNS: &[Concept] = &[
 ];
 const LATEST: Concept = "last/latest/newest/previous/current/head/recent, most recent/recently";
 const ONE_LINE: Concept = "oneline/short/brief/compact/briefly/condensed/format/form, one/single line each/per? commit?, one per line, one liners";
-const TOUCHING: Concept =
+pub const TOUCHING: Concept =
     "touch~/change~/modify~/affect~/edit~/involve~/made/make/done/went/happened/landed/committed/authored";
 
 pub const RULES: &[Rule] = &[
@@ -107,7 +107,7 @@ fn one_commit(w: &mut Words) -> Option<Line> {
     if extent == Some("--name-only") { Some(counted(command, w)) } else { answer(command) }
 }
 
-fn author(w: &mut Words) -> Option<String> {
+pub fn author(w: &mut Words) -> Option<String> {
     let person = |c: &mut Cursor| {
         let is_known = path::existing(&mut { *c }).is_some() || reference(&mut { *c }).is_some();
         let first = c
@@ -140,7 +140,7 @@ fn author(w: &mut Words) -> Option<String> {
 }
 
 /// Options that choose commits by what they say or do.
-fn searches(w: &mut Words) -> Option<Vec<String>> {
+pub fn searches(w: &mut Words) -> Option<Vec<String>> {
     let text = |c: &mut Cursor| {
         pattern::term(c, Cue::Strong).filter(|found| matches!(found.terms.as_slice(), [Term::Text(_)]))
     };

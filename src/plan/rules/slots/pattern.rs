@@ -65,7 +65,7 @@ pub fn escape(text: &str, special: &str) -> String {
 }
 
 pub const BASIC_SPECIALS: &str = r"\.*[^$";
-const EXTENDED_SPECIALS: &str = r"\.*[^$+?(){|";
+pub const EXTENDED_SPECIALS: &str = r"\.*[^$+?(){|";
 
 impl Pattern {
     pub fn text(text: &str) -> Self {

@@ -26,7 +26,7 @@ const ENTRIES: [(Concept, Entry); 5] = [
 ];
 const BROKEN: Concept = "broken/dangling/dead, point~/lead~/go~ to? nowhere/nothing, \
     target+ is/are? missing/gone, target+ doesnt/dont exist, target+ no longer exist+";
-const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, not recursive/recursively, no recursion, \
+pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, not recursive/recursively, no recursion, \
     dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, directly/immediate/immediately, \
     not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/subdirectory+/subdir+, \
     not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level deep/down/only, \
