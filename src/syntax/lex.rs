@@ -1,7 +1,7 @@
 //! Splits a line into words and operators, in one pass and without recursion.
 
 use super::word::{is_name, is_name_char};
-use super::{Construct, Malformed, Part, Stream, When, Word, braces};
+use super::{Construct, Malformed, Part, Stream, When, Word, braces, split_assignment};
 
 pub enum Token {
     /// `source` is the text as typed, which decides whether it is a keyword or an assignment.
@@ -52,8 +52,9 @@ pub struct Lexed {
     pub comment: Option<String>,
 }
 
-pub fn lex(text: &str) -> Result<Lexed, Malformed> {
-    let mut lexer = Lexer { rest: text, out: Lexed::default() };
+/// With `verbatim`, an argument that is outside the subset becomes one foreign part, and is not noted.
+pub fn lex(text: &str, verbatim: bool) -> Result<Lexed, Malformed> {
+    let mut lexer = Lexer { rest: text, verbatim, out: Lexed::default() };
     loop {
         lexer.take_while(|c| c == ' ' || c == '\t');
         if lexer.eat("\\\n") {
@@ -74,6 +75,7 @@ pub fn lex(text: &str) -> Result<Lexed, Malformed> {
 
 struct Lexer<'a> {
     rest: &'a str,
+    verbatim: bool,
     out: Lexed,
 }
 
@@ -181,13 +183,19 @@ impl<'a> Lexer<'a> {
     }
 
     fn word(&mut self) -> Result<(), Malformed> {
-        let start = self.rest;
+        let (start, noted) = (self.rest, self.out.foreign.len());
         let mut atoms = Vec::new();
         while self.at_process_substitution() || self.peek().is_some_and(|c| !ends_word(c)) {
             self.atom(&mut atoms)?;
         }
         let source = self.since(start);
-        for word in braces::words(atoms, &mut self.out.foreign) {
+        let mut words = braces::words(atoms, &mut self.out.foreign);
+        if self.verbatim && self.out.foreign.len() > noted && split_assignment(source.as_ref()).is_none() {
+            self.out.foreign.truncate(noted);
+            words = vec![Word::default()];
+            words[0].push(Part::Foreign(source.into()));
+        }
+        for word in words {
             self.out.tokens.push(Token::Word { word, source: source.into() });
         }
         Ok(())

@@ -20,7 +20,7 @@ pub use glob::leads_to;
 pub use hidden::is_hidden_char;
 pub use host::Host;
 pub use line::{Command, Line, Pipeline, Redirect, Stream, When};
-pub use parse::{Parsed, check_characters, parse};
+pub use parse::{Parsed, check_characters, parse, parse_as_typed};
 pub use problem::{Construct, MAX_LINE_BYTES, Malformed};
 pub use quote::Shell;
 pub use word::{Part, Word, split_assignment};

@@ -21,8 +21,18 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str) -> Result<Parsed, Malformed> {
+    read(text, false)
+}
+
+/// A line to be edited and rendered again, with each word that is outside the subset kept as it was typed.
+/// `None` if more than words is outside it. Only its text is fit to be judged.
+pub fn parse_as_typed(text: &str) -> Option<Line> {
+    read(text, true).ok().filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line)
+}
+
+fn read(text: &str, verbatim: bool) -> Result<Parsed, Malformed> {
     check_characters(text)?;
-    let lexed = lex(text.trim_start_matches('\n'))?;
+    let lexed = lex(text.trim_start_matches('\n'), verbatim)?;
     let mut parser = Parser { foreign: lexed.foreign, ..Parser::default() };
     let mut tokens = lexed.tokens.into_iter();
     while let Some(token) = tokens.next() {
