@@ -2,9 +2,18 @@
 
 use super::fix::{self, Failure};
 use super::model::{self, Task};
-use super::{Context, Declined, Dialogue, Proposal, rules_then_model};
-use crate::config::Settings;
+use super::rules::english::{is_form, tokenise};
+use super::{Attempt, Context, Declined, Dialogue, Proposal, Source};
+use super::{ambiguity, is_command, revise, rules, rules_then_model};
+use crate::config::{Planner, Settings};
 use crate::journal::Journal;
+use crate::syntax::parse;
+
+/// Words that ask for a change, and that a remark on a command seldom has.
+const ASKING: &str = "only/instead/rather/but/also/too/except/without/excluding/them/ones/just";
+/// Words that do so when they come first.
+const ORDERS: &str =
+    "with/and/now/in/as/by/not/no/dont/make/add/use/sort/sorted/ignore/include/exclude/skip/limit";
 
 pub fn correct(
     failure: &Failure,
@@ -12,29 +21,100 @@ pub fn correct(
     settings: &Settings,
     journal: &Journal,
     dialogue: &mut dyn Dialogue,
-) -> Result<Proposal, Declined> {
-    let task = Task::Correct { command: &failure.line, error: failure.error.as_deref() };
+) -> Attempt {
+    let line = failure.line.trim();
+    // Enter may have been pressed where the key was meant.
+    let is_english = !is_command(line, &context) && ambiguity::check(line).is_none();
+    let translated = || {
+        let proposal = rules::plan(line, &context).ok()?;
+        // A mistyped program reads as mistyped English, but its operands need a look too.
+        let is_mistyped = proposal.trace.iter().any(|step| step.starts_with("typo:"));
+        (!is_mistyped && !is_same(&proposal, line)).then_some(proposal)
+    };
+    let task = match is_english && failure.error.is_none() {
+        true => Task::Request(line),
+        false => Task::Correct { command: line, error: failure.error.as_deref() },
+    };
     rules_then_model(
         settings.planner,
-        || fix::by_rules(failure, context),
+        || is_english.then(translated).flatten().map_or_else(|| fix::by_rules(failure, context), Ok),
         || model::solve(task, &context, settings, journal, dialogue),
     )
 }
 
-/// `None` if the line ends in no comment.
-pub fn revise(
-    line: &str,
-    context: Context,
-    settings: &Settings,
-    journal: &Journal,
-    dialogue: &mut dyn Dialogue,
-) -> Option<Result<Proposal, Declined>> {
-    let parsed = crate::syntax::parse(line).ok()?;
-    let (command, follow_up) = (parsed.line.to_string(), parsed.comment.filter(|text| !text.is_empty())?);
-    let task = Task::Revise { command: &command, follow_up: &follow_up };
-    Some(rules_then_model(
-        settings.planner,
-        || Err(Declined::because("no built-in rule makes that change")),
-        || model::solve(task, &context, settings, journal, dialogue),
-    ))
+/// A command with a comment after it.
+pub struct FollowUp<'a> {
+    /// As it was typed.
+    command: &'a str,
+    comment: String,
+}
+
+impl<'a> FollowUp<'a> {
+    pub fn read(line: &'a str, context: &Context) -> Option<Self> {
+        let comment = line.contains('#').then(|| parse(line).ok()?.comment)??;
+        let command = line.trim().strip_suffix(&comment)?.trim_end().strip_suffix('#')?.trim_end();
+        // `find # of lines in notes.txt`
+        let is_english = || {
+            !is_command(line, context) && (comment.starts_with("of ") || rules::plan(line, context).is_ok())
+        };
+        (!comment.is_empty() && is_command(command, context) && !is_english())
+            .then_some(Self { command, comment })
+    }
+
+    /// For a user who has asked for the revision in so many words, by pressing the key.
+    pub fn revise(
+        &self,
+        context: Context,
+        settings: &Settings,
+        journal: &Journal,
+        dialogue: &mut dyn Dialogue,
+    ) -> Attempt {
+        let task = Task::Revise { command: self.command, follow_up: &self.comment };
+        let revised = rules_then_model(
+            settings.planner,
+            || revise::by_rules(self.command, &self.comment, context),
+            || model::solve(task, &context, settings, journal, dialogue),
+        )?;
+        match is_same(&revised, self.command) {
+            true => Err(Declined { reason: "the model changed nothing".into(), trace: revised.trace }),
+            false => Ok(Proposal { follow_up: true, ..revised }),
+        }
+    }
+
+    /// For a line that was given to be run. Its comment may be a mere remark, so the command is never lost,
+    /// and no model is asked unless the words ask for a change.
+    pub fn revise_or_keep(
+        &self,
+        context: Context,
+        settings: &Settings,
+        journal: &Journal,
+        dialogue: &mut dyn Dialogue,
+    ) -> Proposal {
+        let typed = Proposal::typed(self.command);
+        if self.asks_for_change() {
+            return self.revise(context, settings, journal, dialogue).unwrap_or_else(|declined| Proposal {
+                warnings: vec![format!("the comment was not applied: {}", declined.reason)],
+                trace: declined.trace,
+                ..typed
+            });
+        }
+        let by_rules = || revise::by_rules(self.command, &self.comment, context).ok();
+        let revised = (settings.planner != Planner::Model).then(by_rules).flatten();
+        revised.map_or(typed, |revised| Proposal { follow_up: true, ..revised })
+    }
+
+    fn asks_for_change(&self) -> bool {
+        let tokens = tokenise(&self.comment);
+        tokens.first().is_some_and(|first| is_form(ORDERS, &first.key))
+            || tokens.iter().any(|token| is_form(ASKING, &token.key))
+    }
+}
+
+fn is_same(proposal: &Proposal, command: &str) -> bool {
+    let exact =
+        |text: &str| parse(text).ok().filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line);
+    match &proposal.source {
+        Source::Built(line) => exact(command).as_ref() == Some(line),
+        Source::Text(text) => text == command || exact(text).is_some_and(|line| Some(line) == exact(command)),
+    }
 }

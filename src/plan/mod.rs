@@ -7,9 +7,10 @@ pub mod fix;
 pub mod model;
 mod proposal;
 pub mod recipes;
+mod revise;
 pub mod rules;
 
-pub use amend::correct;
+pub use amend::{FollowUp, correct};
 pub use detect::is_command;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
@@ -38,10 +39,10 @@ pub fn plan(
         Ok(None) => {}
         Err(unreadable) => dialogue.warn(&unreadable.to_string()),
     }
+    if let Some(follow_up) = FollowUp::read(input, &context) {
+        return follow_up.revise_or_keep(context, settings, journal, dialogue).into();
+    }
     if is_command(input, &context) {
-        if let Some(revised) = amend::revise(input, context, settings, journal, dialogue) {
-            return revised.into();
-        }
         return Proposal::typed(input).into();
     }
     match input.chars().count() {

@@ -1,7 +1,11 @@
 //! What planners are given, and what they give back.
 
-use crate::catalog::Catalog;
-use crate::syntax::{Host, Line};
+use std::time::{Duration, Instant};
+
+use crate::catalog::{Catalog, Stage};
+use crate::syntax::{Host, Line, Word, expand};
+
+const EXPANSION_TIME: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -32,6 +36,8 @@ pub struct Proposal {
     pub reason: Option<String>,
     /// A model's answer that the checks could not support.
     pub guess: bool,
+    /// It revises a command that the user gave, as a comment asked.
+    pub follow_up: bool,
     pub warnings: Vec<String>,
     /// Each rule and transform that fired, in order.
     pub trace: Vec<String>,
@@ -69,9 +75,19 @@ pub trait Dialogue {
     fn waiting(&mut self, on: Option<&str>);
 }
 
+impl Context<'_> {
+    /// A wildcard stands for its first match, so that words and arguments keep the same positions.
+    pub(super) fn lift(&self, words: &[Word]) -> Option<Stage> {
+        let deadline = Instant::now() + EXPANSION_TIME;
+        let value = |word| expand(word, self.host, deadline).values.into_iter().next().unwrap_or_default();
+        self.catalog.lift(&words.iter().map(value).collect::<Vec<_>>())
+    }
+}
+
 impl Proposal {
     pub fn new(source: Source, origin: Origin) -> Self {
-        Self { source, origin, reason: None, guess: false, warnings: Vec::new(), trace: Vec::new() }
+        let (warnings, trace) = (Vec::new(), Vec::new());
+        Self { source, origin, reason: None, guess: false, follow_up: false, warnings, trace }
     }
 
     /// A command that the user typed.

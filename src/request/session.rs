@@ -6,7 +6,7 @@ use crate::config::Settings;
 use crate::journal::Journal;
 use crate::judge::Judge;
 use crate::plan::fix::Failure;
-use crate::plan::{self, Context, Dialogue, Plan, Proposal, Source};
+use crate::plan::{self, Context, Dialogue, FollowUp, Plan, Proposal, Source};
 use crate::syntax::Host;
 
 pub struct Session {
@@ -40,6 +40,13 @@ impl Session {
     pub fn correct(&self, failure: &Failure, dialogue: &mut dyn Dialogue) -> Answer {
         let plan = plan::correct(failure, self.context(), &self.settings, &self.journal(), dialogue);
         self.answer_with(&failure.line, plan)
+    }
+
+    /// Plans and judges the revision that a comment asks for. `None` if the line is no command with a comment.
+    pub fn revise(&self, line: &str, dialogue: &mut dyn Dialogue) -> Option<Answer> {
+        let follow_up = FollowUp::read(line, &self.context())?;
+        let plan = follow_up.revise(self.context(), &self.settings, &self.journal(), dialogue);
+        Some(self.answer_with(line, plan))
     }
 
     /// Judges a plan, whoever made it.

@@ -119,6 +119,7 @@ fn origin(proposal: &Proposal) -> String {
         _ if proposal.guess => style("a guess").for_stderr().yellow().to_string(),
         Origin::Fix => dim(&format!("fix: {}", escape(proposal.reason.as_deref().unwrap_or_default()))),
         Origin::Direct => dim("typed"),
+        origin if proposal.follow_up => dim(&format!("revised by {}", origin.name())),
         origin => dim(origin.name()),
     }
 }

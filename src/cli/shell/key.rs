@@ -3,6 +3,7 @@
 use super::Last;
 use super::protocol::{Held, Message, Response, State, Verb};
 use crate::config::WidgetAction;
+use crate::interrupt::Watch;
 use crate::journal::Ending;
 use crate::judge::{Builtin, Judged, Mode, Outcome};
 use crate::plan::recipes::Recipes;
@@ -20,14 +21,16 @@ struct Press<'a> {
     user: Terminal,
 }
 
-pub fn press(Message { state, line, last, statuses, definitions }: Message, session: &Session) -> Response {
+pub fn press(message: Message, session: &Session, watch: &Watch) -> Response {
+    let Message { state, line, last, statuses, definitions } = message;
     let mut press = Press { line: &line, state, session, user: Terminal::new(View::Preview) };
     let verb = press.second().unwrap_or_else(|| {
         let answer = match line.trim() {
             "" => press.fix(&last, statuses),
             text => Some(press.plan(text, &definitions)),
         };
-        answer.map_or(Verb::Keep, |mut answer| {
+        // Whoever pressed Ctrl-C needs no telling that there is no answer.
+        answer.filter(|_| !watch.interrupted()).map_or(Verb::Keep, |mut answer| {
             note_definitions(&mut answer, &definitions);
             press.respond(answer)
         })
@@ -61,6 +64,9 @@ impl Press<'_> {
     fn plan(&mut self, text: &str, definitions: &[String]) -> Answer {
         let session = self.session;
         let posix = session.host.shell.to_posix(text);
+        if let Some(revised) = session.revise(&posix, &mut self.user) {
+            return revised;
+        }
         if is_defined_command(text, definitions, session) {
             return session.answer_with(text, Proposal::typed(&posix));
         }

@@ -64,14 +64,15 @@ impl Call {
 
     fn key(&self, message: Message) -> anyhow::Result<Response> {
         // Ctrl-C must end only the wait, so that the shell gets its answer and the terminal its modes.
-        let _watch = Watch::start()?;
+        let watch = Watch::start()?;
         let mut tty = Tty::open();
         if let Some(tty) = &mut tty {
             tty.hush();
             // What the executor runs should find the terminal where the shell's pipes were.
             dup2_stdin(&tty).and_then(|()| dup2_stdout(&tty))?;
         }
-        let response = super::session(None).map(|session| key::press(message, &self.in_shell(session)));
+        let response =
+            super::session(None).map(|session| key::press(message, &self.in_shell(session), &watch));
         // An Enter typed while waiting would run whatever is on the line, unseen.
         tty.iter().for_each(Tty::discard_input);
         response

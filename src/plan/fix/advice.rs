@@ -17,7 +17,7 @@ pub fn follow(line: &Line, failure: &Failure) -> Option<Proposal> {
         // Anyone may have written the error text.
         guess: true,
         trace: vec!["fix:advice".into()],
-        ..Proposal::new(Source::Built(line), Origin::Fix)
+        ..Proposal::new(Source::Text(line.to_string()), Origin::Fix)
     })
 }
 

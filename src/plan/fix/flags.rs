@@ -58,7 +58,7 @@ pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
             known.iter().find(|known| **known != typed && known.trim_start_matches('-') == bare);
         let meant = other_dashes.or_else(|| near::nearest(typed, &known))?;
         let command = suspect.with(at..at + 1, [format!("{meant}{value}")]);
-        let is_better = faults(&super::lift(&command.words, suspect.context)?) < faults(stage);
+        let is_better = faults(&suspect.context.lift(&command.words)?) < faults(stage);
         is_better.then(|| Mend::typo(command, typed, meant))
     })
 }

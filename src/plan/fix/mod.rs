@@ -2,33 +2,40 @@
 
 mod advice;
 mod flags;
+mod git;
 mod near;
 mod paths;
 mod program;
 #[cfg(test)]
 mod tests;
+mod words;
 
-use std::ffi::OsString;
-use std::time::{Duration, Instant};
-
+pub(super) use self::paths::spelling;
 use super::{Context, Declined, Origin, Proposal, Source};
 use crate::catalog::{Kind, Stage};
-use crate::syntax::{Command, Line, Pipeline, When, Word, expand, parse};
+use crate::syntax::{Command, Line, Pipeline, When, Word, parse, parse_as_typed};
 
 /// In order of precedence. After each mend they start again, since one mistake can hide the next.
-const RULES: [(&str, Rule); 9] = [
+const RULES: [(&str, Rule); 17] = [
+    ("stray", words::stray),
+    ("typography", words::typography),
     ("execute-bit", program::execute_bit),
+    ("other-name", program::other_name),
     ("program", program::mistyped),
     ("subcommand", program::subcommand),
     ("flavour", flags::other_flavour),
     ("flag", flags::mistyped),
+    ("pattern", words::bare_pattern),
+    ("branch", git::branch),
+    ("upstream", git::upstream),
     ("split-name", paths::split_name),
     ("path", paths::mistyped),
+    ("order", words::swapped),
+    ("folder", program::for_folder),
     ("parent", paths::missing_parent),
     ("recursive", flags::recursive),
 ];
 const MOST_MENDS: usize = 4;
-const EXPANSION_TIME: Duration = Duration::from_millis(50);
 
 /// All that is known about a line that failed.
 #[derive(Clone, Debug, Default)]
@@ -63,10 +70,13 @@ struct Mend {
 pub fn by_rules(failure: &Failure, context: Context) -> Result<Proposal, Declined> {
     let declined = |reason: String| Declined { reason, trace: vec!["fix:none".into()] };
     let parsed = parse(&failure.line).map_err(|malformed| declined(malformed.to_string()))?;
-    if let Some(construct) = parsed.foreign.first() {
-        return Err(declined(format!("no rule can correct a line that holds {construct}")));
-    }
-    let mut line = parsed.line;
+    let mut line = match (parse_as_typed(&failure.line), parsed.foreign.last()) {
+        (Some(line), _) => line,
+        (None, None) => parsed.line,
+        (None, Some(construct)) => {
+            return Err(declined(format!("no rule can correct a line that holds {construct}")));
+        }
+    };
     let (mut preparations, mut reasons, mut trace) = (Vec::new(), Vec::new(), Vec::new());
     while let Some((rule, command, mend)) = next_mend(&mut line, &preparations, failure, context) {
         *command = mend.command;
@@ -84,7 +94,7 @@ pub fn by_rules(failure: &Failure, context: Context) -> Result<Proposal, Decline
     Ok(Proposal {
         reason: Some(reasons.join("; ")),
         trace,
-        ..Proposal::new(Source::Built(line), Origin::Fix)
+        ..Proposal::new(Source::Text(line.to_string()), Origin::Fix)
     })
 }
 
@@ -120,7 +130,7 @@ impl Failure {
 
 impl<'a> Suspect<'a> {
     fn new(command: &'a Command, is_first: bool, failure: &'a Failure, context: Context<'a>) -> Self {
-        Self { command, stage: lift(&command.words, context), is_first, failure, context }
+        Self { command, stage: context.lift(&command.words), is_first, failure, context }
     }
 
     fn mend(&self, prepared: &[Command]) -> Option<(&'static str, Mend)> {
@@ -164,11 +174,4 @@ impl Mend {
     fn typo(command: Command, typed: &str, meant: &str) -> Self {
         Self::new(command, format!("{typed} looks like {meant}"))
     }
-}
-
-/// A wildcard stands for its first match, so that words and arguments keep the same positions.
-fn lift(words: &[Word], context: Context) -> Option<Stage> {
-    let deadline = Instant::now() + EXPANSION_TIME;
-    let value = |word| expand(word, context.host, deadline).values.into_iter().next().unwrap_or_default();
-    context.catalog.lift(&words.iter().map(value).collect::<Vec<OsString>>())
 }

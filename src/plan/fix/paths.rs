@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Mend, Suspect, near};
-use crate::catalog::{Arg, Behaviour, Kind, Meaning, Stage};
+use crate::catalog::{Arg, Behaviour, Flavour, Kind, Meaning, Stage};
+use crate::plan::rules::english::Ground;
 use crate::syntax::{Command, Part, Redirect, Word};
 
 /// A huge folder must not hold up the prompt.
@@ -42,7 +43,7 @@ pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
     let is_unclear = takes_away && missing.iter().filter(|path| !path.is_destination).count() > 1;
     let is_blamed = |name: &str| suspect.failure.error.as_ref().is_some_and(|error| error.contains(name));
     missing.iter().filter(|path| !is_unclear || is_blamed(&path.name)).find_map(|path| {
-        let meant = suspect.correct(path)?;
+        let meant = suspect.correct(path).or_else(|| suspect.deeper(path).filter(|_| !takes_away))?;
         let mut command = suspect.command.clone();
         match path.place {
             Place::Word(at) => command.words[at] = Word::path(&meant),
@@ -158,6 +159,15 @@ impl Suspect<'_> {
         }));
         paths.retain(|path| self.is_first && self.resolve(path.needed()).symlink_metadata().is_err());
         paths
+    }
+
+    /// The one path below this folder that ends with the name.
+    fn deeper(&self, path: &Named) -> Option<String> {
+        let is_wanted = !path.is_destination && self.stage.is_some();
+        let found =
+            is_wanted.then(|| Ground::new(self.context.host, Flavour::HOST).resolve(&path.name))??;
+        (!found.starts_with(['-', '~']) && (path.need != Need::Folder || self.resolve(&found).is_dir()))
+            .then_some(found)
     }
 
     /// Corrects each part of the path that does not exist.

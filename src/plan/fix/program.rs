@@ -2,11 +2,28 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::{Context, Mend, Suspect, lift, near, paths};
+use super::{Context, Mend, Suspect, near, paths};
 use crate::catalog::{Behaviour, Entry, Problem, Reach};
 use crate::syntax::{Command, Line};
 
 const NOT_FOUND: i32 = 127;
+/// What other systems, or aliases that are common on them, call a program.
+const OTHER_NAMES: [(&str, &str); 14] = [
+    ("cls", "clear"),
+    ("copy", "cp"),
+    ("gsed", "sed"),
+    ("ifconfig", "ip addr"),
+    ("ipconfig", "ip addr"),
+    ("la", "ls -A"),
+    ("ll", "ls -l"),
+    ("md5", "md5sum"),
+    ("md5sum", "md5"),
+    ("move", "mv"),
+    ("open", "xdg-open"),
+    ("sha256sum", "shasum -a 256"),
+    ("tac", "tail -r"),
+    ("xdg-open", "open"),
+];
 
 pub fn execute_bit(suspect: &Suspect) -> Option<Mend> {
     let word = suspect.command.words.first()?;
@@ -19,10 +36,33 @@ pub fn execute_bit(suspect: &Suspect) -> Option<Mend> {
     })
 }
 
+pub fn other_name(suspect: &Suspect) -> Option<Mend> {
+    let typed = suspect.missing_program()?;
+    let (_, own) = OTHER_NAMES.iter().find(|(name, _)| *name == typed)?;
+    let command = suspect.with(0..1, own.split(' '));
+    exists(command.program()?, suspect.context).then(|| Mend::new(command, format!("{typed} is {own} here")))
+}
+
+/// `cat src`
+pub fn for_folder(suspect: &Suspect) -> Option<Mend> {
+    let [program, operand] = &suspect.command.words[..] else { return None };
+    let name = paths::spelling(operand).filter(|_| suspect.is_first && program.as_str() == Some("cat"))?;
+    suspect
+        .resolve(&name)
+        .is_dir()
+        .then(|| Mend::new(suspect.with(0..1, ["ls"]), format!("{name} is a folder")))
+}
+
+impl<'a> Suspect<'a> {
+    fn missing_program(&self) -> Option<&'a str> {
+        // With any other status the shell did find it, perhaps as an alias.
+        self.word(0).filter(|name| self.failure.allows(NOT_FOUND) && !exists(name, self.context))
+    }
+}
+
 pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
     let context = suspect.context;
-    // With any other status the shell did find it, perhaps as an alias.
-    let typed = suspect.word(0).filter(|name| suspect.failure.allows(NOT_FOUND) && !exists(name, context))?;
+    let typed = suspect.missing_program()?;
     if typed.contains('/') && !typed.starts_with("cd") {
         return None;
     }
@@ -60,7 +100,10 @@ pub fn why_not(line: &Line, context: Context) -> String {
     let mut programs = line.commands().filter_map(Command::program);
     match programs.find(|name| context.catalog.get(name).is_some() && !exists(name, context)) {
         Some(name) => format!("{name} is not installed"),
-        None => format!("no rule finds a mistake in `{line}`"),
+        None => match line.commands().find_map(|command| context.lift(&command.words)?.problems.pop()) {
+            Some(problem) => problem.to_string(),
+            None => "no rule finds a mistake in that command".into(),
+        },
     }
 }
 
@@ -92,7 +135,7 @@ fn is_script(suspect: &Suspect, name: &str) -> bool {
 fn run_together<'a>(typed: &'a str, context: Context) -> Option<(&'a str, &'a str)> {
     let mut splits = typed.char_indices().skip(2).map(|(at, _)| typed.split_at(at));
     splits.find(|&(program, rest)| {
-        let Some(stage) = lift(&[program.into(), rest.into()], context) else { return false };
+        let Some(stage) = context.lift(&[program.into(), rest.into()]) else { return false };
         let is_argument = match stage.entry.behaviour {
             Some(Behaviour::Cd) => rest.starts_with(['.', '/']),
             // More letters than that are likelier the name of another program, such as `ssh-keygen`.
@@ -110,7 +153,7 @@ fn nearest_program(suspect: &Suspect, typed: &str) -> Option<String> {
     let names = installed.chain(context.catalog.names().map(String::from));
     near::best(names.filter_map(|name| {
         let distance = near::distance(typed, &name).filter(|_| exists(&name, context))?;
-        let stage = lift(&suspect.with(0..1, [&*name]).words, context);
+        let stage = context.lift(&suspect.with(0..1, [&*name]).words);
         let fit = stage.map(|stage| (!stage.problems.is_empty(), stage.entry.risk));
         Some(((distance, fit.is_none(), fit), name))
     }))

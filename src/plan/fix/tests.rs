@@ -6,7 +6,7 @@ use crate::catalog::Catalog;
 use crate::syntax::Host;
 
 const FILES: &str = "notes.txt|my plan.txt|run.sh|a.txt|log2.txt|report-a.md|report-b.md|src/main.py|docs/guide.md|\
-    build/out.o|archive.tar|home/Documents/tax.pdf";
+    build/out.o|archive.tar|home/Documents/tax.pdf|.git/refs/heads/main|.git/refs/remotes/origin/feature/login";
 const PROGRAMS: &str =
     "git grep ls cat cp mv rm sed free python3 sudo make mkdir find tar du dd deploy chmod wc";
 
@@ -19,6 +19,8 @@ fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, De
         fs::write(&path, if path.ends_with("run.sh") { "#!/bin/sh\n" } else { "text\n" }).unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     }
+    fs::write(root.path().join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
+    fs::write(root.path().join(".git/config"), "[remote \"origin\"]\n").unwrap();
     let mut host = Host::at(root.path().into());
     host.home = Some(root.path().join("home"));
     host.assign("PATH", root.path().join("bin").as_os_str());
@@ -115,6 +117,36 @@ fn missing_execute_bits_and_folders() {
 }
 
 #[test]
+fn pasted_unquoted_and_swapped_words() {
+    assert_fixes(&[
+        ("$ ls -la", "ls -la"),
+        ("git git status", "git status"),
+        ("ls –la", "ls -la"),
+        ("git log —oneline", "git log --oneline"),
+        ("grep “buy milk” notes.txt", "grep 'buy milk' notes.txt"),
+        ("find . -name *.txt", "find . -name '*.txt'"),
+        ("grep -r --include=*.py TODO .", "grep -r --include='*.py' TODO ."),
+        ("chmod run.sh +x", "chmod +x run.sh"),
+        ("grep notes.txt milk", "grep milk notes.txt"),
+        ("ll src", "ls -l src"),
+        ("cat src", "ls src"),
+        ("cat main.py", "cat src/main.py"),
+        ("gerp \"$(whoami)\" {a,log2}.txt", "grep \"$(whoami)\" {a,log2}.txt"),
+    ]);
+}
+
+#[test]
+fn branches_and_upstreams() {
+    assert_fixes(&[
+        ("git checkout mian", "git checkout main"),
+        ("git switch master", "git switch main"),
+        ("git merge feature/lgoin", "git merge feature/login"),
+        ("git push origin mian", "git push origin main"),
+        ("git push", "git push -u origin main"),
+    ]);
+}
+
+#[test]
 fn doubtful_corrections_are_not_offered() {
     for line in [
         "cat b.txt",
@@ -125,6 +157,9 @@ fn doubtful_corrections_are_not_offered() {
         "cp gone.txt old/",
         "cd src && cat notes.tx",
         "git gc",
+        "git checkout -b mian",
+        "git switch other",
+        "rm main.py",
         "ls notes.txt",
         "for x in a; do gti; done",
         "cat 'notes",
@@ -145,11 +180,11 @@ fn error_text_settles_what_the_line_cannot() {
     for (line, error, expected) in [
         ("rm note.txt gone.txt", "rm: cannot remove 'note.txt'", "rm notes.txt gone.txt"),
         ("deploy stagign", "error: no target `stagign`\n\n\tDid you mean `staging`?", "deploy staging"),
-        ("git push", "fatal: no upstream; use\n\n    git push -u origin work\n", "git push -u origin work"),
+        ("git pull", "fatal: no upstream; use\n\n    git pull origin work\n", "git pull origin work"),
     ] {
         assert_eq!(text(fix(line, &[1], Some(error))).as_deref(), Some(expected));
     }
-    assert_eq!(text(fix("git push", &[1], Some("run\n    git push x; rm notes.txt\n    ls -l now"))), None);
+    assert_eq!(text(fix("git pull", &[1], Some("run\n    git pull x; rm notes.txt\n    ls -l now"))), None);
 }
 
 #[test]

@@ -1,0 +1,75 @@
+//! Words that a paste brought along or changed, that lack their quotes, or that stand in the wrong order.
+
+use super::{Mend, Suspect};
+use crate::catalog::{Kind, Problem};
+use crate::syntax::{Part, Word};
+
+/// A prompt sign that was copied with the command, or a program that was typed twice.
+pub fn stray(suspect: &Suspect) -> Option<Mend> {
+    let (first, second) = (suspect.word(0)?, suspect.word(1)?);
+    let is_unexpected = |problem: &Problem| matches!(problem, Problem::UnknownSubcommand(_));
+    let is_doubled = first == second
+        && suspect.stage.as_ref().is_some_and(|stage| {
+            stage.problems.iter().any(is_unexpected) || (first == "cd" && !suspect.resolve(first).exists())
+        });
+    (is_doubled || matches!(first, "$" | "%" | "❯"))
+        .then(|| Mend::new(suspect.with(0..1, None::<Word>), format!("the first {first} does not belong")))
+}
+
+/// The dashes and quotation marks that word processors put in.
+pub fn typography(suspect: &Suspect) -> Option<Mend> {
+    const OPENERS: [char; 2] = ['“', '‘'];
+    const CLOSERS: [char; 2] = ['”', '’'];
+    let count = suspect.command.words.len();
+    (1..count).find_map(|at| {
+        let word = suspect.word(at).filter(|word| !suspect.resolve(word).exists())?;
+        if let Some(name) = word.strip_prefix(['–', '—']).filter(|name| name.starts_with(char::is_alphabetic))
+        {
+            let long = format!("--{name}");
+            let is_long = |stage: &crate::catalog::Stage| {
+                stage.entry.flag(long.split('=').next().unwrap_or(&long)).is_some()
+            };
+            let is_long = suspect.stage.as_ref().map_or(word.starts_with('—'), is_long);
+            let meant = if is_long { long } else { format!("-{name}") };
+            return Some(Mend::new(
+                suspect.with(at..at + 1, [meant]),
+                format!("{word} begins with a typographic dash"),
+            ));
+        }
+        word.starts_with(OPENERS).then_some(())?;
+        let end = (at..count).find(|&end| suspect.word(end).is_some_and(|word| word.ends_with(CLOSERS)))?;
+        let quoted = (at..=end).map(|at| suspect.word(at)).collect::<Option<Vec<_>>>()?.join(" ");
+        let text = quoted.strip_prefix(OPENERS)?.strip_suffix(CLOSERS)?;
+        Some(Mend::new(suspect.with(at..end + 1, [text]), "the shell does not know curly quotes".into()))
+    })
+}
+
+/// `find . -name *.py`, where the shell took the pattern for its own.
+pub fn bare_pattern(suspect: &Suspect) -> Option<Mend> {
+    let stage = suspect.stage.as_ref()?;
+    let is_pattern = |arg: &&crate::catalog::Arg| arg.flag().is_some() && arg.kind == Some(Kind::Text);
+    let places = stage.args.iter().filter(is_pattern).filter_map(|arg| arg.words.clone().last());
+    let at = places.into_iter().find(|&at| suspect.command.words[at].has_wildcard())?;
+    let mut quoted = Word::default();
+    for part in suspect.command.words[at].parts() {
+        quoted.push(match part {
+            Part::Wildcard(text) => Part::Text(text.clone().into()),
+            other => other.clone(),
+        });
+    }
+    Some(Mend::new(suspect.with(at..at + 1, [quoted]), "the pattern needs quotes".into()))
+}
+
+/// `chmod run.sh +x`, `grep notes.txt milk`.
+pub fn swapped(suspect: &Suspect) -> Option<Mend> {
+    let stage = suspect.stage.as_ref().filter(|_| suspect.is_first)?;
+    let leads_with_value = matches!(stage.entry.operands.first()?.kind, Kind::Text | Kind::Permissions);
+    let last = suspect.command.words.len().checked_sub(1).filter(|&last| last > 1 && leads_with_value)?;
+    let (path, value) = (suspect.word(last - 1)?, suspect.word(last)?);
+    let command = suspect.with(last - 1..last + 1, [value, path]);
+    let after = suspect.context.lift(&command.words).filter(|after| after.problems.is_empty())?;
+    let kinds: Vec<_> = after.operands().filter_map(|arg| arg.kind).collect();
+    let fits = matches!(kinds[..], [first, second] if !first.is_path() && second.is_path());
+    (fits && suspect.resolve(path).exists() && !suspect.resolve(value).exists())
+        .then(|| Mend::new(command, format!("{value} comes before {path}")))
+}

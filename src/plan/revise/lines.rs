@@ -1,0 +1,91 @@
+//! Which lines are shown: a filter on the output, another pattern, or the lines around each match.
+
+use super::draft::{Draft, Role};
+use super::{INSTEAD, TOO, opens};
+use crate::catalog::Kind;
+use crate::plan::rules::english::lexicon::{EXCEPT, NOT};
+use crate::plan::rules::english::{Cursor, Words};
+use crate::plan::rules::slots::lines::{self, Test};
+use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern};
+
+const SEARCHERS: [&str; 2] = ["grep", "rg"];
+
+pub fn context(w: &mut Words, draft: &mut Draft) -> Option<()> {
+    let is_dropped = w.take("no/without context");
+    let options = lines::context(w);
+    (is_dropped || !options.is_empty()).then_some(())?;
+    draft.edit(&SEARCHERS, |call| {
+        if !w.said(TOO) {
+            call.remove("-A -B -C");
+        }
+        options.chunks_exact(2).for_each(|option| call.set(&option[0], &option[1]));
+        (!call.has("-l -c")).then_some(())
+    })
+}
+
+/// `only lines with X`, which can be about nothing but the output.
+pub fn named(w: &mut Words, draft: &mut Draft) -> Option<()> {
+    (w.said("lines/rows") && !w.said("line number+, lines that dont match")).then(|| implied(w, draft))?
+}
+
+/// `without "debug"`, where no rule took it to be about files.
+pub fn implied(w: &mut Words, draft: &mut Draft) -> Option<()> {
+    let mut tests = lines::introduced(w);
+    tests.extend(w.find_all(|c| bare(c, draft)));
+    let tests = lines::finish(tests, Matching::read(w)).filter(|tests| !tests.is_empty())?;
+    // A line of these is a name or a number, so the words may as well be about what the files hold.
+    let lists_files =
+        draft.source() == "wc" || draft.call(0).is_some_and(|call| call.has("--files-with-matches"));
+    let is_log = draft.source() == "git log" && !draft.call(0)?.has("--oneline --format");
+    (w.said("lines/rows") || !(lists_files || is_log || w.said(INSTEAD) || w.said(TOO))).then_some(())?;
+    if w.said(INSTEAD) {
+        draft.remove(Role::Filter)?;
+    }
+    tests.iter().try_for_each(|Test { pattern, negated }| {
+        draft.insert(Role::Filter, pattern.grep(if *negated { "v" } else { "" }, &[]), w)
+    })
+}
+
+/// `only errors`, `lines without main`, or after `ps`, `only python3`.
+fn bare(c: &mut Cursor, draft: &Draft) -> Option<Test> {
+    let is_about_lines = c.follows("lines/rows");
+    let negated = c.maybe(EXCEPT) || c.maybe(NOT);
+    (negated || c.maybe("only/just")).then_some(())?;
+    let word = |c: &mut Cursor| {
+        let is_program = |name| draft.source() == "ps" && draft.context.host.which(name).is_some();
+        let token = c.unknown().filter(|token| is_about_lines || is_program(&token.text))?;
+        Some(Pattern::text(&token.text))
+    };
+    let marker = |c: &mut Cursor| {
+        let is_marker = c.sees("error+/warning+/todo+/fixme+/exception+");
+        pattern::terms(c, if is_marker { Cue::Strong } else { Cue::Absent }, false)?.pop()
+    };
+    let pattern = c.attempt(marker).or_else(|| word(c))?;
+    Some(Test { pattern, negated })
+}
+
+/// `FIXME instead`, `search for "a b" too`.
+pub fn pattern(w: &mut Words, draft: &mut Draft) -> Option<()> {
+    let adds = w.said(TOO) || w.opens_with("or");
+    (adds || w.said(INSTEAD)).then_some(())?;
+    let text = w.find(|c| {
+        opens(c)?;
+        c.skip("also/or/and");
+        let is_cued = c.maybe("search/look/grep for?, for");
+        let found = pattern::term(c, if is_cued { Cue::Strong } else { Cue::Absent })?;
+        found.as_text().filter(|text| !text.starts_with('-')).map(String::from)
+    })?;
+    draft.edit(&SEARCHERS, |call| {
+        let is_extended = call.name() == "rg" || call.has("-E -P");
+        let specials = if is_extended { pattern::EXTENDED_SPECIALS } else { pattern::BASIC_SPECIALS };
+        let text = if call.has("-F") { text } else { pattern::escape(&text, specials) };
+        let at = call.stage.operands().find(|arg| arg.kind == Some(Kind::Text))?.words.start;
+        let old = call.words[at].clone();
+        match adds {
+            true if call.end_of_options().is_some() => return None,
+            true => call.splice(at..at + 1, ["-e".into(), old, "-e".into(), text.into()]),
+            false => call.splice(at..at + 1, [text]),
+        }
+        Some(())
+    })
+}

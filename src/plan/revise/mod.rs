@@ -1,0 +1,106 @@
+//! Follow-ups by rule: the words of a comment become edits to a command's typed stages.
+//! Like every rule, these answer only when they account for each meaningful word.
+
+mod amount;
+mod call;
+mod draft;
+mod files;
+mod find;
+mod git;
+mod lines;
+mod order;
+mod switches;
+#[cfg(test)]
+mod tests;
+
+use self::draft::Draft;
+use super::rules::english::lexicon::{COMMIT, FILE, LINE, PROCESS, SHOW};
+use super::rules::english::{Concept, Cursor, Ground, Sentence, Words, tokenise};
+use super::rules::{output, rule};
+use super::{Context, Declined, Origin, Proposal, Source};
+use crate::catalog::Flavour;
+use crate::syntax::{Line, parse_as_typed};
+
+/// Claims words and edits the draft. After `None`, both are taken back.
+type Rule = fn(&mut Words, &mut Draft) -> Option<()>;
+
+/// In order of precedence. The more particular wording comes first: `last week` before `last 5`.
+const RULES: [(&str, Rule); 14] = [
+    ("context", lines::context),
+    ("lines", lines::named),
+    ("switch", switches::flip),
+    ("place", files::place),
+    ("order", order::sort),
+    ("commits", git::narrow),
+    ("bound", find::bound),
+    ("files", files::select),
+    ("pattern", lines::pattern),
+    ("reverse", order::reverse),
+    ("limit", amount::limit),
+    ("unique", amount::unique),
+    ("lines", lines::implied),
+    ("count", amount::count),
+];
+
+const INSTEAD: Concept = "instead/rather";
+const TOO: Concept = "too/also/plus, as well";
+const LINKING: Concept =
+    "but/same/result+/output/thing, this time, make/change/set it/that to?, try/use/keep";
+
+pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Proposal, Declined> {
+    let declined = |reason: String| Declined { reason, trace: vec!["revise:none".into()] };
+    let no_rule = || declined("no built-in rule makes that change".into());
+    let ground = Ground::new(context.host, Flavour::HOST);
+    let sentence = Sentence::new(tokenise(follow_up), &ground).ok_or_else(no_rule)?;
+    let before = parse_as_typed(command).ok_or_else(no_rule)?;
+    let (after, trace) = revise(&before, Words::new(&sentence), context).map_err(|left| match left[..] {
+        [] => no_rule(),
+        _ => declined(format!("the built-in rules do not understand \"{}\" here", left.join("\", \""))),
+    })?;
+    // As text, so that the judge meets what is outside the subset for what it is.
+    let source = Source::Text(after.to_string());
+    let reason = Some(format!("the comment asks for this change to `{before}`"));
+    Ok(Proposal { reason, trace, ..Proposal::new(source, Origin::Rule) })
+}
+
+/// The new line and its trace, or else the words that were left over.
+fn revise(before: &Line, mut w: Words, context: Context) -> Result<(Line, Vec<String>), Vec<String>> {
+    let mut draft = Draft::new(before, context).ok_or_else(Vec::new)?;
+    w.writes = !draft.only_reads();
+    let saving = output::Request::read(w);
+    w = saving.as_ref().map_or(w, |saving| saving.rest);
+    w.reserve(INSTEAD);
+    // In a request it would mean `except`.
+    w.find(|c| c.is_opening().then(|| c.eat("but"))?);
+    let mut trace = Vec::new();
+    for (name, rule) in RULES {
+        let mut trial = draft.clone();
+        if w.attempt(|w| rule(w, &mut trial)).is_some() {
+            draft = trial;
+            trace.push(format!("revise:{name}"));
+        }
+    }
+    let left = rule::left_over(w, &[SHOW, INSTEAD, TOO, LINKING, LINE, subject(&draft)]);
+    if !left.is_empty() {
+        return Err(left.iter().map(|token| token.text.clone()).collect());
+    }
+    trace.extend(saving.as_ref().map(|_| "revise:save".into()));
+    let after = draft.finish(saving.as_ref()).filter(|after| after != before);
+    after.map(|after| (after, trace)).ok_or_else(Vec::new)
+}
+
+/// Succeeds at the first word that says anything.
+fn opens(c: &Cursor) -> Option<()> {
+    (c.is_opening() || (c.follows("but") && c.words.opens_with("but"))).then_some(())
+}
+
+/// What the command's lines of output are called.
+fn subject(draft: &Draft) -> Concept {
+    match draft.source() {
+        "find" | "ls" | "du" => FILE,
+        "grep" | "rg" => "match+/hit+",
+        "git log" => COMMIT,
+        "ps" => PROCESS,
+        _ => LINE,
+    }
+}
