@@ -98,10 +98,11 @@ _oterminus_before() {
 }
 
 # The first argument is `$_`. Before bash 5.1 starship may call this, having put the status aside.
+# `\!` misses the first entry of a new history, and HISTCMD does not move here in older versions.
 _oterminus_after() {
   local statuses="$? ${PIPESTATUS[*]}" commands='\#' entries='\!' line=''
   [[ ${FUNCNAME[1]-} != starship_precmd ]] || statuses=${STARSHIP_CMD_STATUS-0}
-  commands=${commands@P} entries=${entries@P}
+  commands=${commands@P} entries=${entries@P}.${HISTCMD-}
   if [[ $_oterminus_commands && $commands$entries != "$_oterminus_commands$_oterminus_entries" ]]; then
     _oterminus_status=$statuses _oterminus_proof=''
     [[ $entries != "$_oterminus_entries" ]] || _oterminus_proof=${1:-$'\1'}
@@ -112,7 +113,7 @@ _oterminus_after() {
   _oterminus_state=$_oterminus_next _oterminus_next='' _oterminus_enter='' _oterminus_held=''
   _oterminus_watch_enter
   entries='\!'
-  _oterminus_commands=$commands _oterminus_entries=${entries@P}
+  _oterminus_commands=$commands _oterminus_entries=${entries@P}.${HISTCMD-}
   return "${statuses%%[!0-9]*}"
 }
 
@@ -136,9 +137,9 @@ _oterminus_wrapper() {
   local result=0 verb state text
   if [[ " $* " == *' fix '* || " $* " == *' save '* ]]; then
     OTERMINUS_LINE=$(_oterminus_history) OTERMINUS_LAST=$(_oterminus_last -1) \
-      OTERMINUS_STATUS=$_oterminus_status OTERMINUS_WRAPPED=1 command oterminus "$@" || result=$?
+      OTERMINUS_STATUS=$_oterminus_status OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
   else
-    OTERMINUS_WRAPPED=1 command oterminus "$@" || result=$?
+    OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
   fi
   if ((BASH_SUBSHELL == 0)) && _oterminus_send collect ''; then
     case $verb in
@@ -195,6 +196,7 @@ _oterminus_load() {
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="bash ${BASH_VERSION%%[!0-9.]*}"
   : "${_oterminus_state=}${_oterminus_next=}${_oterminus_held=}${_oterminus_enter=}${_oterminus_used=}"
   : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}"
+  _oterminus_wrapped=unhooked
 
   # shellcheck disable=SC2317 # The user calls it.
   function oterminus { _oterminus_wrapper "$@"; }
@@ -204,6 +206,7 @@ _oterminus_load() {
       'Install a newer bash, or silence this with `oterminus config set widget_key none`.'
   elif [[ -o emacs || -o vi ]]; then
     _oterminus_hook
+    _oterminus_wrapped=1
     if [[ $1 ]]; then _oterminus_bind "$1"; else unset OTERMINUS_KEY_CLASH; fi
   fi
 }

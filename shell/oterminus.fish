@@ -47,7 +47,11 @@ function _oterminus_widget
         printf '\e[J%s\n' "$(string sub --start (math (commandline --cursor) + 1) -- "$line")" >&2
     end
     set -g _oterminus_held
+    # Without a handler, Ctrl-C would end this function before the prompt is drawn again.
+    function _oterminus_stay --on-signal INT
+    end
     set -l reply (_oterminus_send key "$line" (_oterminus_names))
+    functions --erase _oterminus_stay
     if set -q reply[3]
         set -g _oterminus_state $reply[2]
         switch $reply[1]
@@ -102,7 +106,11 @@ function _oterminus_hook
 end
 
 function _oterminus_bind --argument-names key
-    set -l before (bind --user $key 2>/dev/null | string replace -r '^bind (-\S+ \S+ )*\S+ ' '')
+    # fish 3 and fish 4 share no name for this key.
+    if test $key = ctrl-space; and string match -q '3.*' $version
+        set key --key nul
+    end
+    set -l before (bind --user $key 2>/dev/null | string replace -r '^bind (-M \S+ |-m \S+ |-k )*\S+ ' '')
     if test -z "$before"
         set -e OTERMINUS_KEY_CLASH
     else if test "$before" != _oterminus_widget

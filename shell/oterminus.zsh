@@ -4,8 +4,9 @@
 # Sends an event and leaves the three fields of the answer in $reply.
 function _oterminus_send {
   emulate -L zsh
-  # Without a trap, Ctrl-C would throw the line away. It lasts until this function returns.
-  trap : INT
+  # Ctrl-C is for the binary. Untrapped it throws the line away, and a handler redraws the prompt too early.
+  # This lasts until the function returns.
+  trap '' INT
   _oterminus_used=1
   reply=("${(@0)$(
     builtin print -rN -- "$_oterminus_state" "$2" "$_oterminus_last" "$_oterminus_status" "${@:3}" |

@@ -78,3 +78,22 @@ fn advice_in_piped_error_text_is_a_guess() {
         serde_json::from_slice(&fix.write_stdin(error).output().unwrap().stdout).unwrap();
     assert_eq!((&answer["command"], &answer["guess"]), (&"git push -u origin work".into(), &true.into()));
 }
+
+#[test]
+fn the_model_sees_the_error_and_its_absence_gets_one_line() {
+    let (sandbox, server) = with_model(small_project(), [Reply::command("wc -l notes.txt")]);
+    let mut fix = sandbox.oterminus(&["--dry-run", "--json", "fix", "--command", "wc --rows notes.txt"]);
+    let output = fix.write_stdin("wc: unrecognized option").output().unwrap();
+    let answer: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((&answer["command"], &answer["origin"]), (&"wc -l notes.txt".into(), &"model".into()));
+    assert!(server.chats()[0].body.to_string().contains("wc: unrecognized option"));
+
+    let server = FakeServer::with_models(&[]);
+    let sandbox = small_project().with_env("OTERMINUS_PLANNER", "auto").with_env("OLLAMA_HOST", server.url());
+    let output = sandbox.oterminus(&["fix", "--command", "wc --rows notes.txt"]).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        said.lines().count() == 1 && said.contains("--rows") && said.contains("oterminus setup"),
+        "{said}"
+    );
+}

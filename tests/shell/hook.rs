@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::support::session::{KEY, Session};
-use crate::support::terminal::CTRL_C;
 
 /// Leaves `rm notes.txt` on the line.
 fn offer_deletion(session: &Session) -> &Session {
@@ -49,7 +48,7 @@ fn the_status_of_an_inserted_line_is_recorded_and_so_is_dropping_it() {
     in_each_shell(|shell, sandbox| {
         let (request, command) = HARMLESS;
         let session = Session::start(&sandbox, shell);
-        session.ask(request).wait_for_line(command).press(CTRL_C).wait_for_line("");
+        session.ask(request).wait_for_line(command).abandon();
         session.ask(request).wait_for_line(command).press(CTRL_U).wait_for_line("").run("echo unrelated");
         session.ask(request).wait_for_line(command);
         std::fs::remove_file(sandbox.path("notes.txt")).unwrap();

@@ -1,8 +1,10 @@
 //! The integration, in real shells on a pseudo-terminal.
 
 mod fix;
+mod follow_up;
 mod hook;
 mod load;
+mod neighbours;
 mod one_shot;
 mod recipes;
 mod widget;

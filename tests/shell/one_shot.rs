@@ -18,7 +18,13 @@ fn an_insert_verdict_lands_on_the_next_prompt_with_undo_armed() {
         assert_eq!(events(&sandbox), "planned inserted line_run:0");
         sandbox.oterminus(&["undo", "--yes"]).assert().success();
         assert!(sandbox.path("notes.txt").exists());
-        session.press(UP).wait_for_line("rm notes.txt").press(UP).wait_for_line("oterminus delete notes.txt");
+        // In bash the offer is an entry of its own.
+        let back = UP.repeat(shell.pick(1, 2, 1));
+        session
+            .press(UP)
+            .wait_for_line("rm notes.txt")
+            .press(&back)
+            .wait_for_line("oterminus delete notes.txt");
     });
 }
 
@@ -57,10 +63,4 @@ fn a_question_mark_does_not_stop_zsh_and_wildcards_still_match() {
     session.run("oterminus --dry-run where am i?").expect("pwd", "");
     session.run("oterminus --yes cat *.txt").expect("second note", "");
     session.run("echo big?").expect("no matches found: big?", "");
-}
-
-#[test]
-fn a_follow_up_works_without_the_widget() {
-    let answer = small_project().json(&["--dry-run", "--json", "find . -type f # only the python ones"]);
-    assert_eq!(answer["command"], "find . -type f -name '*.py'");
 }

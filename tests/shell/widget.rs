@@ -58,7 +58,7 @@ fn a_destructive_command_needs_a_second_press_on_the_same_text() {
         session.ask(request).expect(AGAIN, request).expect("can be undone", request);
         session.press(CTRL_U).wait_for_line("").ask("delete src/main.py");
         session.expect("rm src/main.py", "delete src/main.py");
-        session.press(CTRL_C).wait_for_line("").ask(request);
+        session.abandon().ask(request);
         session.wait_until("a third preview", |screen| screen.contents().matches(AGAIN).count() == 3);
         session.wait_for_line(request).press(KEY).wait_for_line(command);
         assert_eq!(session.screen().matches(AGAIN).count(), 3);
@@ -86,7 +86,7 @@ fn what_is_not_understood_or_is_experimental_needs_a_second_press() {
         for (words, command) in [("ship it", "shipper --now"), ("peek at it", "sed -n 1p notes.txt")] {
             sandbox.oterminus(&["save", words, "--command", command]).assert().success();
             session.ask(words).expect(command, words).press(KEY).wait_for_line(command);
-            session.press(CTRL_C).wait_for_line("");
+            session.abandon();
         }
         assert_eq!(session.screen().matches(AGAIN).count(), 2);
     });
@@ -123,6 +123,7 @@ fn ctrl_c_while_waiting_keeps_the_text_and_the_users_trap() {
         session.press(CTRL_C);
         session.wait_until("a new prompt", |screen| screen.contents().matches(PROMPT).count() == 3);
         session.wait_for_line(FOR_THE_MODEL).press(" now").wait_for_line(&format!("{FOR_THE_MODEL} now"));
+        assert!(!session.screen().contains("asking"), "{}", session.screen());
         if shell != Shell::Fish {
             session.press(CTRL_U).wait_for_line("").run("trap").expect("trap -- 'echo mine'", "");
         }
@@ -179,15 +180,19 @@ fn a_two_line_prompt_and_a_wrapped_request_leave_the_preview_whole() {
 fn odd_file_names_are_quoted_for_the_shell() {
     in_each_shell(|shell, sandbox| {
         let session = Session::start(&sandbox, shell);
-        for (index, name) in ["tom's a&b; c.txt", r"back\\slash $x!.txt"].into_iter().enumerate() {
-            let content = format!("content {index}");
-            sandbox.write(name, format!("{content}\n"));
-            session.ask(&format!("show the first 3 lines of \"{name}\""));
-            session.wait_until("the command", |screen| {
-                screen.contents().rsplit(PROMPT).next().is_some_and(|line| line.starts_with(" head"))
-            });
-            session.enter().expect(&content, "");
-        }
+        sandbox.write("tom's a&b; c.txt", "first content\n");
+        session.ask(r#"show the first 3 lines of "tom's a&b; c.txt""#);
+        session.wait_for_line(r#"head -n 3 "tom's a&b; c.txt""#).enter().expect("first content", "");
+
+        // fish alone reads backslashes between single quotes.
+        let (posix, fish) = (r"cat 'back\\slash $x!.txt'", r"cat 'back\\\\slash $x!.txt'");
+        sandbox.write(r"back\\slash $x!.txt", "second content\n");
+        sandbox.oterminus(&["save", "the odd one", "--command", posix]).assert().success();
+        session
+            .ask("the odd one")
+            .wait_for_line(shell.pick(posix, posix, fish))
+            .enter()
+            .expect("second content", "");
     });
 }
 
@@ -213,19 +218,6 @@ fn aliases_and_functions_are_named_in_the_preview() {
         let line = "head notes.txt | wc";
         let alias = shell.pick("head is an alias", "head is an alias", "head is a function");
         session.ask(line).expect(alias, line).expect("wc is a function", line);
-    });
-}
-
-#[test]
-fn a_comment_revises_the_command() {
-    in_each_shell(|shell, sandbox| {
-        let (sandbox, server) = with_model(sandbox, [Reply::command("tail -n 3 notes.txt")]);
-        let session = Session::start(&sandbox, shell);
-        session.ask("find . -type f # only the python ones").wait_for_line("find . -type f -name '*.py'");
-        assert!(server.chats().is_empty());
-        session.enter().expect("./src/main.py", "");
-        session.ask("head -n 3 notes.txt # as seen from the far side").wait_for_line("tail -n 3 notes.txt");
-        assert!(server.chats()[0].body.to_string().contains("head -n 3 notes.txt"));
     });
 }
 

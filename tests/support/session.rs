@@ -4,9 +4,13 @@
 
 use std::fs;
 use std::ops::Deref;
+use std::time::Duration;
 
+use vt100::Screen;
+
+use super::PATIENCE;
 use super::sandbox::Sandbox;
-use super::terminal::{ENTER, Terminal};
+use super::terminal::{CTRL_C, ENTER, Terminal};
 
 pub const PROMPT: &str = "here>";
 /// The widget's default key, Ctrl-G.
@@ -86,10 +90,17 @@ impl Session {
     /// Waits until the last prompt is followed by exactly this text, and by nothing below it.
     #[track_caller]
     pub fn wait_for_line(&self, line: &str) -> &Self {
-        self.wait_until(&format!("the line {line:?}"), |screen| {
-            screen.contents().rsplit_once(PROMPT).is_some_and(|(_, rest)| rest.trim() == line.trim())
-        });
+        self.wait_until(&format!("the line {line:?}"), |screen| has_line(screen, line));
         self
+    }
+
+    /// Drops the line with Ctrl-C. A shell misses one that comes between its drawing and its next read.
+    #[track_caller]
+    pub fn abandon(&self) -> &Self {
+        let is_dropped =
+            |_| self.send(CTRL_C).comes_within(Duration::from_secs(2), |screen| has_line(screen, ""));
+        let _ = (0..PATIENCE.as_secs() / 2).any(is_dropped);
+        self.wait_for_line("")
     }
 
     #[track_caller]
@@ -133,4 +144,8 @@ impl Session {
         self.type_line("exit").press(ENTER);
         self.0.wait_for_exit();
     }
+}
+
+fn has_line(screen: &Screen, line: &str) -> bool {
+    screen.contents().rsplit_once(PROMPT).is_some_and(|(_, rest)| rest.trim() == line.trim())
 }

@@ -99,18 +99,22 @@ impl Terminal {
 
     /// Panics with the screen if the condition does not come true. It may also look at other things, such as files.
     #[track_caller]
-    pub fn wait_until(&self, what: &str, mut condition: impl FnMut(&Screen) -> bool) -> &Self {
-        let deadline = Instant::now() + PATIENCE;
+    pub fn wait_until(&self, what: &str, condition: impl FnMut(&Screen) -> bool) -> &Self {
+        let came = self.comes_within(PATIENCE, condition);
+        assert!(came, "gave up waiting for {what}. The screen:\n{}\n", self.screen().trim_end());
+        self
+    }
+
+    pub fn comes_within(&self, time: Duration, mut condition: impl FnMut(&Screen) -> bool) -> bool {
+        let deadline = Instant::now() + time;
         let mut parser = self.shared.parser.lock().unwrap();
         while !condition(parser.screen()) {
             if Instant::now() > deadline {
-                let screen = parser.screen().contents();
-                drop(parser);
-                panic!("gave up waiting for {what}. The screen:\n{}\n", screen.trim_end());
+                return false;
             }
             parser = self.shared.drawn.wait_timeout(parser, Duration::from_millis(20)).unwrap().0;
         }
-        self
+        true
     }
 
     #[track_caller]

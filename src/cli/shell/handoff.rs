@@ -9,6 +9,7 @@ use std::{env, fs};
 use nix::unistd::Pid;
 
 use super::protocol::{Response, State, Verb};
+use crate::catalog::Catalog;
 use crate::config::{Paths, private};
 use crate::exec::Tty;
 use crate::journal::Ending;
@@ -41,7 +42,15 @@ impl Handoff {
 
     /// Previews a command and leaves it for the next prompt.
     pub fn insert(&self, answer: &Answer, session: &Session, user: &mut Terminal) {
-        user.preview(answer, session);
+        if env::var("OTERMINUS_WRAPPED").as_deref() == Ok("unhooked") {
+            // With no hook, nothing is saved before the line runs.
+            let mut settings = session.settings.clone();
+            settings.undo_enabled = false;
+            let (host, catalog) = (session.host.clone(), Catalog::builtin());
+            user.preview(answer, &Session { host, settings, catalog, own_history: false });
+        } else {
+            user.preview(answer, session);
+        }
         let Some(judged) = answer.judged() else { return };
         let offer = Offer::new(judged.command(session.host.shell).unwrap_or_default(), answer, session, user);
         let state = State { armed: Some(offer.clone()), ..State::default() };

@@ -37,8 +37,7 @@ impl Init {
         let alt = if alt { "\\e" } else { "" };
         let base = if base == ' ' { '@' } else { base };
         match (self.shell, ctrl) {
-            // fish 3 has no other name for the byte that Ctrl-Space sends, and fish 4 has lost that one.
-            (Name::Fish, true) if base == '@' => "nul".into(),
+            (Name::Fish, true) if base == '@' => "ctrl-space".into(),
             (Name::Fish, true) => format!("{alt}\\c{base}"),
             (Name::Fish, false) => format!("{alt}{base}"),
             (Name::Zsh | Name::Bash, true) => format!("'{alt}\\C-{base}'"),
