@@ -110,7 +110,7 @@ fn reads_as_english(
     let missing = |word: &Word| word.is_plain() && ground.kind(word.text).is_none();
     let strays: Vec<_> =
         words.iter().enumerate().skip(depth).filter(|&(at, word)| missing(word) && !is_text(at)).collect();
-    if strays.len() > 1 && strays.iter().any(|(_, word)| is_vocabulary(word, ground)) {
+    if strays.len() > 1 && strays.iter().any(|(_, word)| word.text.len() > 1 && is_vocabulary(word, ground)) {
         return true;
     }
     let is_misfit = stage.is_some_and(|stage| !stage.problems.is_empty());

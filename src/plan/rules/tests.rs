@@ -1,11 +1,14 @@
 //! The contract of the rules, and what must hold for any request.
 
+use std::collections::HashSet;
 use std::fs;
 
 use tempfile::TempDir;
 
 use super::*;
 use crate::catalog::{Catalog, Risk};
+use crate::config::{Paths, Settings};
+use crate::judge::{Judge, Judged};
 use crate::syntax::Host;
 
 /// Paths and contents. A path that ends in a slash is a folder.
@@ -54,8 +57,8 @@ const FILES: &[(&str, &str)] = &[
         "192.0.2.1 - - [05/Mar/2024:11:00:00 +0000] \"GET /home HTTP/1.1\" 200 71\n192.0.2.1 - - [05/Mar/2024:11:01:00 +0000] \"GET /home HTTP/1.1\" 404 72\n",
     ),
     ("logs/old.log.gz", "\0"),
-    ("backups/site.tar.gz", "\0"),
-    ("backups/assets.zip", "\0"),
+    ("backups/site.tar.gz", ""),
+    ("backups/assets.zip", "PK\x05\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
 ];
 
 /// A folder for requests to be about, on a machine that has only a few programs.
@@ -85,6 +88,8 @@ impl Project {
         }
         let mut host = Host::at(root);
         host.assign("PATH", bin.as_os_str());
+        host.assign("USER", "dana".as_ref());
+        host.assign("SHELL", "/bin/sh".as_ref());
         host.home = Some(folder.path().into());
         Self { _folder: folder, host, catalog: Catalog::builtin() }
     }
@@ -99,39 +104,117 @@ impl Project {
         Some((line, proposal.trace))
     }
 
+    fn judge(&self, line: &Line) -> Judged {
+        let mut settings =
+            Settings::defaults(Paths::new(self.host.home.clone(), self.host.cwd.join("../run")));
+        settings.preview_budget_ms = 60_000;
+        Judge::new(&self.host, &self.catalog, &settings).line(line)
+    }
+
     pub fn only_reads(&self, request: &str) -> bool {
-        let is_safe = |command: &crate::syntax::Command| {
-            self.catalog.get(command.program().unwrap()).unwrap().risk == Risk::Safe
-        };
-        self.answer(request, Flavour::HOST).is_some_and(|(line, _)| line.commands().all(is_safe))
+        self.answer(request, Flavour::HOST).is_some_and(|(line, _)| self.judge(&line).risk() == Risk::Safe)
+    }
+}
+
+/// Each example with the rule that it stands under.
+fn cases() -> Vec<(&'static Rule, &'static str, (Flavour, &'static str))> {
+    let blocks = examples::TEXT.split("\n\n").map(|block| {
+        let (title, pairs) = block.split_once('\n').unwrap();
+        let rule = precedence::rules().find(|rule| title == format!("[{}]", rule.name)).expect(title);
+        [(Flavour::Gnu, examples::GNU), (Flavour::Bsd, "bsd: ")].into_iter().flat_map(
+            move |(flavour, mark)| {
+                examples::pairs(pairs, mark)
+                    .map(move |(request, command)| (rule, request, (flavour, command)))
+            },
+        )
+    });
+    blocks.flatten().collect()
+}
+
+#[test]
+fn each_example_gets_its_command_from_its_rule() {
+    let project = Project::new();
+    for (rule, request, (flavour, command)) in cases() {
+        let (line, trace) = project.answer(request, flavour).expect(request);
+        assert_eq!(line.to_string(), command, "{request}");
+        assert!(trace.contains(&format!("rule:{}", rule.name)), "{request}: {trace:?}");
+        assert!(
+            flavour != Flavour::HOST || !crate::plan::is_command(request, &project.context()),
+            "{request}"
+        );
+        assert!(crate::plan::ambiguity::check(request).is_none(), "{request}");
     }
 }
 
 #[test]
-fn scratch() {
-    let Ok(file) = std::env::var("ASK") else { return };
+fn every_rule_has_examples_in_the_order_of_precedence() {
+    let mut shown: Vec<_> = cases().iter().map(|(rule, ..)| rule.name).collect();
+    shown.dedup();
+    assert_eq!(shown, precedence::rules().map(|rule| rule.name).collect::<Vec<_>>());
+}
+
+#[test]
+fn no_two_rules_share_a_name() {
+    let mut seen = HashSet::new();
+    for rule in precedence::rules() {
+        assert!(seen.insert(rule.name), "{}", rule.name);
+    }
+}
+
+#[test]
+fn a_condition_that_no_rule_knows_is_never_dropped() {
     let project = Project::new();
-    let host = std::env::var("DIR").map_or(project.host.clone(), |dir| Host::at(dir.into()));
-    let context = Context { host: &host, catalog: &project.catalog };
-    for request in fs::read_to_string(file).unwrap().lines() {
-        let start = std::time::Instant::now();
-        let kind = if crate::plan::detect::is_command(request, &context) {
-            "CMD "
-        } else if crate::plan::ambiguity::check(request).is_some() {
-            "VAGUE "
-        } else {
-            ""
-        };
-        match plan(request, &context) {
-            Ok(Proposal { source: Source::Built(line), trace, .. }) => {
-                println!("@\t{request}\t{kind}{line}\t{}\t{}", trace.join(" "), start.elapsed().as_micros())
-            }
-            Ok(_) => {}
-            Err(declined) => println!(
-                "@\t{request}\t{kind}?? {}\t\t{}",
-                declined.reason.replace("the built-in rules do not understand", ""),
-                start.elapsed().as_micros()
-            ),
+    let longer = cases().into_iter().flat_map(|(_, request, _)| {
+        [format!("{}, unless frobnicated", request.trim_end_matches('?')), format!("frobnicatedly {request}")]
+    });
+    let answered: Vec<_> = longer.filter(|request| project.answer(request, Flavour::Gnu).is_some()).collect();
+    assert!(answered.is_empty(), "{answered:#?}");
+}
+
+#[test]
+fn the_judge_understands_every_example_and_finds_no_write_in_a_rule_that_shows() {
+    let project = Project::new();
+    let faults = cases().into_iter().filter_map(|(rule, request, _)| {
+        let judged = project.judge(&project.answer(request, Flavour::HOST)?.0);
+        let fits = judged.risk() == Risk::Safe || (rule.writes && judged.risk() != Risk::Unknown);
+        (!fits).then(|| format!("{request}: {:?}\n", judged.reasons()))
+    });
+    assert_eq!(faults.collect::<String>(), "");
+}
+
+#[test]
+fn what_is_rendered_parses_back_on_both_flavours() {
+    let project = Project::new();
+    for (_, request, _) in cases() {
+        let answers = [Flavour::Gnu, Flavour::Bsd].map(|flavour| project.answer(request, flavour));
+        for (line, _) in answers.into_iter().flatten() {
+            assert_parses(&line, request);
+        }
+    }
+}
+
+fn assert_parses(line: &Line, request: &str) {
+    let parsed = crate::syntax::parse(&line.to_string()).expect(request);
+    assert!(parsed.foreign.is_empty(), "{request}");
+    assert_eq!(parsed.line.to_string(), line.to_string(), "{request}");
+}
+
+#[test]
+fn word_salad_is_declined_or_answered_with_a_well_formed_line() {
+    let project = Project::new();
+    let requests: Vec<Vec<_>> = cases().iter().map(|(_, request, _)| request.split(' ').collect()).collect();
+    let odd = ["0", "99999999999999999999", "''", "\"", "é", "-", "*", "$(x)", "a;b", "-rf", "(", "~", "."];
+    let words = [requests.concat(), odd.repeat(20)].concat();
+    let mut rng = fastrand::Rng::with_seed(7);
+    for _ in 0..600 {
+        let mut salad = requests[rng.usize(..requests.len())].clone();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..salad.len());
+            salad.splice(at..at + rng.usize(..2), [words[rng.usize(..words.len())]]);
+        }
+        let request = salad.join(" ");
+        if let Some((line, _)) = project.answer(&request, Flavour::Gnu) {
+            assert_parses(&line, &request);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A tokenised request, and where the lexicon's phrases stand in it.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::lexicon::{self, ARTICLE, PAIRED};
 use super::{Ground, Token};
 
-/// Phrases that mean one thing, separated by commas. Within a phrase, `a/b` is a choice of words, `a+` allows
+/// Phrases that mean one thing, separated by `, `. Within a phrase, `a/b` is a choice of words, `a+` allows
 /// the plural, `a~` any regular ending, and `a?` may be left out (but never first). An article may stand
 /// between two words, and a hyphen counts as a space.
 pub type Concept = &'static str;
@@ -13,7 +13,9 @@ pub type Concept = &'static str;
 /// Sets of tokens are bits in a `u64`.
 pub const MAX_TOKENS: usize = 63;
 const MAX_NAME_WORDS: usize = 5;
-const MEMO_SLOTS: usize = 509;
+/// More than the concepts that one request is asked about.
+const MEMO_SLOTS: usize = 2039;
+const PREFIXES: usize = 256;
 
 /// One hyphen-free piece of a token.
 struct Atom {
@@ -21,14 +23,25 @@ struct Atom {
     token: usize,
 }
 
+/// Where a concept stands in the request.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    concept: Concept,
+    starts: u64,
+    /// A range of [`Sentence::spans`].
+    spans: (u32, u32),
+}
+
 pub struct Sentence<'a> {
     pub ground: &'a Ground<'a>,
     pub tokens: Vec<Token>,
     atoms: Vec<Atom>,
     first_atom: Vec<usize>,
-    by_initial: [u64; 128],
+    /// The tokens by their first two letters, which rules out most phrases at a glance.
+    by_prefix: [u64; PREFIXES],
     /// Rules ask about the same concepts many times, so each is searched for once.
-    memo: Vec<Cell<(Concept, u64)>>,
+    memo: Vec<Cell<Found>>,
+    spans: RefCell<Vec<u64>>,
     vocabulary: OnceCell<u64>,
     sample: OnceCell<String>,
 }
@@ -43,40 +56,78 @@ impl<'a> Sentence<'a> {
         if !(1..=MAX_TOKENS).contains(&tokens.len()) {
             return None;
         }
-        let (mut atoms, mut first_atom, mut by_initial) = (Vec::new(), Vec::new(), [0; 128]);
+        let (mut atoms, mut first_atom, mut by_prefix) = (Vec::new(), Vec::new(), [0; PREFIXES]);
         for (index, token) in tokens.iter().enumerate() {
             first_atom.push(atoms.len());
             let pieces = token.key.split(|c| c == '-' && !token.key.starts_with('-'));
             atoms.extend(pieces.map(|key| Atom { key: key.into(), token: index }));
-            if let Some(bits) = token.key.bytes().next().and_then(|b| by_initial.get_mut(usize::from(b))) {
-                *bits |= 1 << index;
-            }
+            by_prefix[prefix(token.key.as_bytes(), 0)] |= 1 << index;
         }
-        let memo = vec![Cell::new(("", 0)); MEMO_SLOTS];
+        let (memo, spans) = (vec![Cell::default(); MEMO_SLOTS], RefCell::default());
         let (vocabulary, sample) = (OnceCell::new(), OnceCell::new());
-        Some(Self { ground, tokens, atoms, first_atom, by_initial, memo, vocabulary, sample })
+        Some(Self { ground, tokens, atoms, first_atom, by_prefix, memo, spans, vocabulary, sample })
     }
 
     /// The tokens at which a phrase of the concept starts.
     pub fn starts(&self, concept: Concept) -> u64 {
-        let slot = &self.memo[concept.as_ptr().addr() % MEMO_SLOTS];
-        if !std::ptr::eq(slot.get().0, concept) {
-            let found = phrases(concept).fold(0, |found, phrase| {
-                let fitting = bits(self.candidates(phrase)).filter(|&at| self.end(phrase, at).is_some());
-                fitting.fold(found, |found, at| found | 1 << at)
-            });
-            slot.set((concept, found));
-        }
-        slot.get().1
+        self.found(concept).starts
     }
 
     /// The tokens of the concept's longest phrase that starts at `at` and avoids `taken`.
     pub fn span(&self, concept: Concept, at: usize, taken: u64) -> Option<u64> {
-        if at >= self.tokens.len() || self.starts(concept) & 1 << at == 0 {
+        let Found { starts, spans: (first, end), .. } = self.found(concept);
+        if at >= self.tokens.len() || starts & 1 << at == 0 {
             return None;
         }
-        let ends = phrases(concept).filter_map(|phrase| self.end(phrase, at));
-        ends.map(|end| (1 << end) - (1 << at)).filter(|span| span & taken == 0).max()
+        let fits = |span: &u64| span.trailing_zeros() as usize == at && span & taken == 0;
+        self.spans.borrow()[first as usize..end as usize].iter().copied().filter(fits).max()
+    }
+
+    fn found(&self, concept: Concept) -> Found {
+        let home = concept.as_ptr().addr() % MEMO_SLOTS;
+        let mut slot = home;
+        loop {
+            let known = self.memo[slot].get();
+            if std::ptr::eq(known.concept, concept) {
+                return known;
+            }
+            slot = (slot + 1) % MEMO_SLOTS;
+            if known.concept.is_empty() || slot == home {
+                let found = self.search(concept);
+                self.memo[(slot + MEMO_SLOTS - 1) % MEMO_SLOTS].set(found);
+                return found;
+            }
+        }
+    }
+
+    /// One pass over the concept's text. Only a phrase whose first word could be here is read further.
+    fn search(&self, concept: Concept) -> Found {
+        let mut spans = self.spans.borrow_mut();
+        let (first, mut starts) = (spans.len() as u32, 0);
+        let (text, mut at) = (concept.as_bytes(), 0);
+        while at < text.len() {
+            let begin = at;
+            let mut candidates = self.by_prefix[prefix(text, at)];
+            while at < text.len() && !matches!(text[at], b' ' | b',') {
+                at += 1;
+                if text[at - 1] == b'/' {
+                    candidates |= self.by_prefix[prefix(text, at)];
+                }
+            }
+            while at < text.len() && text[at] != b',' {
+                at += 1;
+            }
+            if candidates != 0 {
+                for (start, end) in
+                    bits(candidates).filter_map(|start| Some((start, self.end(&concept[begin..at], start)?)))
+                {
+                    spans.push((1 << end) - (1 << start));
+                    starts |= 1 << start;
+                }
+            }
+            at += ", ".len();
+        }
+        Found { concept, starts, spans: (first, spans.len() as u32) }
     }
 
     /// Whether the lexicon gives this token a meaning by itself.
@@ -96,17 +147,6 @@ impl<'a> Sentence<'a> {
             let named = self.tokens.iter().filter(|token| token.looks_like_path() && !token.is_glob());
             named.take(3).filter_map(|token| self.ground.sample(&self.ground.resolve(&token.text)?)).collect()
         })
-    }
-
-    fn candidates(&self, phrase: &str) -> u64 {
-        let (mut found, mut fresh) = (0, true);
-        for byte in phrase.bytes().take_while(|&byte| byte != b' ') {
-            if fresh {
-                found |= self.by_initial.get(usize::from(byte)).copied().unwrap_or(0);
-            }
-            fresh = byte == b'/';
-        }
-        found
     }
 
     /// The token after the phrase, if the phrase starts at token `start`.
@@ -132,6 +172,14 @@ impl<'a> Sentence<'a> {
     }
 }
 
+/// A hash of the first two characters of the word at `at`, of which the second counts only if it is a letter.
+fn prefix(text: &[u8], at: usize) -> usize {
+    let first = if at < text.len() { text[at] } else { 0 };
+    let second =
+        if at + 1 < text.len() && text[at + 1] >= b'a' && text[at + 1] <= b'z' { text[at + 1] } else { 0 };
+    (first as usize * 29 + second as usize) % PREFIXES
+}
+
 pub fn phrases(concept: Concept) -> impl Iterator<Item = &'static str> {
     concept.split(',').map(str::trim_ascii_start)
 }
@@ -147,12 +195,27 @@ pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
 
 /// Whether `word` is one of a choice such as `file+/folder+`.
 pub fn is_form(choice: &str, word: &str) -> bool {
-    choice.split('/').any(|form| match form.as_bytes() {
-        [first, ..] if word.as_bytes().first() != Some(first) => false,
-        [_, .., b'+'] => is_inflected(form.trim_end_matches('+'), word, &["s", "es"]),
-        [_, .., b'~'] => is_inflected(form.trim_end_matches('~'), word, &["s", "es", "ed", "ing"]),
+    let (text, Some(&initial)) = (choice.as_bytes(), word.as_bytes().first()) else { return false };
+    let mut at = 0;
+    while at < text.len() {
+        let begin = at;
+        while at < text.len() && text[at] != b'/' {
+            at += 1;
+        }
+        if text[begin] == initial && is_spelling(&choice[begin..at], word) {
+            return true;
+        }
+        at += 1;
+    }
+    false
+}
+
+fn is_spelling(form: &str, word: &str) -> bool {
+    match form.as_bytes() {
+        [_, .., b'+'] if !form.ends_with("++") => is_inflected(&form[..form.len() - 1], word, &["s", "es"]),
+        [_, .., b'~'] => is_inflected(&form[..form.len() - 1], word, &["s", "es", "ed", "ing"]),
         _ => form == word,
-    })
+    }
 }
 
 fn is_inflected(stem: &str, word: &str, endings: &[&str]) -> bool {

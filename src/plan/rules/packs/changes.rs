@@ -120,9 +120,9 @@ fn link(w: &mut Words) -> Option<Line> {
     let name = if name.is_folder() && !is_link { name.child(target.base(), ground) } else { name };
     let flags = match (name.kind.is_some(), is_hard) {
         (false, true) => return answer(cmd("ln").arg(&target).arg(&name)),
-        (false, false) => "ln -s",
+        (false, false) if w.said(LINK) || w.said("point") => "ln -s",
         (true, false) if is_link && is_repointing => "ln -sfn",
-        (true, _) => return None,
+        _ => return None,
     };
     answer(cmd(flags).arg(path::word(&seen_from(&name, &target)?)).arg(&name))
 }

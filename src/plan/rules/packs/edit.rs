@@ -149,7 +149,7 @@ fn substitution(w: &mut Words) -> Option<(String, Pattern)> {
                 Some(both).filter(|both| sample.contains(both))?
             };
         }
-        c.maybe("replaced/swapped/changed");
+        (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
         c.eat("with/to/by/for/into/->")?;
         Some((old, side(c)?))
     });

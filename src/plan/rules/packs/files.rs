@@ -300,9 +300,11 @@ fn find(w: &mut Words) -> Option<Line> {
 
 fn read_files(w: &mut Words) -> Option<Line> {
     let limit = if w.has(LINE) { Some(reduction::limit(w)?) } else { None };
+    let is_many = w.said("files/all/each/every/scripts/logs");
     let is_asked = limit.is_some() || w.said("cat/content+/combine/merge/concatenate/concat");
-    let selection =
-        files_only(Selection::described(w).filter(|found| is_asked && (found.entry == Some(Entry::File)))?)?;
+    let selection = files_only(
+        Selection::described(w).filter(|found| is_asked && is_many && found.entry == Some(Entry::File))?,
+    )?;
     let reader = match limit {
         Some(Limit::First(count)) => head(count),
         Some(Limit::Last(count)) => tail(count),

@@ -62,9 +62,8 @@ fn name(w: &mut Words) -> Option<String> {
     const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen";
     w.find(|c| {
         let is_state = c.is_at(STATES);
-        c.unknown()
-            .filter(|token| !is_state && !token.text.starts_with('-') && token.text.len() > 1)
-            .map(|token| token.text.clone())
+        let token = c.unknown().filter(|token| !token.text.starts_with('-') && token.text.len() > 1)?;
+        (!is_state && !c.is_at("show/list")).then(|| token.text.clone())
     })
 }
 

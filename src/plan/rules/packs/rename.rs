@@ -110,9 +110,7 @@ fn change(w: &mut Words) -> Option<Change> {
         let old = c
             .attempt(|c| c.pick(&SIGNS).map(String::from))
             .or_else(|| c.follows("replace/replacing").then(|| piece(c))?)?;
-        c.maybe("in file? name+/filename+");
-        c.eat("with/to/by/into/become")?;
-        Some(Change::Replace(old, piece(c)?))
+        Some(Change::Replace(old, c.words.after("with/to/by/into/become", piece)?))
     });
     w.take("replacing/replace");
     let extension =
