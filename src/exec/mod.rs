@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use nix::sys::signal::Signal;
 
+pub use signals::despite_background;
 pub use consent::{Confirmed, Consent};
 pub use terminal::Terminal as Tty;
 
