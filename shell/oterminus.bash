@@ -14,6 +14,10 @@ _oterminus_send() {
   )
 }
 
+_oterminus_is_older() {
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < $1 * 100 + $2))
+}
+
 _oterminus_names() {
   local name
   for name in "${!BASH_ALIASES[@]}"; do builtin printf '%s\0' "$name=${BASH_ALIASES[$name]}"; done
@@ -44,8 +48,12 @@ _oterminus_last() {
   if [[ $_oterminus_status && $line == *"$_oterminus_proof"* ]]; then builtin printf %s "$line"; fi
 }
 
+_oterminus_may_skip() {
+  [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} || :$SHELLOPTS: != *:history:* ]]
+}
+
 _oterminus_widget() {
-  local verb='' state text prompt='' above='' interrupt
+  local verb='' state text prompt='' above='' interrupt untrapped=''
   export -n READLINE_LINE READLINE_POINT
   # bash has erased the line and the prompt's last row. A second press prints nothing, so they can stay erased.
   if [[ $_oterminus_held != "+$READLINE_LINE" ]]; then
@@ -55,10 +63,12 @@ _oterminus_widget() {
     builtin printf '%s%s\n' "${prompt##*$'\n'}" "$READLINE_LINE" >&2
   fi
   _oterminus_held=
-  # Without a trap, Ctrl-C would throw the line away.
-  interrupt=$(trap -p INT)
-  trap : INT
-  if _oterminus_send key "$READLINE_LINE" "$(_oterminus_last)"; then
+  # Without a trap, Ctrl-C would throw the line away. Before 5.1 a trap here breaks it, so the binary shields us.
+  if _oterminus_is_older 5 1; then untrapped=1; else
+    interrupt=$(trap -p INT)
+    trap : INT
+  fi
+  if OTERMINUS_UNTRAPPED=$untrapped _oterminus_send key "$READLINE_LINE" "$(_oterminus_last)"; then
     _oterminus_state=$state
     case $verb in
       hold) _oterminus_held=+$READLINE_LINE ;;
@@ -66,7 +76,7 @@ _oterminus_widget() {
     esac
     READLINE_POINT=$((READLINE_POINT))
   fi
-  eval "${interrupt:-trap - INT}"
+  [[ $untrapped ]] || eval "${interrupt:-trap - INT}"
   _oterminus_watch_enter
   builtin printf %s "$above" >&2
 }
@@ -98,14 +108,14 @@ _oterminus_before() {
 }
 
 # The first argument is `$_`. Before bash 5.1 starship may call this, having put the status aside.
-# `\!` misses the first entry of a new history, and HISTCMD does not move here in older versions.
+# `\!` misses the first entry of a new history, and in bash 4.4 neither it nor HISTCMD moves here.
 _oterminus_after() {
   local statuses="$? ${PIPESTATUS[*]}" commands='\#' entries='\!' line=''
   [[ ${FUNCNAME[1]-} != starship_precmd ]] || statuses=${STARSHIP_CMD_STATUS-0}
   commands=${commands@P} entries=${entries@P}.${HISTCMD-}
   if [[ $_oterminus_commands && $commands$entries != "$_oterminus_commands$_oterminus_entries" ]]; then
     _oterminus_status=$statuses _oterminus_proof=''
-    [[ $entries != "$_oterminus_entries" ]] || _oterminus_proof=${1:-$'\1'}
+    if [[ $entries == "$_oterminus_entries" ]] && _oterminus_may_skip; then _oterminus_proof=${1:-$'\1'}; fi
     [[ -z $_oterminus_state ]] || line=$(_oterminus_last)
   fi
   [[ -z $_oterminus_state ]] || _oterminus_report after "$line"
@@ -160,7 +170,7 @@ _oterminus_bind() {
   before=$'\n'$(builtin bind -X; builtin bind -s; builtin bind -p)
   if [[ $before =~ $'\n'\""$1"\":?\ ([^$'\n']*) ]]; then before=${BASH_REMATCH[1]}; else before=''; fi
   case $before in
-    *_oterminus_widget*) ;;
+    *_oterminus_widget* | '"\C-xo"') ;;
     '' | abort | self-insert) unset OTERMINUS_KEY_CLASH ;;
     *) export OTERMINUS_KEY_CLASH=${before//\"/} ;;
   esac
@@ -169,6 +179,8 @@ _oterminus_bind() {
     builtin bind -m $keymap -r "$1"
     builtin bind -m $keymap -x "\"$1\": _oterminus_widget \"\$_\""
     builtin bind -m $keymap -x '"\C-xo": _oterminus_widget "$_"'
+    # bash 4.4 cannot run a function for the NUL byte, but it can type the chord.
+    [[ $1 != *@ ]] || builtin bind -m $keymap "\"$1\": \"\\C-xo\""
   done
 }
 
@@ -181,7 +193,7 @@ _oterminus_hook() {
   [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND-} ${precmd_functions[*]-}" != *_oterminus_* ]] || return 0
   if [[ ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(_oterminus_after)
-  elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  elif ! _oterminus_is_older 5 1; then
     # Each element sees the true status. The first is left to those who take the variable for a string.
     PROMPT_COMMAND=("${PROMPT_COMMAND[@]-}" "$hook")
   else

@@ -113,8 +113,8 @@ function _oterminus_bind --argument-names key
     set -l before (bind --user $key 2>/dev/null | string replace -r '^bind (-M \S+ |-m \S+ |-k )*\S+ ' '')
     if test -z "$before"
         set -e OTERMINUS_KEY_CLASH
-    else if test "$before" != _oterminus_widget
-        set -gx OTERMINUS_KEY_CLASH "$before"
+    else if test "$before[1]" != _oterminus_widget
+        set -gx OTERMINUS_KEY_CLASH "$before[1]"
     end
     for mode in default insert
         bind --mode $mode $key _oterminus_widget

@@ -124,7 +124,8 @@ fn ordinary_commands_start_no_process_and_write_nothing() {
         assert_eq!(child_faults(), at_start);
         assert!(!sandbox.state("").exists());
 
-        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter();
+        // An old bash collects its last helper only when the next command ends.
+        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter().run("sh -c true");
         let (after_use, logged) = (child_faults(), events(&sandbox));
         assert_ne!(after_use, at_start);
         session.run("true").run("false");
@@ -155,9 +156,11 @@ fn bash_sees_the_line_whichever_key_runs_it_and_gives_the_keys_back() {
     let sandbox = small_project();
     let session = Session::start(&sandbox, Shell::Bash);
     session.run("HISTIGNORE='rm *'; bind -p | grep -v 'C-x.C-_' | grep -v '^#' > before");
-    for key in ["\n", "\x0f"] {
+    // Some builds have no name for what Ctrl-O does.
+    let has_ctrl_o = sandbox.read("before").contains("operate-and-get-next");
+    for key in ["\n"].into_iter().chain(has_ctrl_o.then_some("\x0f")) {
         offer_deletion(&session).press(key);
-        session.wait_until("the ending", |_| events(&sandbox).ends_with("line_run:0"));
+        session.wait_until(&format!("the ending after {key:?}"), |_| events(&sandbox).ends_with("line_run:0"));
         sandbox.oterminus(&["undo", "--yes"]).assert().success();
         assert!(sandbox.path("notes.txt").exists());
         session.press(CTRL_U).run("clear");

@@ -5,6 +5,7 @@ mod init;
 mod key;
 mod last;
 mod protocol;
+mod shield;
 
 use std::fs::File;
 use std::io;
@@ -18,6 +19,7 @@ pub use self::handoff::Handoff;
 pub use self::init::Init;
 pub use self::last::Last;
 use self::protocol::{Event, Message, Response, State, Verb};
+use self::shield::Shield;
 use super::Status;
 use crate::exec::Tty;
 use crate::interrupt::Watch;
@@ -65,6 +67,7 @@ impl Call {
     fn key(&self, message: Message) -> anyhow::Result<Response> {
         // Ctrl-C must end only the wait, so that the shell gets its answer and the terminal its modes.
         let watch = Watch::start()?;
+        let _shield = Shield::raise();
         let mut tty = Tty::open();
         if let Some(tty) = &mut tty {
             tty.hush();
