@@ -1,6 +1,6 @@
 //! The preview: one line for a harmless command, and more as the risk grows.
 
-use console::{Color, measure_text_width, style};
+use console::{Color, Term, measure_text_width, style};
 
 use super::{effects, escape, undo};
 use crate::catalog::Risk;
@@ -15,20 +15,21 @@ const SEPARATOR: &str = " · ";
 /// The lines of the preview, each ending in a line break, for a screen `width` columns wide.
 pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
     let width = width.saturating_sub(INDENT.len());
+    let paragraph = |label, colour, text: &str| folded(&labelled(label, colour, text), width);
     let mut lines = match &answer.reply {
         Reply::Command { proposal, judged } => command(proposal, judged, session, width),
         Reply::Ambiguous(vague) => {
             let options = vague.options.iter().map(|option| format!("{INDENT}{option}"));
-            let lead = [labelled("too vague", Color::Yellow, &vague.reason), dim("to look first, try:")];
+            let lead = [paragraph("no command", Color::Yellow, &vague.reason), dim("to look first, try:")];
             lead.into_iter().chain(options).collect()
         }
-        Reply::NoPlan(declined) => vec![labelled("no command", Color::Yellow, &declined.reason)],
+        Reply::NoPlan(declined) => vec![paragraph("no command", Color::Yellow, &declined.reason)],
     };
-    lines.extend(answer.warnings().map(|warning| labelled("note", Color::Yellow, warning)));
+    lines.extend(answer.warnings().map(|warning| paragraph("note", Color::Yellow, warning)));
     match answer.outcome() {
-        Some(Outcome::Refuse) => lines.push(labelled("refused", Color::Red, &answer.reasons().join("; "))),
+        Some(Outcome::Refuse) => lines.push(paragraph("refused", Color::Red, &answer.reasons().join("; "))),
         Some(Outcome::Review) => {
-            lines.extend(answer.reasons().iter().map(|why| labelled("unchecked", Color::Yellow, why)))
+            lines.extend(answer.reasons().iter().map(|why| paragraph("unchecked", Color::Yellow, why)))
         }
         _ => {}
     }
@@ -136,6 +137,22 @@ pub(super) fn wrapped(facts: &[String], width: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Breaks prose between words, as a terminal would not. A log or a pipe gets it as one line.
+fn folded(text: &str, width: usize) -> String {
+    let width = if Term::stderr().is_term() { width } else { usize::MAX };
+    let mut rows: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match rows.last_mut() {
+            Some(row) if measure_text_width(row) + 1 + measure_text_width(word) < width => {
+                row.extend([" ", word])
+            }
+            Some(_) => rows.push(format!("{INDENT}{word}")),
+            None => rows.push(word.into()),
+        }
+    }
+    rows.join(&format!("\n{INDENT}"))
 }
 
 pub(super) fn labelled(label: &str, colour: Color, text: &str) -> String {
