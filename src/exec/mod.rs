@@ -16,8 +16,8 @@ use std::time::Duration;
 
 use nix::sys::signal::Signal;
 
-pub use signals::despite_background;
 pub use consent::{Confirmed, Consent};
+pub use signals::despite_background;
 pub use terminal::Terminal as Tty;
 
 use crate::catalog::Capability;

@@ -14,6 +14,8 @@ const ASKING: &str = "only/instead/rather/but/also/too/except/without/excluding/
 /// Words that do so when they come first.
 const ORDERS: &str =
     "with/and/now/in/as/by/not/no/dont/make/add/use/sort/sorted/ignore/include/exclude/skip/limit";
+/// Words after which `#` is part of a sentence.
+const LEADING: &str = "for/with/without/a/the/containing/contain/contains";
 
 pub fn correct(
     failure: &Failure,
@@ -24,7 +26,7 @@ pub fn correct(
 ) -> Attempt {
     let line = failure.line.trim();
     // Enter may have been pressed where the key was meant.
-    let is_english = !is_command(line, &context) && ambiguity::check(line).is_none();
+    let is_english = line.contains(' ') && !is_command(line, &context) && ambiguity::check(line).is_none();
     let translated = || {
         let proposal = rules::plan(line, &context).ok()?;
         // A mistyped program reads as mistyped English, but its operands need a look too.
@@ -53,9 +55,12 @@ impl<'a> FollowUp<'a> {
     pub fn read(line: &'a str, context: &Context) -> Option<Self> {
         let comment = line.contains('#').then(|| parse(line).ok()?.comment)??;
         let command = line.trim().strip_suffix(&comment)?.trim_end().strip_suffix('#')?.trim_end();
-        // `find # of lines in notes.txt`
+        // `find # of lines in notes.txt`, `grep for # in notes.txt`
+        let is_unfinished = command.rsplit_once(' ').is_none_or(|(_, last)| is_form(LEADING, last));
         let is_english = || {
-            !is_command(line, context) && (comment.starts_with("of ") || rules::plan(line, context).is_ok())
+            is_unfinished
+                && !is_command(line, context)
+                && (comment.starts_with("of ") || rules::plan(line, context).is_ok())
         };
         (!comment.is_empty() && is_command(command, context) && !is_english())
             .then_some(Self { command, comment })

@@ -39,6 +39,14 @@ fn a_one_shot_is_revised_but_a_check_never_is() {
 }
 
 #[test]
+fn a_hash_is_a_comment_after_a_command_and_text_in_a_sentence() {
+    let sandbox = small_project();
+    let command = |line| sandbox.json(&["--dry-run", "--json", line])["command"].clone();
+    assert_eq!(command("sort notes.txt # reverse and unique"), "sort -ru notes.txt");
+    assert!(command("grep for # in notes.txt").as_str().unwrap().ends_with("'#' notes.txt"));
+}
+
+#[test]
 fn a_remark_changes_nothing_and_asks_no_model() {
     let (sandbox, server) = with_model(small_project(), [Reply::command("ls")]);
     assert_eq!(sandbox.prints(&["--yes", "cat src/main.py # before lunch"]), "print(1)\n");

@@ -160,7 +160,8 @@ fn bash_sees_the_line_whichever_key_runs_it_and_gives_the_keys_back() {
     let has_ctrl_o = sandbox.read("before").contains("operate-and-get-next");
     for key in ["\n"].into_iter().chain(has_ctrl_o.then_some("\x0f")) {
         offer_deletion(&session).press(key);
-        session.wait_until(&format!("the ending after {key:?}"), |_| events(&sandbox).ends_with("line_run:0"));
+        session
+            .wait_until(&format!("the ending after {key:?}"), |_| events(&sandbox).ends_with("line_run:0"));
         sandbox.oterminus(&["undo", "--yes"]).assert().success();
         assert!(sandbox.path("notes.txt").exists());
         session.press(CTRL_U).run("clear");

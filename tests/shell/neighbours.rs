@@ -1,4 +1,4 @@
-//! Other tools that hook into the prompt. Each is tried if it is on `PATH`.
+//! Other tools that hook into the prompt. Each is tried if it is installed.
 
 use super::*;
 use crate::support::session::{KEY, PROMPT, Session};
@@ -13,7 +13,9 @@ fn neighbours(shell: Shell, sandbox: &Sandbox) -> String {
         "function other --on-event fish_postexec; true; end",
     );
     let tools = ["zoxide", "starship"].into_iter().filter(is_installed).map(load);
-    tools.chain([stand_in.into()]).collect::<Vec<_>>().join("\n")
+    let fzf = format!("/usr/share/doc/fzf/examples/key-bindings.{}", shell.name());
+    let fzf = std::path::Path::new(&fzf).exists().then(|| format!("source {fzf}"));
+    tools.chain(fzf).chain([stand_in.into()]).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
@@ -36,4 +38,18 @@ fn the_key_the_hook_and_fix_work_whichever_is_loaded_first() {
             assert!(sandbox.path("notes.txt").exists());
         });
     }
+}
+
+/// A stand-in that calls its list of functions as bash-preexec does.
+#[test]
+fn under_a_hook_manager_bash_joins_its_list() {
+    let manager = r#"bash_preexec_imported=defined
+        give() { return "$1"; }
+        run_all() { local status=$? last=$_ f; for f in "${precmd_functions[@]}"; do give $status "$last"; $f; done; }
+        PROMPT_COMMAND=run_all"#;
+    let sandbox = small_project();
+    let session = Session::with_startup(&sandbox, Shell::Bash, &format!("{manager}\n{}", Shell::Bash.load()));
+    session.run("cat ntoes.txt").press(KEY).wait_for_line("cat notes.txt").enter();
+    session.run("echo \"is:${PROMPT_COMMAND[*]}.\"").expect("is:run_all.", "");
+    assert_eq!(events(&sandbox), "planned inserted line_run:0");
 }

@@ -237,3 +237,60 @@ fn with_the_run_action_the_executor_asks_and_runs() {
         session.ask(DESTRUCTIVE.0).expect(AGAIN, DESTRUCTIVE.0);
     });
 }
+
+#[test]
+fn the_text_reaches_the_binary_on_its_input_alone() {
+    in_each_shell(|shell, sandbox| {
+        let spy = format!(
+            "#!/bin/sh\n{{ env; echo \"$@\"; }} >> ~/seen\nexec '{}' \"$@\"\n",
+            env!("CARGO_BIN_EXE_oterminus")
+        );
+        sandbox.write("spy", spy);
+        let install = sandbox.program("install").arg("spy").arg(sandbox.bin.join("spy")).status();
+        assert!(install.unwrap().success());
+        std::fs::rename(sandbox.bin.join("spy"), sandbox.bin.join("oterminus")).unwrap();
+        Session::start(&sandbox, shell).ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter();
+        let seen = sandbox.read(sandbox.home.join("seen"));
+        assert!(
+            seen.contains(" key\n") && seen.contains(" before\n") && !seen.contains("notes.txt"),
+            "{seen}"
+        );
+    });
+}
+
+#[test]
+fn in_vi_mode_the_insertion_can_be_undone_and_an_early_enter_runs_nothing() {
+    in_each_shell(|shell, sandbox| {
+        let (request, command) = HARMLESS;
+        let session = in_vi_mode(&sandbox, shell);
+        session.type_line(request).press(&[KEY, ENTER].concat()).wait_for_line(command);
+        session.press(shell.pick("\x1bu", "\x1f", "\x1bu")).wait_for_line(request);
+        assert!(!session.screen().contains("first note"));
+    });
+}
+
+#[test]
+fn the_preview_is_whole_at_the_bottom_of_the_screen_with_the_cursor_inside_the_line() {
+    in_each_shell(|shell, sandbox| {
+        let (request, command) = DESTRUCTIVE;
+        let session = Session::start(&sandbox, shell);
+        session.run("seq 200").type_line(request).press("\x01").press(KEY).expect(AGAIN, request);
+        session.press(KEY).expect(&format!("200\n{PROMPT} {request}\n  {command}\n"), command);
+        session.expect(&format!("{AGAIN}\n"), command);
+    });
+}
+
+#[test]
+fn a_control_character_in_a_name_never_reaches_the_line() {
+    in_each_shell(|shell, sandbox| {
+        sandbox.write("a\rb.txt", "odd content\n");
+        sandbox.oterminus(&["save", "the odd one", "--command", r"cat $'a\rb.txt'"]).assert().success();
+        let (posix, fish) = (r"cat $'a\x0db.txt'", r"cat a\X0db.txt");
+        let session = Session::start(&sandbox, shell);
+        session
+            .ask("the odd one")
+            .wait_for_line(shell.pick(posix, posix, fish))
+            .enter()
+            .expect("odd content", "");
+    });
+}

@@ -1,6 +1,6 @@
 //! What a press of the key does.
 
-use super::Last;
+use super::last::{Last, Missing};
 use super::protocol::{Held, Message, Response, State, Verb};
 use crate::config::WidgetAction;
 use crate::interrupt::Watch;
@@ -55,7 +55,13 @@ impl Press<'_> {
         match last.failure(self.session) {
             Ok(failure) => Some(self.session.correct(&failure, &mut self.user)),
             Err(why) => {
-                ui::report(&ui::hint(&format!("{why}; type what you want, then press {}", self.key())));
+                ui::report(&ui::hint(&match why {
+                    Missing::Unknown => format!("type what you want, then press {}", self.key()),
+                    Missing::Succeeded => {
+                        format!("nothing to fix; type what you want, then press {}", self.key())
+                    }
+                    Missing::Skipped | Missing::Masked => format!("cannot fix it: {why}"),
+                }));
                 None
             }
         }

@@ -6,6 +6,7 @@ mod git;
 mod near;
 mod paths;
 mod program;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -16,22 +17,26 @@ use crate::catalog::{Kind, Stage};
 use crate::syntax::{Command, Line, Pipeline, When, Word, parse, parse_as_typed};
 
 /// In order of precedence. After each mend they start again, since one mistake can hide the next.
-const RULES: [(&str, Rule); 17] = [
+const RULES: [(&str, Rule); 21] = [
     ("stray", words::stray),
     ("typography", words::typography),
     ("execute-bit", program::execute_bit),
     ("other-name", program::other_name),
     ("program", program::mistyped),
+    ("task", tasks::mistyped),
     ("subcommand", program::subcommand),
     ("flavour", flags::other_flavour),
     ("flag", flags::mistyped),
     ("pattern", words::bare_pattern),
+    ("assignment", words::spaced_assignment),
+    ("cluster", words::value_in_cluster),
     ("branch", git::branch),
     ("upstream", git::upstream),
     ("split-name", paths::split_name),
     ("path", paths::mistyped),
     ("order", words::swapped),
     ("folder", program::for_folder),
+    ("archive", program::for_archive),
     ("parent", paths::missing_parent),
     ("recursive", flags::recursive),
 ];

@@ -173,6 +173,10 @@ impl Suspect<'_> {
     /// Corrects each part of the path that does not exist.
     fn correct(&self, path: &Named) -> Option<String> {
         let needed = path.needed();
+        // Some shells take `...` for two levels up.
+        if path.need == Need::Folder && needed.len() > 2 && needed.bytes().all(|byte| byte == b'.') {
+            return Some(vec![".."; needed.len() - 1].join("/"));
+        }
         let mut meant = String::new();
         for piece in needed.split_inclusive('/') {
             let name = piece.trim_end_matches('/');

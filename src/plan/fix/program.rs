@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use super::{Context, Mend, Suspect, near, paths};
-use crate::catalog::{Behaviour, Entry, Problem, Reach};
+use crate::catalog::{Behaviour, Entry, Meaning, Problem, Reach, Stage};
 use crate::syntax::{Command, Line};
 
 const NOT_FOUND: i32 = 127;
@@ -51,6 +51,23 @@ pub fn for_folder(suspect: &Suspect) -> Option<Mend> {
         .resolve(&name)
         .is_dir()
         .then(|| Mend::new(suspect.with(0..1, ["ls"]), format!("{name} is a folder")))
+}
+
+/// `unzip a.tar.gz`, `tar -xf a.zip`
+pub fn for_archive(suspect: &Suspect) -> Option<Mend> {
+    let last = suspect.command.words.len().checked_sub(1)?;
+    let name = suspect.word(last).filter(|name| suspect.resolve(name).is_file())?;
+    let extracts = |stage: &Stage| stage.means(Meaning::Extract);
+    let (own, kind): (&[&str], _) = match (suspect.word(0)?, last) {
+        ("unzip", 1) if name.contains(".tar") || name.ends_with(".tgz") => (&["tar", "-xf"], "tar"),
+        ("tar", 2) if name.ends_with(".zip") && suspect.stage.as_ref().is_some_and(extracts) => {
+            (&["unzip"], "zip")
+        }
+        _ => return None,
+    };
+    let is_other = kind == "zip" || !name.ends_with(".zip");
+    is_other
+        .then(|| Mend::new(suspect.with(0..last, own.iter().copied()), format!("{name} is a {kind} archive")))
 }
 
 impl<'a> Suspect<'a> {
@@ -137,7 +154,7 @@ fn run_together<'a>(typed: &'a str, context: Context) -> Option<(&'a str, &'a st
     splits.find(|&(program, rest)| {
         let Some(stage) = context.lift(&[program.into(), rest.into()]) else { return false };
         let is_argument = match stage.entry.behaviour {
-            Some(Behaviour::Cd) => rest.starts_with(['.', '/']),
+            Some(Behaviour::Cd) => rest.starts_with(['.', '/']) || rest == "-",
             // More letters than that are likelier the name of another program, such as `ssh-keygen`.
             _ => (rest.starts_with('-') && rest.len() <= 4) || stage.entry.name.contains(' '),
         };

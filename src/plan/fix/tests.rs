@@ -6,9 +6,9 @@ use crate::catalog::Catalog;
 use crate::syntax::Host;
 
 const FILES: &str = "notes.txt|my plan.txt|run.sh|a.txt|log2.txt|report-a.md|report-b.md|src/main.py|docs/guide.md|\
-    build/out.o|archive.tar|home/Documents/tax.pdf|.git/refs/heads/main|.git/refs/remotes/origin/feature/login";
+    build/out.o|archive.tar|site.zip|home/Documents/tax.pdf|.git/refs/heads/main|.git/refs/remotes/origin/feature/login";
 const PROGRAMS: &str =
-    "git grep ls cat cp mv rm sed free python3 sudo make mkdir find tar du dd deploy chmod wc";
+    "git grep ls cat cp mv rm sed free python3 sudo make mkdir find tar du dd deploy chmod wc npm";
 
 fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, Declined> {
     let root = tempfile::tempdir().unwrap();
@@ -19,6 +19,8 @@ fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, De
         fs::write(&path, if path.ends_with("run.sh") { "#!/bin/sh\n" } else { "text\n" }).unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     }
+    fs::write(root.path().join("Makefile"), "CC := cc\ntest: build\n\ttrue\n").unwrap();
+    fs::write(root.path().join("package.json"), r#"{"scripts": {"build": "b", "dev": "d"}}"#).unwrap();
     fs::write(root.path().join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
     fs::write(root.path().join(".git/config"), "[remote \"origin\"]\n").unwrap();
     let mut host = Host::at(root.path().into());
@@ -128,6 +130,11 @@ fn pasted_unquoted_and_swapped_words() {
         ("grep -r --include=*.py TODO .", "grep -r --include='*.py' TODO ."),
         ("chmod run.sh +x", "chmod +x run.sh"),
         ("grep notes.txt milk", "grep milk notes.txt"),
+        ("export NAME = value", "export NAME=value"),
+        ("tar -fxv archive.tar", "tar -xvf archive.tar"),
+        ("tar -xf site.zip", "unzip site.zip"),
+        ("cd-", "cd -"),
+        ("cd ...", "cd ../.."),
         ("ll src", "ls -l src"),
         ("cat src", "ls src"),
         ("cat main.py", "cat src/main.py"),
@@ -136,8 +143,11 @@ fn pasted_unquoted_and_swapped_words() {
 }
 
 #[test]
-fn branches_and_upstreams() {
+fn branches_upstreams_and_tasks() {
     assert_fixes(&[
+        ("make tset", "make test"),
+        ("npm run biuld", "npm run build"),
+        ("npm dev", "npm run dev"),
         ("git checkout mian", "git checkout main"),
         ("git switch master", "git switch main"),
         ("git merge feature/lgoin", "git merge feature/login"),

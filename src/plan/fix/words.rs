@@ -73,3 +73,36 @@ pub fn swapped(suspect: &Suspect) -> Option<Mend> {
     (fits && suspect.resolve(path).exists() && !suspect.resolve(value).exists())
         .then(|| Mend::new(command, format!("{value} comes before {path}")))
 }
+
+/// `export NAME = value`
+pub fn spaced_assignment(suspect: &Suspect) -> Option<Mend> {
+    let [_, name, sign, value] = &suspect.command.words[..] else { return None };
+    (matches!(suspect.word(0)?, "export" | "alias") && sign.as_str() == Some("=")).then_some(())?;
+    // A tilde would no longer lead its word.
+    (value.parts().first() != Some(&Part::Home)).then_some(())?;
+    let mut joined = name.clone().then("=");
+    value.parts().iter().for_each(|part| joined.push(part.clone()));
+    Some(Mend::new(suspect.with(1..4, [joined]), "no spaces may stand around =".into()))
+}
+
+/// `tar -fxz a.tgz`, where `-f` took the letters after it for the archive.
+pub fn value_in_cluster(suspect: &Suspect) -> Option<Mend> {
+    let stage = suspect.stage.as_ref()?;
+    let arg = stage.of_kind(Kind::Archive).find(|arg| arg.flag().is_some() && arg.words.len() == 1)?;
+    let (at, letters) = (arg.words.start, arg.value.as_ref()?.to_str()?);
+    let (before, own) = suspect
+        .word(at)?
+        .strip_suffix(letters)
+        .and_then(|rest| rest.split_at_checked(rest.len().checked_sub(1)?))?;
+    let is_switch = |letter| stage.entry.flag(&format!("-{letter}")).is_some_and(|flag| flag.value.is_none());
+    let fits = own != "="
+        && letters.chars().all(is_switch)
+        && suspect.word(at + 1).is_some()
+        && !suspect.resolve(letters).exists();
+    fits.then(|| {
+        Mend::new(
+            suspect.with(at..at + 1, [[before, letters, own].concat()]),
+            format!("-{own} must come last"),
+        )
+    })
+}

@@ -1,8 +1,9 @@
 //! How much is shown: the first or last few, each line once, or only how many there are.
 
+use super::call::Call;
 use super::draft::{Draft, Role};
-use crate::plan::rules::build::cmd;
-use crate::plan::rules::english::lexicon::{COUNT, LAST, UNIQUE};
+use crate::plan::rules::build::{cmd, words};
+use crate::plan::rules::english::lexicon::{COUNT, LAST, LINE, UNIQUE, WORD};
 use crate::plan::rules::english::{Concept, Words};
 use crate::plan::rules::slots::quantity::number;
 use crate::plan::rules::slots::reduction::SEVERAL;
@@ -97,8 +98,18 @@ pub fn unique(w: &mut Words, draft: &mut Draft) -> Option<()> {
 }
 
 pub fn count(w: &mut Words, draft: &mut Draft) -> Option<()> {
+    if draft.position(Role::Count).is_some() && w.take("list/show them instead?") {
+        return draft.remove(Role::Count).map(drop);
+    }
     (w.take(COUNT) && draft.position(Role::Count).is_none()).then_some(())?;
     w.take("total, in all");
+    if w.take(WORD) {
+        return draft.insert(Role::Count, cmd("wc -w"), w).filter(|()| !draft.lists_files());
+    }
+    if w.said(LINE) && draft.lists_files() {
+        let is_find = draft.source() == "find" && draft.commands.len() == 1;
+        return is_find.then(|| super::find::relist(draft, words("-exec wc -l {} +")))?;
+    }
     draft.remove(Role::Limit);
     if draft.position(Role::Sort).and_then(|at| draft.call(at)).is_some_and(|sort| !sort.has("-u")) {
         draft.remove(Role::Sort);
@@ -113,7 +124,7 @@ pub fn count(w: &mut Words, draft: &mut Draft) -> Option<()> {
 }
 
 /// Makes a command print one line for each item, and nothing else.
-fn one_line_each(call: &mut super::call::Call) -> Option<()> {
+fn one_line_each(call: &mut Call) -> Option<()> {
     match call.name() {
         "ls" if call.has("-R") => return None,
         "ls" if call.has("-a") => {

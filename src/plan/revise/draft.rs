@@ -101,6 +101,12 @@ impl<'a> Draft<'a> {
         self.position(role).filter(|&at| at > 0).map(|at| self.commands.remove(at))
     }
 
+    /// Whether each line of output stands for a file, which has lines of its own.
+    pub fn lists_files(&self) -> bool {
+        matches!(self.source(), "find" | "ls" | "du" | "wc")
+            || self.call(0).is_some_and(|call| call.has("--files-with-matches"))
+    }
+
     /// Whether the later stages only pick and order the first one's lines.
     pub fn is_plain(&self) -> bool {
         (1..self.commands.len()).all(|at| self.role(at).is_some())

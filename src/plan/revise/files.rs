@@ -3,10 +3,11 @@
 use super::call::Call;
 use super::draft::Draft;
 use super::{INSTEAD, TOO, find, opens};
-use crate::catalog::Kind;
+use crate::catalog::{Arg, Kind};
+use crate::plan::fix::spelling;
 use crate::plan::rules::build::{cmd, words};
-use crate::plan::rules::english::lexicon::{HERE, IN};
-use crate::plan::rules::english::{Ground, Words};
+use crate::plan::rules::english::lexicon::{FOLDER, HERE, IN};
+use crate::plan::rules::english::{self, Concept, Ground, Words};
 use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::path::{self, Named};
 use crate::plan::rules::slots::selection::{Entry, Selection};
@@ -14,13 +15,14 @@ use crate::syntax::{Shell, Word};
 
 /// Programs that take a folder as well as a file.
 const WALKERS: [&str; 6] = ["find", "ls", "du", "rg", "tree", "df"];
+const WHOLE: Concept = "in/across whole/entire project/repo/repository/codebase";
 
 /// `in src instead`, `app.log too`.
 pub fn place(w: &mut Words, draft: &mut Draft) -> Option<()> {
     let places = w.find(|c| {
         opens(c)?;
         c.skip("only/same/and/also/look/search/use/try");
-        if c.words.said(INSTEAD) && c.maybe(HERE) {
+        if c.maybe(WHOLE) || (c.words.said(INSTEAD) && c.maybe(HERE)) {
             return Some(vec![Named::here()]);
         }
         c.skip(IN).skip("for/on").list(path::existing)
@@ -91,7 +93,7 @@ fn globs(condition: &Condition) -> Option<(Vec<String>, bool)> {
         Filter::Type(globs) | Filter::Name(globs) if !globs.ignore_case => Some((globs.any.clone(), false)),
         Filter::Hidden => Some((vec![".*".into()], false)),
         Filter::Under(named) if condition.negated => {
-            Some((vec![named.base().into()], named.kind != Some(crate::plan::rules::english::Kind::File)))
+            Some((vec![named.base().into()], named.kind != Some(english::Kind::File)))
         }
         _ => None,
     }
@@ -99,6 +101,9 @@ fn globs(condition: &Condition) -> Option<(Vec<String>, bool)> {
 
 fn searched(call: &mut Call, selection: &Selection, w: &Words) -> Option<()> {
     let is_rg = call.name() == "rg";
+    // A name that is nowhere to be found is likelier text: `but not unwrap_or`.
+    let is_unknown = |each: &Condition| matches!(&each.filter, Filter::Under(named) if named.kind.is_none());
+    (w.said(FOLDER) || w.said(IN) || !selection.conditions.iter().any(is_unknown)).then_some(())?;
     let mut wanted = selection.conditions.iter().filter(|condition| !condition.negated);
     let narrows = wanted.next().is_some();
     // Several such options widen the search, so they cannot stand for two conditions.
@@ -107,7 +112,7 @@ fn searched(call: &mut Call, selection: &Selection, w: &Words) -> Option<()> {
     if !is_rg && !call.has("-r -R") {
         return by_glob(call, selection).filter(|()| !w.said(TOO));
     }
-    let is_wanted = |arg: &crate::catalog::Arg| {
+    let is_wanted = |arg: &Arg| {
         let is_glob =
             arg.flag().is_some_and(|flag| ["-g", "-t", "--include"].iter().any(|name| flag.is_spelled(name)));
         is_glob && !arg.value.as_ref().is_some_and(|glob| glob.as_encoded_bytes().starts_with(b"!"))
@@ -165,7 +170,7 @@ fn listed(call: &Call) -> Option<(String, String)> {
         (_, "ls") if call.has("-R -d") => None,
         ([], "ls") => Some((".".into(), "*".into())),
         ([folder], "ls") => {
-            let folder = crate::plan::fix::spelling(folder).filter(|folder| folder != "/")?;
+            let folder = spelling(folder).filter(|folder| folder != "/")?;
             Some((folder.trim_end_matches('/').into(), "*".into()))
         }
         _ => None,

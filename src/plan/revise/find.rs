@@ -239,6 +239,7 @@ pub fn narrow(call: &mut Call, selection: &Selection, w: &Words) -> Option<()> {
             let old = branch(call)?.into_iter().find(|term| term.is("-type") || term.is("-xtype"));
             match old {
                 Some(old) => call.splice(old.place, selection.entry_test(ground)),
+                None if selection.has(|filter| matches!(filter, Filter::Type(_))) && !w.said(FOLDER) => {}
                 None => add(call, selection.entry_test(ground))?,
             }
         }

@@ -30,6 +30,9 @@ pub fn named(w: &mut Words, draft: &mut Draft) -> Option<()> {
 
 /// `without "debug"`, where no rule took it to be about files.
 pub fn implied(w: &mut Words, draft: &mut Draft) -> Option<()> {
+    if draft.source() == "ps" && w.take("without/except/hide/not/exclude grep itself/line/process?") {
+        return draft.insert(Role::Filter, Pattern::text("grep").grep("v", &[]), w);
+    }
     let mut tests = lines::introduced(w);
     tests.extend(w.find_all(|c| bare(c, draft)));
     let tests = lines::finish(tests, Matching::read(w)).filter(|tests| !tests.is_empty())?;
@@ -72,6 +75,7 @@ pub fn pattern(w: &mut Words, draft: &mut Draft) -> Option<()> {
         opens(c)?;
         c.skip("also/or/and");
         let is_cued = c.maybe("search/look/grep for?, for");
+        let is_cued = is_cued || ({ *c }.unknown().is_some() && c.words.left_over().len() == 2);
         let found = pattern::term(c, if is_cued { Cue::Strong } else { Cue::Absent })?;
         found.as_text().filter(|text| !text.starts_with('-')).map(String::from)
     })?;

@@ -1,5 +1,6 @@
 //! The order of the output: by the program's own flags where it has them, and by `sort` otherwise.
 
+use super::call::Call;
 use super::draft::{Draft, Role};
 use super::{INSTEAD, amount, find};
 use crate::catalog::Flavour;
@@ -71,6 +72,7 @@ pub fn sort(w: &mut Words, draft: &mut Draft) -> Option<()> {
             let key = match draft.source() {
                 "du" => Key::Size,
                 "wc" => Key::Number,
+                _ if draft.call(draft.commands.len() - 1).is_some_and(|call| is_tally(&call)) => Key::Number,
                 _ => Key::Name,
             };
             by_key(key, stated, false, w, draft)?;
@@ -95,6 +97,10 @@ fn keeps_limit(w: Words, draft: &Draft) -> bool {
 
 pub fn largest_first(w: &Words, draft: &mut Draft) -> Option<()> {
     by_key(Key::Size, None, false, w, draft)
+}
+
+fn is_tally(call: &Call) -> bool {
+    call.name() == "uniq" && call.has("-c")
 }
 
 fn opposite(direction: Direction) -> Direction {
@@ -166,7 +172,7 @@ fn by_key(key: Key, stated: Option<Direction>, is_numeric: bool, w: &Words, draf
     })
 }
 
-fn by_own_flags(call: &mut super::call::Call, key: Key, is_down: bool) -> Option<()> {
+fn by_own_flags(call: &mut Call, key: Key, is_down: bool) -> Option<()> {
     match (call.name(), key) {
         ("ls", _) => {
             call.remove("-S -t -r -X -U --sort");

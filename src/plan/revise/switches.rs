@@ -105,8 +105,8 @@ const SWITCHES: &[(Concept, &[Flip])] = &[
     ("with/and/add/plus grand? total", &[("du", "-c", "")]),
     ("files too, include/including files", &[("du", "-a", "-s")]),
     ("follow/following it/along?, keep following/watching, live, as it grows", &[("tail", "-f", "")]),
-    ("count? words instead, in words", &[("wc", "-w", "-l -c -m")]),
-    ("count? lines instead, only/just lines", &[("wc", "-l", "-w -c -m")]),
+    ("words instead, count words, in words", &[("wc", "-w", "-l -c -m")]),
+    ("lines instead, count lines", &[("wc", "-l", "-w -c -m")]),
     (
         "oneline/compact/short/shorter/brief, one line each/per? commit?",
         &[("git log", "--oneline", "--format"), ("git status", "--short", "")],
@@ -124,6 +124,8 @@ const SWITCHES: &[(Concept, &[Flip])] = &[
             ("git show", "--stat", "--name-only"),
         ],
     ),
+    ("with/and/show date+", &[("git log", "--format=reference", "--oneline --format")]),
+    ("per/each subfolder/folder/subdirectory/directory", &[("du", "-d1", "-s -d")]),
     ("graph", &[("git log", "--graph", "")]),
     ("all/every branch+", &[("git log", "--all", "")]),
     ("no/without/except/skip/excluding merge+ commits?", &[("git log", "--no-merges", "--merges")]),
@@ -164,7 +166,7 @@ fn every_flag_is_in_the_catalogue() {
     let catalog = crate::catalog::Catalog::builtin();
     for (program, gained, lost) in SWITCHES.iter().flat_map(|(_, flips)| *flips) {
         for flag in gained.split_whitespace().chain(lost.split_whitespace()) {
-            let name = flag.trim_end_matches(['=', '1']);
+            let name = flag.split(['=', '1']).next().unwrap();
             let entry = catalog.get(program).unwrap();
             assert!(entry.flag(flag).or(entry.flag(name)).is_some(), "{program} {flag}");
         }
