@@ -44,6 +44,7 @@ fn operands_and_redirects() {
         &[
             ("uniq data.csv notes.txt", "overwrite notes.txt"),
             ("ls > link 2>> app.log", "modify app.log, overwrite notes.txt"),
+            ("install run.sh link", "overwrite link"),
             ("rm link src", "delete link"),
             ("mkdir -p a/b/c docs", "create a"),
             ("mkdir a/b", ""),
@@ -95,6 +96,8 @@ fn later_commands_see_what_earlier_ones_did() {
         &[
             ("mkdir old && mv *.log old", "create old, move app.log old/app.log"),
             ("cd src && rm *.py", "delete src/main.py, delete src/util.py"),
+            ("true && rm -r docs; cp notes.txt docs/a", "delete docs, …"),
+            ("true && rm -r docs; touch a", "create a, delete docs"),
             ("cd missing; rm notes.txt", "delete notes.txt"),
             ("rm -r build && mkdir build", "create build, overwrite build"),
             ("ln notes.txt twin; install -D run.sh a/b", "create a, create a/b, create twin"),

@@ -96,9 +96,21 @@ impl<'a> Inquiry<'a> {
             self.found.needs(Reach::Extended, "a list of commands");
         }
         let mut steps = Vec::new();
+        let mut skippable = Vec::new();
         for (index, pipeline) in line.pipelines.iter().enumerate() {
-            let listed = self.found.effects.list.len();
+            let (listed, marks, changes) =
+                (self.found.effects.list.len(), self.found.marks, self.world.count());
+            // After `a && b ;` the line goes on whether or not `b` ran.
+            if pipeline.when != When::Succeeded {
+                self.world.doubtful.append(&mut skippable);
+            }
             let step = self.pipeline(pipeline);
+            if pipeline.when == When::Succeeded {
+                skippable.push(changes..self.world.count());
+            }
+            if self.world.has_guessed.take() && self.found.marks > marks {
+                self.found.gap("what a later command changes depends on whether an earlier one is reached");
+            }
             if pipeline.when == When::Failed && self.found.effects.list.len() > listed {
                 self.found.gap("what follows || happens only after a failure");
             }

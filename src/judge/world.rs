@@ -1,8 +1,9 @@
 //! The file system as it will be at some point of a line: the disk, under what earlier commands did.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
@@ -37,6 +38,10 @@ pub struct World {
     /// Each change with its place in the order of all changes.
     changes: HashMap<OsString, Vec<(usize, Change)>>,
     count: usize,
+    /// The changes that may have been skipped, by their places in that order.
+    pub doubtful: Vec<Range<usize>>,
+    /// Whether an answer has rested on one of those.
+    pub has_guessed: Cell<bool>,
     /// The last folder that was resolved, since long lists of operands tend to share one.
     recent: RefCell<Option<(PathBuf, PathBuf)>>,
 }
@@ -49,6 +54,11 @@ impl World {
         }
         self.changes.entry(path.into()).or_default().push((self.count, change));
         self.count += 1;
+    }
+
+    /// How many changes there have been.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     pub fn changed_paths(&self) -> impl Iterator<Item = &Path> {
@@ -131,6 +141,9 @@ impl World {
     fn origin(&self, path: &Path) -> Origin {
         let (mut path, mut before) = (path.to_owned(), self.count);
         while let Some((changed, order, change)) = self.latest(&path, before) {
+            if self.doubtful.iter().any(|orders| orders.contains(&order)) {
+                self.has_guessed.set(true);
+            }
             let rest = path.strip_prefix(changed).ok().filter(|rest| !rest.as_os_str().is_empty());
             (path, before) = match (change, rest) {
                 (Change::Made(node), None) => return Origin::Made(node.clone()),

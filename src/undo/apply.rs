@@ -53,13 +53,17 @@ impl Restoration {
 
     fn scope(&self) -> Scope {
         let mut scope = Scope::default();
+        let mut replaced = HashSet::new();
         for Step { path, work } in self.steps.iter().chain(&self.last_steps) {
             match work {
                 Work::RenameTo(place) => scope.renames.push((path.clone(), place.clone())),
                 Work::Remove | Work::MakeFolder | Work::Put { .. } => {
+                    replaced.insert(path);
                     scope.unlink(path, Keep::Link, Extent::Alone)
                 }
                 Work::Rewrite { .. } => scope.alter(path, Keep::Copy, Extent::Alone),
+                // What stands there now is gone by then, and so is not altered.
+                Work::Settle { .. } if replaced.contains(path) => {}
                 Work::Settle { .. } => scope.alter(path, Keep::Attributes, Extent::Alone),
             }
         }

@@ -95,7 +95,8 @@ impl Scope {
                 Action::Overwrite if effects.get(index + 1).is_some_and(renamed_over) => {}
                 // Earlier in the line it is removed or moved away, as in `rm -r build && mkdir build`.
                 Action::Create if path.is_dir() => scope.unlink(path, removed, Extent::Growing),
-                Action::Create | Action::Overwrite => scope.alter(path, Keep::Copy, Extent::Growing),
+                // The judge leaves a gap for a write into a file with other names, so here such a file is replaced.
+                Action::Create | Action::Overwrite => scope.unlink(path, Keep::Copy, Extent::Growing),
                 Action::Modify => scope.alter(path, Keep::Copy, Extent::Alone),
                 Action::Delete => scope.unlink(path, removed, Extent::Tree),
                 Action::Chmod { recursive: true } => scope.alter(path, Keep::Attributes, Extent::Tree),

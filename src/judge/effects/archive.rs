@@ -216,6 +216,14 @@ impl Inquiry<'_> {
         }
         match &member.shape {
             Shape::Folder(mode) if self.world.is_folder(path) => self.restamp(path, *mode),
+            // tar removes an empty folder that is in a member's way.
+            _ if extraction.stage.entry.behaviour == Some(Behaviour::Tar)
+                && self.world.is_folder(path)
+                && self.world.children(path).next().is_none() =>
+            {
+                self.guard(path, Aim::Itself);
+                self.record(Action::Overwrite, path, Some(made(path)));
+            }
             _ => {
                 self.guard(path, Aim::Itself);
                 self.put(path, made(path));

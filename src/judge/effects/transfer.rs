@@ -18,6 +18,8 @@ struct Transfer {
     follows_source: bool,
     /// Whether an existing destination is replaced.
     replaces: bool,
+    /// Whether it is removed first, and not written to.
+    unlinks: bool,
 }
 
 impl Inquiry<'_> {
@@ -25,11 +27,13 @@ impl Inquiry<'_> {
         let stage = call.stage;
         let (recursive, no_follow) = (stage.means(Meaning::Recursive), stage.means(Meaning::NoFollow));
         // Of `-n`, `-f` and `-i`, the last given may win.
-        let overrides = stage.means(Meaning::Force) || stage.is_interactive();
+        let overrides =
+            stage.means(Meaning::Force) || stage.means(Meaning::Replace) || stage.is_interactive();
         let transfer = Transfer {
             behaviour,
             recursive,
             preserves: stage.means(Meaning::Preserve),
+            unlinks: stage.means(Meaning::Replace) || stage.means(Meaning::HardLink),
             symbolic: stage.means(Meaning::Symbolic),
             follows_source: behaviour == Behaviour::Copy && !recursive && !no_follow,
             replaces: overrides || (behaviour != Behaviour::Link && !stage.means(Meaning::NoClobber)),
@@ -116,7 +120,7 @@ impl Inquiry<'_> {
             (_, Node::Folder) => {
                 self.found.warnings.add(format_args!("{} is a folder", source.text.display()))
             }
-            (Behaviour::Copy, _) => self.copy_one(&from, destination, transfer.replaces),
+            (Behaviour::Copy, _) => self.copy_one(transfer, &from, destination),
             _ => self.put(destination, Change::Mirror(from)),
         }
     }
@@ -139,13 +143,19 @@ impl Inquiry<'_> {
         self.record(Action::Move { to: to.into() }, from, Some(Change::Gone));
     }
 
-    fn copy_one(&mut self, from: &Path, to: &Path, replaces: bool) {
+    fn copy_one(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
         let node = self.world.node(from);
         // cp writes through a link at the destination, unless it is itself copying a link.
-        let to = if matches!(node, Some(Node::Link(_))) { to.into() } else { self.real(to.as_ref(), true) };
+        let to = if transfer.unlinks || matches!(node, Some(Node::Link(_))) {
+            to.into()
+        } else {
+            self.real(to.as_ref(), true)
+        };
         self.guard(&to, Aim::Itself);
-        if to != from && (replaces || self.world.node(&to).is_none()) {
-            self.mind_other_names(&to);
+        if to != from && (transfer.replaces || self.world.node(&to).is_none()) {
+            if !transfer.unlinks {
+                self.mind_other_names(&to);
+            }
             let copy = node.filter(|node| *node != Node::Special).unwrap_or(Node::File);
             self.put(
                 &to,
@@ -159,7 +169,7 @@ impl Inquiry<'_> {
         let mut pending = vec![(from.to_owned(), to.to_owned())];
         while let Some((from, to)) = pending.pop().filter(|_| !self.is_late()) {
             if !self.world.is_folder(&from) || self.world.node(&to).is_none() {
-                self.copy_one(&from, &to, transfer.replaces);
+                self.copy_one(transfer, &from, &to);
             } else if self.world.is_folder(&self.real(to.as_ref(), true)) {
                 let to = self.real(to.as_ref(), true);
                 if transfer.preserves {

@@ -34,7 +34,7 @@ const NAMES: [&[u8]; 12] = [
 ];
 
 /// `F` is a file, `D` a folder, `A` anything that exists and `N` a name that may be new.
-const COMMANDS: [&str; 52] = [
+const COMMANDS: &[&str] = &[
     "rm F",
     "rm -f A A",
     "rm -r A",
@@ -54,6 +54,10 @@ const COMMANDS: [&str; 52] = [
     "cp -R A D",
     "cp -a D/. D",
     "cp -f F D",
+    "cp -rp D D",
+    "cp -RL D N",
+    "cp -rl D N",
+    "install -m 600 F N",
     "mkdir N",
     "mkdir -p N/x/y",
     "touch N",
@@ -78,7 +82,8 @@ const COMMANDS: [&str; 52] = [
     "gzip -rf D",
     "split -b 20 F N",
     "tar -czf N A",
-    "tar -cf pack.tar -C D . && tar -xf pack.tar -C D",
+    "tar -xf ../pack.tar -C D",
+    "tar -xf ../pack.tar -C .",
     "find D -type f -name '*.txt' -delete",
     "find D -mindepth 1 -empty -delete",
     "find D -type f -links 1 -delete",
@@ -179,6 +184,13 @@ impl Tree {
 fn trial(seed: u64) -> Option<Vec<String>> {
     let (mut bench, mut rng) = (Bench::new(), Rng::with_seed(seed));
     let line = Tree::grow(&bench.work, &mut rng).line(&mut rng);
+    if line.contains("pack.tar") {
+        // Another tree with the same few names, so that its members often collide with this one's.
+        let other = bench.work.with_file_name("other");
+        fs::create_dir(&other).unwrap();
+        Tree::grow(&other, &mut rng);
+        assert!(bench.shell("tar -cf ../pack.tar -C ../other ."));
+    }
     let judged = bench.judge(&line);
     if judged.outcome() != Outcome::Run
         || !matches!(super::super::promise(&judged, &bench.settings), Promise::Undoable { .. })
@@ -194,9 +206,13 @@ fn trial(seed: u64) -> Option<Vec<String>> {
     }
     for (step, expected) in [("undo", &before), ("undo of the undo", &after), ("second undo", &before)] {
         let plan = bench.store().holds(id).then(|| bench.plan(id, false));
+        let promise = plan.as_ref().map(|plan| plan.promise(&bench.store()));
         id = plan.as_ref().map_or(id, |plan| bench.apply(plan));
         let mut faults = bench.differences(expected);
         faults.extend(plan.iter().flat_map(|plan| &plan.conflicts).map(|conflict| format!("{conflict:?}")));
+        if !matches!(promise, Some(Promise::Undoable { .. })) {
+            faults.push(format!("this step's own promise is {promise:?}"));
+        }
         if !faults.is_empty() {
             return Some(vec![format!("seed {seed}, {step} of {line}\n  {}", faults.join("\n  "))]);
         }
