@@ -74,6 +74,8 @@ fn copies_and_moves() {
             ("cp -r src/. docs", "create docs/main.py, create docs/util.py"),
             ("cp -a build/. docs", "chmod docs, create docs/out.o"),
             ("cp -r src src/again", "…"),
+            ("cp -RL src copy", "create copy"),
+            ("ln -s .. src/up && cp -RL src copy", "create copy, create src/up, …"),
             ("cp -n notes.txt data.csv", ""),
             ("mv notes.txt data.csv", "move notes.txt data.csv, overwrite data.csv"),
             ("mv notes.txt missing/", ""),

@@ -43,16 +43,8 @@ impl Inquiry<'_> {
                 match self.world.node(&path) {
                     Some(Node::Folder) if recursive => pending.extend(self.world.children(&path)),
                     Some(Node::File) => self.convert(&codec, &path),
-                    Some(Node::Link(_))
-                        if recursive
-                            && codec.forced
-                            && self.world.is_folder(&self.real(path.as_ref(), true)) =>
-                    {
-                        let shown = self.judge.host.shorten(&path);
-                        self.found.unsure(format_args!(
-                            "it follows the link {} into another folder",
-                            shown.display()
-                        ));
+                    Some(Node::Link(_)) if recursive && codec.forced && self.leads_to_folder(&path) => {
+                        self.lose_track_at(&path)
                     }
                     Some(Node::Link(_)) if codec.forced || !codec.removes => self.convert(&codec, &path),
                     _ => {}

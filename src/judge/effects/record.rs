@@ -143,6 +143,15 @@ impl Inquiry<'_> {
         }
     }
 
+    pub fn leads_to_folder(&self, path: &Path) -> bool {
+        self.world.is_folder(&self.real(path.as_ref(), true))
+    }
+
+    pub fn lose_track_at(&mut self, link: &Path) {
+        let shown = self.judge.host.shorten(link);
+        self.found.unsure(format_args!("it follows the link {}, and the preview does not", shown.display()));
+    }
+
     /// Whether a new entry could be made at `path`. Warns if not.
     pub fn can_create(&mut self, path: &Path) -> bool {
         let missing = path.parent().filter(|parent| !self.world.is_folder(parent));

@@ -16,6 +16,8 @@ struct Transfer {
     preserves: bool,
     symbolic: bool,
     follows_source: bool,
+    /// Whether it also follows the links inside a folder.
+    follows_all: bool,
     /// Whether an existing destination is replaced.
     replaces: bool,
     /// Whether it is removed first, and not written to.
@@ -26,6 +28,7 @@ impl Inquiry<'_> {
     pub(super) fn transfer(&mut self, call: Call, behaviour: Behaviour) {
         let stage = call.stage;
         let (recursive, no_follow) = (stage.means(Meaning::Recursive), stage.means(Meaning::NoFollow));
+        let follows_all = stage.means(Meaning::Follow);
         // Of `-n`, `-f` and `-i`, the last given may win.
         let overrides =
             stage.means(Meaning::Force) || stage.means(Meaning::Replace) || stage.is_interactive();
@@ -35,7 +38,8 @@ impl Inquiry<'_> {
             preserves: stage.means(Meaning::Preserve),
             unlinks: stage.means(Meaning::Replace) || stage.means(Meaning::HardLink),
             symbolic: stage.means(Meaning::Symbolic),
-            follows_source: behaviour == Behaviour::Copy && !recursive && !no_follow,
+            follows_source: behaviour == Behaviour::Copy && (follows_all || (!recursive && !no_follow)),
+            follows_all,
             replaces: overrides || (behaviour != Behaviour::Link && !stage.means(Meaning::NoClobber)),
         };
         let target = call.all(Kind::Target).last().unwrap_or(Named::literal("."));
@@ -115,6 +119,9 @@ impl Inquiry<'_> {
             }
             (Behaviour::Move, node) => self.move_one(&from, &node, destination),
             (Behaviour::Copy, Node::Folder) if transfer.recursive => {
+                if transfer.follows_all {
+                    self.mind_links_in(&from, there.is_some());
+                }
                 self.copy_tree(transfer, &from, destination)
             }
             (_, Node::Folder) => {
@@ -164,13 +171,27 @@ impl Inquiry<'_> {
         }
     }
 
+    /// A followed link to a folder can lead into the copy itself. In a merge, any link changes what is overwritten.
+    fn mind_links_in(&mut self, folder: &Path, merges: bool) {
+        let mut pending = vec![folder.to_owned()];
+        while let Some(path) = pending.pop().filter(|_| !self.is_late()) {
+            match self.world.node(&path) {
+                Some(Node::Folder) => pending.extend(self.world.children(&path)),
+                Some(Node::Link(_)) if merges || self.leads_to_folder(&path) => {
+                    return self.lose_track_at(&path);
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// Descends only where the destination exists already, since elsewhere one entry stands for the rest.
     fn copy_tree(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
         let mut pending = vec![(from.to_owned(), to.to_owned())];
         while let Some((from, to)) = pending.pop().filter(|_| !self.is_late()) {
             if !self.world.is_folder(&from) || self.world.node(&to).is_none() {
                 self.copy_one(transfer, &from, &to);
-            } else if self.world.is_folder(&self.real(to.as_ref(), true)) {
+            } else if self.leads_to_folder(&to) {
                 let to = self.real(to.as_ref(), true);
                 if transfer.preserves {
                     self.restamp(&to, self.mode(&from));
