@@ -164,13 +164,16 @@ impl Worker {
             .iter()
             .filter_map(|step| if let Work::Put { node, .. } = &step.work { Some(node) } else { None });
         let mut wanted: HashMap<_, _> = nodes.map(|node| (node.inode.number, node)).collect();
+        // A name that is about to be given to another file would lead to the wrong content.
+        let fleeting: HashSet<_> = steps.iter().map(|step| step.path.as_path()).collect();
         for entry in WalkDir::new(cwd).same_file_system(true).into_iter().flatten().take(MAX_PATHS) {
             if wanted.is_empty() {
                 break;
             }
             let is_it = |node: &&Node| {
-                Node::read(entry.path())
-                    .is_ok_and(|found| found.inode == node.inode && found.looks_like(node))
+                !fleeting.contains(entry.path())
+                    && Node::read(entry.path())
+                        .is_ok_and(|found| found.inode == node.inode && found.looks_like(node))
             };
             if let Some(node) = wanted.get(&entry.ino()).copied().filter(is_it) {
                 wanted.remove(&entry.ino());

@@ -99,6 +99,15 @@ fn two_names_of_one_file_that_take_each_others_place_are_undone_and_redone() {
 }
 
 #[test]
+fn a_file_is_not_joined_to_a_name_that_is_itself_being_restored() {
+    let mut bench = Bench::with("echo one > a; echo second > b; mkdir -p z/z; ln a b z/z");
+    let before = bench.tree();
+    let id = bench.run("mv -f b c && mv a b && rm c");
+    bench.undo(id);
+    bench.assert_is(&before);
+}
+
+#[test]
 fn a_command_that_changed_nothing_leaves_no_snapshot_and_no_link() {
     let mut bench = Bench::with("echo a > a");
     let before = bench.tree();
