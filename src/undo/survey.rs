@@ -3,14 +3,13 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::OsString;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
 use super::files::{Mount, may};
 use super::manifest::{Record, Rename};
-use super::node::{Inode, Kind, Node, Seen};
+use super::node::{Inode, Kind, Node, Observer, Seen};
 use super::scope::{Extent, Keep, Region, Scope};
 use super::{MEGABYTE, Obstacle};
 use crate::config::Settings;
@@ -29,6 +28,8 @@ pub struct Survey {
 struct Walk {
     /// Hashing a path as a string is quicker than by its components.
     records: HashMap<OsString, Record>,
+    /// A path below a link that the line replaces is empty now, whatever the link leads to.
+    observer: Observer,
     store: Option<Mount>,
     /// For each folder, whether its files can be linked into the store.
     linkable: HashMap<OsString, bool>,
@@ -49,6 +50,7 @@ impl Survey {
         }
         let mut walk = Walk {
             records: HashMap::new(),
+            observer: Observer::default(),
             store: Mount::of(&store.join("id")),
             linkable: HashMap::new(),
             shared: HashMap::new(),
@@ -60,7 +62,11 @@ impl Survey {
         for (from, to) in &scope.renames {
             walk.folder_of(from)?;
             walk.folder_of(to)?;
-            let carried = read(from)?.map(|node| Rename { from: from.clone(), to: to.clone(), node });
+            let carried = read(from, &mut walk.observer)?.map(|node| Rename {
+                from: from.clone(),
+                to: to.clone(),
+                node,
+            });
             renames.extend(carried);
         }
         let records: Vec<_> = walk.records.into_values().collect();
@@ -117,7 +123,7 @@ impl Walk {
                 path: path.into(),
                 keep: Keep::Attributes,
                 grows: false,
-                before: read(path)?,
+                before: read(path, &mut self.observer)?,
                 blob: None,
                 after: Seen::Unknown,
             }),
@@ -144,10 +150,11 @@ fn resolved(path: &Path) -> PathBuf {
     path.ancestors().find_map(through).unwrap_or_else(|| path.into())
 }
 
-fn read(path: &Path) -> Result<Option<Node>, Obstacle> {
-    match Node::read(path) {
-        Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(Obstacle::Unreadable(path.into())),
-        other => Ok(other.ok()),
+fn read(path: &Path, observer: &mut Observer) -> Result<Option<Node>, Obstacle> {
+    match observer.look(path) {
+        Seen::Present(node) => Ok(Some(node)),
+        Seen::Hidden => Err(Obstacle::Unreadable(path.into())),
+        Seen::Absent | Seen::Unknown => Ok(None),
     }
 }
 

@@ -160,7 +160,7 @@ impl Inquiry<'_> {
         }
         let (path, node) =
             self.existing(if is_completed { Named::literal(&completed) } else { archive }, true)?;
-        let Some(path) = self.world.on_disk(&path).filter(|_| node == Node::File) else {
+        let Some(path) = self.content(&path).filter(|_| node == Node::File) else {
             self.found.doubt("the archive is not a file yet, so its members cannot be checked");
             return None;
         };

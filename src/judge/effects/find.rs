@@ -44,6 +44,11 @@ impl Inquiry<'_> {
             if self.can_search(call, trial) {
                 if std::mem::take(&mut is_first) {
                     self.disk_is_current(stage);
+                    // A change anywhere can reach a file here through another of its names.
+                    if stage.means(Meaning::Status) && !self.found.effects.list.is_empty() {
+                        self.found
+                            .unsure("an earlier part of the line may change the status that find tests");
+                    }
                 }
                 self.act(stage, action, template.as_ref());
             }

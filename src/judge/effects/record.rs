@@ -143,6 +143,15 @@ impl Inquiry<'_> {
         }
     }
 
+    /// Where the content that will be at `path` can be read now, unless the line makes it or adds to it.
+    pub fn content(&self, path: &Path) -> Option<PathBuf> {
+        let on_disk = self.world.on_disk(path)?;
+        let adds = |effect: &Effect| {
+            effect.action == Action::Modify && (effect.path == path || effect.path == on_disk)
+        };
+        (!self.found.effects.list.iter().any(adds)).then_some(on_disk)
+    }
+
     pub fn leads_to_folder(&self, path: &Path) -> bool {
         self.world.is_folder(&self.real(path.as_ref(), true))
     }

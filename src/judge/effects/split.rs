@@ -21,7 +21,7 @@ impl Inquiry<'_> {
         let first = with_suffix(prefix.text.as_ref(), "a");
         self.aim(Named { text: first.as_ref(), ..prefix }, false, Aim::Itself);
         let input = call.all(Kind::Read).next().and_then(|input| self.located(input, true));
-        let count = input.and_then(|input| self.pieces(stage, &self.world.on_disk(&input)?));
+        let count = input.and_then(|input| self.pieces(stage, &self.content(&input)?));
         let Some(suffixes) =
             count.and_then(|count| suffixes(stage, count)).filter(|_| prefix.basis.is_known())
         else {

@@ -100,9 +100,17 @@ fn two_names_of_one_file_that_take_each_others_place_are_undone_and_redone() {
 
 #[test]
 fn a_file_is_not_joined_to_a_name_that_is_itself_being_restored() {
-    let mut bench = Bench::with("echo one > a; echo second > b; mkdir -p z/z; ln a b z/z");
+    let mut bench = Bench::with("echo one > a; echo two > b; ln a b ..");
+    let id = bench.run("mv b a");
+    bench.undo(id);
+    assert_eq!([bench.read("a"), bench.read("b")], ["one\n", "two\n"]);
+}
+
+#[test]
+fn a_line_that_enters_a_folder_through_a_link_is_undone() {
+    let mut bench = Bench::with("mkdir d; echo a > d/a; ln -s d link");
     let before = bench.tree();
-    let id = bench.run("mv -f b c && mv a b && rm c");
+    let id = bench.run("cd link && rm a && touch b");
     bench.undo(id);
     bench.assert_is(&before);
 }
