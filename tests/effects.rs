@@ -88,7 +88,10 @@ fn copies_and_moves() {
 fn a_write_through_one_of_several_hard_links_is_not_called_complete() {
     let sandbox = Sandbox::new();
     fs::hard_link(sandbox.path("notes.txt"), sandbox.path("twin")).unwrap();
-    assert_effects(&sandbox, &[("cp data.csv twin", "overwrite twin, …"), ("rm twin", "delete twin")]);
+    assert_effects(
+        &sandbox,
+        &[("cp data.csv twin", "overwrite twin, …"), ("rm twin", "delete twin"), ("mv twin notes.txt", "")],
+    );
 }
 
 #[test]
@@ -119,6 +122,7 @@ fn twins_list_the_victims_of_find_and_xargs() {
         &[
             ("find . -name '*.py' -delete", "delete src/main.py, delete src/util.py"),
             ("find . -name src -delete", ""),
+            ("mkdir src/new && find src -empty -delete", "create src/new, …"),
             ("find docs -empty -delete", "delete docs, delete docs/a, delete docs/a/b"),
             ("find . -name src -prune -o -name '*.o' -exec rm {} +", "delete build/out.o"),
             ("find src -name 'm*' -execdir cp {} {}.bak \\;", "create src/main.py.bak"),

@@ -3,6 +3,7 @@
 //! They are apart because aiming at a protected path is dangerous even when nothing is there.
 
 use std::ffi::OsStr;
+use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -119,9 +120,13 @@ impl Inquiry<'_> {
         *known = why.min(*known);
     }
 
-    /// The mode of what will be at `path`, unless the line itself makes it.
+    /// That of what will be at `path`, unless the line itself makes it.
+    pub fn metadata(&self, path: &Path) -> Option<Metadata> {
+        self.world.on_disk(path)?.symlink_metadata().ok()
+    }
+
     pub fn mode(&self, path: &Path) -> Option<u32> {
-        Some(self.world.on_disk(path)?.symlink_metadata().ok()?.mode())
+        self.metadata(path).map(|about| about.mode())
     }
 
     /// An existing folder takes on the attributes of one that is copied or extracted over it.
@@ -136,8 +141,7 @@ impl Inquiry<'_> {
 
     /// A file that is changed in place changes under all its names, and nothing says where the others are.
     pub fn mind_other_names(&mut self, path: &Path) {
-        let about = self.world.on_disk(path).and_then(|on_disk| on_disk.symlink_metadata().ok());
-        if about.is_some_and(|about| about.is_file() && about.nlink() > 1) {
+        if self.metadata(path).is_some_and(|about| about.is_file() && about.nlink() > 1) {
             let shown = self.judge.host.shorten(path);
             self.found.gap(format_args!("{} has other hard links, which change with it", shown.display()));
         }

@@ -6,7 +6,7 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
-use crate::catalog::{Behaviour, Kind, Stage};
+use crate::catalog::{Behaviour, Kind, Meaning, Stage};
 use crate::judge::inquiry::{Inquiry, Trial};
 use crate::judge::protect::Standing;
 use crate::judge::words::{Basis, Words};
@@ -113,9 +113,12 @@ impl Inquiry<'_> {
         let is_touched = |changed: &std::path::Path| {
             starts.iter().any(|start| changed.starts_with(start) || start.starts_with(changed))
         };
-        // A new empty folder, as in `mkdir old && find …`, is rarely what is looked for.
+        // A new empty folder, as in `mkdir old && find …`, is rarely what is looked for, but by `-empty`.
         let is_new_folder = |path: &std::path::Path| {
-            !path.exists() && self.world.is_folder(path) && self.world.children(path).next().is_none()
+            !source.means(Meaning::Empty)
+                && !path.exists()
+                && self.world.is_folder(path)
+                && self.world.children(path).next().is_none()
         };
         let is_current = !self.world.changed_paths().any(|path| is_touched(path) && !is_new_folder(path));
         if !is_current {

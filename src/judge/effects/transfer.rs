@@ -1,5 +1,6 @@
 //! Copying, moving and linking.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::record::Aim;
@@ -145,9 +146,16 @@ impl Inquiry<'_> {
                     .warnings
                     .add(format_args!("{} is in the way", self.judge.host.shorten(to).display()));
             }
+            _ if self.inode(from).is_some_and(|inode| self.inode(to) == Some(inode)) => {
+                return self.found.warnings.add("the source and the destination are names of the same file");
+            }
             _ => self.record(Action::Overwrite, to, None),
         }
         self.record(Action::Move { to: to.into() }, from, Some(Change::Gone));
+    }
+
+    fn inode(&self, path: &Path) -> Option<(u64, u64)> {
+        self.metadata(path).map(|about| (about.dev(), about.ino()))
     }
 
     fn copy_one(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
