@@ -20,9 +20,7 @@ pub enum Failure {
     CannotPull,
     #[error("OTERMINUS_API_KEY holds a character that no key has; set it again")]
     BadKey,
-    #[error(
-        "Ollama is not running at {0} and is not on PATH; install it from https://ollama.com and run `ollama serve`"
-    )]
+    #[error("there is no Ollama at {0} or on PATH; get it from https://ollama.com and run `ollama serve`")]
     NotInstalled(Address),
     #[error("Ollama is not running at {0}; start it with `ollama serve`")]
     NotRunning(Address),
