@@ -10,12 +10,12 @@ use crate::journal::Journal;
 use crate::syntax::parse;
 
 /// Words that ask for a change, and that a remark on a command seldom has.
-const ASKING: &str = "only/instead/rather/but/also/too/except/without/excluding/them/ones/just";
+const ASKING: &str = "only/instead/rather/but/also/too/except/without/excluding/them/ones/just/than";
 /// Words that do so when they come first.
-const ORDERS: &str =
-    "with/and/now/in/as/by/not/no/dont/make/add/use/sort/sorted/ignore/include/exclude/skip/limit";
+const ORDERS: &str = "with/and/now/in/as/by/not/no/dont/make/add/use/sort/sorted/ignore/include/exclude/skip/limit/save/append";
 /// Words after which `#` is part of a sentence.
 const LEADING: &str = "for/with/without/a/the/containing/contain/contains";
+const TAKEN_FOR_REMARK: &str = "the comment was taken for a remark; begin it with \"but\" to have it applied";
 
 pub fn correct(
     failure: &Failure,
@@ -105,7 +105,13 @@ impl<'a> FollowUp<'a> {
         }
         let by_rules = || revise::by_rules(self.command, &self.comment, context).ok();
         let revised = (settings.planner != Planner::Model).then(by_rules).flatten();
-        revised.map_or(typed, |revised| Proposal { follow_up: true, ..revised })
+        match revised {
+            Some(revised) if revise::is_slight(self.command, &revised, context) => {
+                Proposal { follow_up: true, ..revised }
+            }
+            Some(_) => Proposal { warnings: vec![TAKEN_FOR_REMARK.into()], ..typed },
+            None => typed,
+        }
     }
 
     fn asks_for_change(&self) -> bool {

@@ -52,6 +52,13 @@ fn a_remark_changes_nothing_and_asks_no_model() {
     assert_eq!(sandbox.prints(&["--yes", "cat src/main.py # before lunch"]), "print(1)\n");
     assert!(server.chats().is_empty());
 
+    for (command, remark) in [("chmod 700 src", "recursive"), ("grep -r x .", "see notes.txt"), ("ls", "src")]
+    {
+        let answer = sandbox.json(&["--dry-run", "--json", &format!("{command} # {remark}")]);
+        assert_eq!(answer["command"], command);
+        assert!(answer["warnings"].to_string().contains("taken for a remark"), "{answer}");
+    }
+
     let answer = small_project().json(&["--dry-run", "--json", "cat notes.txt # only takes a moment"]);
     assert_eq!((&answer["command"], &answer["origin"]), (&"cat notes.txt".into(), &"direct".into()));
     assert!(answer["warnings"][0].as_str().unwrap().contains("the comment was not applied"));

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::session::{KEY, Session};
+use crate::support::terminal::{CTRL_C, ENTER};
 
 /// Leaves `rm notes.txt` on the line.
 fn offer_deletion(session: &Session) -> &Session {
@@ -40,6 +41,32 @@ fn the_user_is_told_when_a_promised_undo_was_not_saved() {
         offer_deletion(&session);
         sandbox.write(sandbox.state("snapshots"), "a file where the folder should be");
         session.enter().expect("cannot be undone", "");
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_during_the_snapshot_loses_nothing() {
+    use std::os::unix::fs::MetadataExt;
+    in_each_shell(|shell, sandbox| {
+        sandbox.oterminus(&["--yes", "touch first"]).assert().success();
+        let lock = std::fs::File::open(sandbox.state("snapshots/lock")).unwrap();
+        let inode = format!(":{} ", lock.metadata().unwrap().ino());
+        let session = Session::start(&sandbox, shell);
+        offer_deletion(&session);
+        lock.lock().unwrap();
+        let is_waiter = |row: &str| row.contains("->") && row.contains(&inode);
+        session
+            .press(ENTER)
+            .wait_until("the snapshot", |_| sandbox.read("/proc/locks").lines().any(is_waiter));
+        session.press(CTRL_C);
+        drop(lock);
+        session.wait_for_line("");
+        // The shell either dropped the line or ran it, and then it must have been saved.
+        if !sandbox.path("notes.txt").exists() {
+            sandbox.oterminus(&["undo", "--yes"]).assert().success();
+        }
+        assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
     });
 }
 
@@ -124,8 +151,15 @@ fn ordinary_commands_start_no_process_and_write_nothing() {
         assert_eq!(child_faults(), at_start);
         assert!(!sandbox.state("").exists());
 
-        // An old bash collects its last helper only when the next command ends.
-        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter().run("sh -c true");
+        session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter();
+        // bash does not wait for the hook's process, which may outlive its answer.
+        let parent = sandbox.read("pid");
+        let is_child =
+            |stat: String| stat.rsplit(')').next().unwrap().split(' ').nth(2) == Some(parent.trim());
+        session.wait_until("the last child to go", |_| {
+            let processes = std::fs::read_dir("/proc").unwrap().flatten();
+            !processes.filter_map(|each| std::fs::read_to_string(each.path().join("stat")).ok()).any(is_child)
+        });
         let (after_use, logged) = (child_faults(), events(&sandbox));
         assert_ne!(after_use, at_start);
         session.run("true").run("false");

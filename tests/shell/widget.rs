@@ -14,6 +14,12 @@ fn in_vi_mode(sandbox: &Sandbox, shell: Shell) -> Session {
     Session::with_startup(sandbox, shell, &format!("{}\n{vi}", shell.load()))
 }
 
+/// Waits for the cursor to step back, since a key straight after Escape would be read with it.
+fn leave_insert_mode(session: &Session, line: &str) {
+    let end = PROMPT.len() + line.len();
+    session.press("\x1b").wait_until("command mode", |screen| usize::from(screen.cursor_position().1) == end);
+}
+
 #[test]
 fn a_harmless_command_is_inserted_at_the_first_press_and_runs_on_enter() {
     in_each_shell(|shell, sandbox| {
@@ -32,9 +38,7 @@ fn the_key_works_in_both_vi_modes() {
         let session = in_vi_mode(&sandbox, shell);
         session.ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter().expect("second note", "");
         let (request, command) = DESTRUCTIVE;
-        session.type_line(request).press("\x1b");
-        let end = PROMPT.len() + request.len();
-        session.wait_until("command mode", |screen| usize::from(screen.cursor_position().1) == end);
+        leave_insert_mode(session.type_line(request), request);
         session.press(KEY).expect(AGAIN, request).press(KEY).wait_for_line(command).enter();
         assert_eq!(events(&sandbox), "planned inserted line_run:0 planned inserted line_run:0");
     });
@@ -212,6 +216,7 @@ fn a_typed_command_is_explained_and_left_as_it_is() {
 fn aliases_and_functions_are_named_in_the_preview() {
     in_each_shell(|shell, sandbox| {
         let session = Session::start(&sandbox, shell);
+        session.run(shell.pick("alias ls='ls --color=auto'", "alias ls='ls --color=auto'", "true"));
         session.ask("ls | grep notes").expect("safe", "ls | grep notes").press(CTRL_U).wait_for_line("");
         assert!(!session.screen().contains("in your shell"));
         session.run(shell.pick("wc() { :; }", "wc() { :; }", "function wc; end")).run("alias head='head -v'");
@@ -264,7 +269,10 @@ fn in_vi_mode_the_insertion_can_be_undone_and_an_early_enter_runs_nothing() {
         let (request, command) = HARMLESS;
         let session = in_vi_mode(&sandbox, shell);
         session.type_line(request).press(&[KEY, ENTER].concat()).wait_for_line(command);
-        session.press(shell.pick("\x1bu", "\x1f", "\x1bu")).wait_for_line(request);
+        if shell != Shell::Bash {
+            leave_insert_mode(&session, command);
+        }
+        session.press(shell.pick("u", "\x1f", "u")).wait_for_line(request);
         assert!(!session.screen().contains("first note"));
     });
 }

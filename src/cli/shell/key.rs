@@ -89,7 +89,7 @@ impl Press<'_> {
         self.user.preview(&answer, session);
         let Some((proposal, judged)) = answer.command() else { return self.stop(&answer) };
         let is_typed = proposal.origin == Origin::Direct;
-        if is_typed {
+        if is_typed && judged.stages().next().is_some() {
             ui::report(&ui::annotations(judged));
         }
         let command = judged.command(session.host.shell).filter(|_| judged.outcome() != Outcome::Refuse);
@@ -196,6 +196,7 @@ fn note_definitions(answer: &mut Answer, definitions: &[String]) {
     let programs = judged.invocations().filter_map(|command| command.argv.first()?.to_str());
     for name in programs.filter(|name| *name != "oterminus") {
         let note = match definition(name, definitions) {
+            Some(Some(text)) if only_adds_colour(name, text) => continue,
             Some(Some(text)) => format!("{name} is an alias in your shell, for {text}"),
             Some(None) => format!("{name} is a function in your shell"),
             None => continue,
@@ -204,4 +205,11 @@ fn note_definitions(answer: &mut Answer, definitions: &[String]) {
             proposal.warnings.push(note);
         }
     }
+}
+
+/// Most systems ship such aliases for `ls` and `grep`, and a note on every line would be noise.
+fn only_adds_colour(name: &str, alias: &str) -> bool {
+    let is_colour = |word: &str| word.starts_with("--color") || (name == "ls" && word == "-G");
+    let mut words = alias.split_whitespace();
+    words.next() == Some(name) && words.all(is_colour)
 }

@@ -13,6 +13,7 @@ use std::os::fd::AsFd;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
+use nix::sys::signal::{SigSet, Signal};
 use nix::unistd::{dup2_stdin, dup2_stdout};
 
 pub use self::handoff::Handoff;
@@ -84,7 +85,9 @@ impl Call {
     fn before(&self, Message { mut state, line, .. }: Message) -> anyhow::Result<Response> {
         if let Some(offer) = &mut state.armed {
             // Ctrl-C makes bash drop the line, but the others run it all the same, so their snapshot must finish.
-            let _watch = (self.shell != Name::Bash).then(Watch::start);
+            if self.shell != Name::Bash {
+                SigSet::from(Signal::SIGINT).thread_block()?;
+            }
             let session =
                 super::session(None).map_err(|error| error.context("nothing was saved for undo"))?;
             offer.start(&line, &self.in_shell(session), &mut Terminal::new(View::Preview));

@@ -63,6 +63,15 @@ pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Prop
     Ok(Proposal { reason, trace, ..Proposal::new(source, Origin::Rule) })
 }
 
+/// Whether a revision only changes how a harmless command shows its result. A remark such as `# see notes.txt`
+/// or `# recursive` can read as a wish for more than that.
+pub fn is_slight(command: &str, revised: &Proposal, context: Context) -> bool {
+    let draft = parse_as_typed(command).and_then(|line| Draft::new(&line, context));
+    let goes_further =
+        |step: &String| ["revise:place", "revise:files", "revise:save"].contains(&step.as_str());
+    draft.is_some_and(|draft| draft.only_reads()) && !revised.trace.iter().any(goes_further)
+}
+
 /// The new line and its trace, or else the words that were left over.
 fn revise(before: &Line, mut w: Words, context: Context) -> Result<(Line, Vec<String>), Vec<String>> {
     let mut draft = Draft::new(before, context).ok_or_else(Vec::new)?;
