@@ -14,10 +14,6 @@ _oterminus_send() {
   )
 }
 
-_oterminus_is_older() {
-  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < $1 * 100 + $2))
-}
-
 _oterminus_names() {
   local name
   for name in "${!BASH_ALIASES[@]}"; do builtin printf '%s\0' "$name=${BASH_ALIASES[$name]}"; done
@@ -53,7 +49,7 @@ _oterminus_may_skip() {
 }
 
 _oterminus_widget() {
-  local verb='' state text prompt='' above='' interrupt untrapped=''
+  local verb='' state text prompt='' above='' interrupt
   export -n READLINE_LINE READLINE_POINT
   # bash has erased the line and the prompt's last row. A second press prints nothing, so they can stay erased.
   if [[ $_oterminus_held != "+$READLINE_LINE" ]]; then
@@ -64,11 +60,11 @@ _oterminus_widget() {
   fi
   _oterminus_held=
   # Without a trap, Ctrl-C would throw the line away. Before 5.1 a trap here breaks it, so the binary shields us.
-  if _oterminus_is_older 5 1; then untrapped=1; else
+  if [[ -z $_oterminus_old ]]; then
     interrupt=$(trap -p INT)
     trap : INT
   fi
-  if OTERMINUS_UNTRAPPED=$untrapped _oterminus_send key "$READLINE_LINE" "$(_oterminus_last)"; then
+  if OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_send key "$READLINE_LINE" "$(_oterminus_last)"; then
     _oterminus_state=$state
     case $verb in
       hold) _oterminus_held=+$READLINE_LINE ;;
@@ -76,7 +72,7 @@ _oterminus_widget() {
     esac
     READLINE_POINT=$((READLINE_POINT))
   fi
-  [[ $untrapped ]] || eval "${interrupt:-trap - INT}"
+  [[ $_oterminus_old ]] || eval "${interrupt:-trap - INT}"
   _oterminus_watch_enter
   builtin printf %s "$above" >&2
 }
@@ -104,7 +100,7 @@ _oterminus_watch_enter() {
 
 _oterminus_before() {
   export -n READLINE_LINE READLINE_POINT
-  _oterminus_report before "$READLINE_LINE"
+  OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_report before "$READLINE_LINE"
 }
 
 # The first argument is `$_`. Before bash 5.1 starship may call this, having put the status aside.
@@ -193,7 +189,7 @@ _oterminus_hook() {
   [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND-} ${precmd_functions[*]-}" != *_oterminus_* ]] || return 0
   if [[ ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(_oterminus_after)
-  elif ! _oterminus_is_older 5 1; then
+  elif [[ -z $_oterminus_old ]]; then
     # Each element sees the true status. The first is left to those who take the variable for a string.
     PROMPT_COMMAND=("${PROMPT_COMMAND[@]-}" "$hook")
   else
@@ -208,7 +204,8 @@ _oterminus_load() {
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="bash ${BASH_VERSION%%[!0-9.]*}"
   : "${_oterminus_state=}${_oterminus_next=}${_oterminus_held=}${_oterminus_enter=}${_oterminus_used=}"
   : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}"
-  _oterminus_wrapped=unhooked
+  _oterminus_wrapped=unhooked _oterminus_old=''
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) || _oterminus_old=1
 
   # shellcheck disable=SC2317 # The user calls it.
   function oterminus { _oterminus_wrapper "$@"; }

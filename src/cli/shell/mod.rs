@@ -84,8 +84,9 @@ impl Call {
 
     fn before(&self, Message { mut state, line, .. }: Message) -> anyhow::Result<Response> {
         if let Some(offer) = &mut state.armed {
-            // Ctrl-C makes bash drop the line, but the others run it all the same, so their snapshot must finish.
-            if self.shell != Name::Bash {
+            // Ctrl-C makes a recent bash drop the line. The others run it, so their snapshot must finish.
+            let shield = Shield::raise();
+            if self.shell != Name::Bash || shield.is_some() {
                 SigSet::from(Signal::SIGINT).thread_block()?;
             }
             let session =
