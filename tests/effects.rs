@@ -104,6 +104,10 @@ fn later_commands_see_what_earlier_ones_did() {
             ("true && rm -r docs; cp notes.txt docs/a", "delete docs, …"),
             ("true && rm -r docs; touch a", "create a, delete docs"),
             ("echo more >> notes.txt && split -l 3 notes.txt p", "modify notes.txt, …"),
+            (
+                "cp -r src lib && mv src/util.py lib",
+                "create lib, move src/util.py lib/util.py, overwrite lib/util.py",
+            ),
             ("cd missing; rm notes.txt", "delete notes.txt"),
             ("rm -r build && mkdir build", "create build, overwrite build"),
             ("ln notes.txt twin; install -D run.sh a/b", "create a, create a/b, create twin"),

@@ -154,8 +154,10 @@ impl Inquiry<'_> {
         self.record(Action::Move { to: to.into() }, from, Some(Change::Gone));
     }
 
+    /// `None` for what the line has put there, since a copy looks just like its source here.
     fn inode(&self, path: &Path) -> Option<(u64, u64)> {
-        self.metadata(path).map(|about| (about.dev(), about.ino()))
+        let is_untouched = self.world.on_disk(path)? == path;
+        self.metadata(path).filter(|_| is_untouched).map(|about| (about.dev(), about.ino()))
     }
 
     fn copy_one(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
