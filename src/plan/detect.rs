@@ -15,6 +15,8 @@ const FUNCTION_WORDS: &str = "the/an/my/our/of/in/to/for/from/with/without/that/
 /// Programs whose names begin ordinary sentences, and whose operands may be any word.
 const ENGLISH_NAMES: &str = "which/make/last/who/top/time/watch/test/set/type/free/kill/look/install/open/go/history/\
     read/users/host/date/clear/locate/rename/truncate/zip/split/ping/hostname/uptime/env/shred/sleep/mount/more";
+/// Programs that many machines lack, and whose work the rules can do with others.
+const OFTEN_ABSENT: &str = "locate/rename/hexdump/tree/md5/sha256/dos2unix";
 const KEYWORDS: &str = "for/while/until/if/case/select/function";
 /// Evidence lies at the start of a line, and what follows may be a long paste.
 const WORDS_READ: usize = 40;
@@ -34,12 +36,18 @@ pub fn is_command(input: &str, context: &Context) -> bool {
     }
     let ground = Ground::new(context.host, Flavour::HOST);
     let name = first.text.split([';', '|', '&', '<', '>']).next().unwrap_or_default();
+    if name.len() > 1 && name.ends_with([':', ',']) {
+        return false;
+    }
     let entry = context.catalog.get(name);
     let is_program =
         entry.is_some() || context.host.which(name).is_some() || is_script(name, operands, context);
     let prose = |words: &[Word]| words.iter().filter(|word| word.is_function_word(&ground)).count();
     if entry.is_some_and(|entry| entry.syntax == Syntax::Loose) || name == "printf" {
         return true;
+    }
+    if !is_program && first.is_plain() && prose(&words) > 1 {
+        return false;
     }
     if let Some(at) = words.iter().position(Word::is_shell) {
         let opens_as_prose =
@@ -67,7 +75,8 @@ fn opens_as_shell(first: &Word, input: &str) -> bool {
         && ["; do", "; then", ";do", ";then", "esac", "{"].iter().any(|sign| input.contains(sign));
     is_compound
         || first.text.starts_with("./") && !first.text.ends_with('/')
-        || first.text.starts_with(['>', '<', '(', '{', '[', '$', '!', '\\'])
+        || first.text.starts_with('(') && (input.ends_with(')') || input.contains(['|', '&', ';', '>']))
+        || first.text.starts_with(['>', '<', '{', '[', '$', '!', '\\'])
         || first.text.contains("()") && input.contains('{')
         || split_assignment(first.text.as_ref()).is_some()
 }
@@ -104,26 +113,42 @@ fn reads_as_english(
     let is_pattern = matches!(operands, [_, file] if ground.kind(file.text).is_some())
         && is_text(depth)
         && !is_form(ENGLISH_NAMES, program);
-    if operands.len() > 1 && !is_pattern && operands.iter().any(|word| word.is_function_word(ground)) {
+    let has_comma = operands.iter().rev().skip(1).any(|word| word.text.ends_with(',') && word.text.len() > 1);
+    if operands.len() > 1
+        && !is_pattern
+        && (has_comma || operands.iter().any(|word| word.is_function_word(ground)))
+    {
         return true;
     }
-    let missing = |word: &Word| word.is_plain() && ground.kind(word.text).is_none();
+    let missing = |word: &Word| {
+        (word.is_plain() || word.text.parse::<u32>().is_ok()) && ground.kind(word.text).is_none()
+    };
+    let is_path = |at| {
+        stage.is_some_and(|stage| {
+            stage.operands().any(|arg| arg.words.contains(&at) && arg.kind == Some(Kind::Read))
+        })
+    };
+    let is_stray = |at, word: &Word| missing(word) && !is_text(at) && (word.is_plain() || is_path(at));
     let strays: Vec<_> =
-        words.iter().enumerate().skip(depth).filter(|&(at, word)| missing(word) && !is_text(at)).collect();
+        words.iter().enumerate().skip(depth).filter(|&(at, word)| is_stray(at, word)).collect();
     if strays.len() > 1 && strays.iter().any(|(_, word)| word.text.len() > 1 && is_vocabulary(word, ground)) {
         return true;
     }
     let is_misfit = stage.is_some_and(|stage| !stage.problems.is_empty());
-    let is_wordy = |word: &Word| missing(word) && context.host.which(word.text).is_none();
+    let is_wordy = |word: &Word| word.is_plain() && missing(word) && context.host.which(word.text).is_none();
     let is_english_name = is_form(ENGLISH_NAMES, program) || stage.is_none();
     // A subcommand's operands are revisions, targets and units, which are no files.
     let strays = if depth > 1 { Vec::new() } else { strays };
     let is_doubtful = !strays.is_empty()
+        || (is_form(OFTEN_ABSENT, program) && context.host.which(program).is_none())
         || (is_english_name && !operands.is_empty() && (is_misfit || operands.iter().any(is_wordy)));
     let is_noun_phrase = is_english_name
         && operands.len() > 1
         && operands.iter().any(|word| is_form("file+/folder+/directory+/line+", word.text) && missing(word));
-    is_noun_phrase || (is_doubtful && rules::plan(input, context).is_ok())
+    let is_question = is_form("which/who/last/top", program)
+        && operands.len() > 1
+        && operands.iter().any(|word| is_wordy(word) && is_vocabulary(word, ground));
+    is_noun_phrase || is_question || (is_doubtful && rules::plan(input, context).is_ok())
 }
 
 fn is_vocabulary(word: &Word, ground: &Ground) -> bool {

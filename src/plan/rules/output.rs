@@ -1,6 +1,6 @@
 //! `… and save it to FILE`, for every rule that only reads.
 
-use super::english::lexicon::{CALLED, SAVE};
+use super::english::lexicon::{AND_THEN, CALLED, SAVE};
 use super::english::{Cursor, Window, Words};
 use super::slots::path::{self, Named};
 use crate::syntax::{Line, Redirect, Stream};
@@ -20,20 +20,34 @@ impl<'a> Request<'a> {
             [("append/appending", true), (SAVE, false), ("combine/merge/concatenate/concat/join", false)];
         let (verb, appends) = verbs.into_iter().find(|(verb, _)| w.has(verb)).unwrap_or((SAVE, false));
         let is_order = { w }.cue(verb, Window::Opening);
-        let spelt_out = |c: &mut Cursor| c.eat(verb).and_then(|()| target(c.skip(RESULT).skip("out")));
+        // In `what did I write in notes.txt` the verb is no order.
+        let is_ordered = |c: &Cursor| {
+            c.is_opening()
+                || c.is_paused()
+                || c.follows(AND_THEN)
+                || c.is_at("saving/saved/writing/appending/redirect/append/save")
+        };
+        let spelt_out = |c: &mut Cursor| {
+            (is_ordered(c) && c.is_at(verb) && !c.follows("i/we/you"))
+                .then(|| c.eat(verb))?
+                .and_then(|()| target(c.skip(RESULT).skip("out")))
+        };
         let at_end = |c: &mut Cursor| {
             let is_into = c.is_at("into/>");
             target(c).filter(|file| c.is_done() && (is_order || (is_into && file.kind.is_none())))
         };
         let file = w.has(verb).then(|| w.find(spelt_out)).flatten().or_else(|| w.find(at_end))?;
         // `put a.txt in b.txt` is no order to overwrite, and `save` alone is no order to read.
+        let is_question =
+            w.opens_with("what/whats/which/where/is/are/was/did/does/how") && !w.said("and/then/>");
         let is_plain = file.kind.is_none()
             || appends
             || !w.opens_with("put/send/store/join/merge/combine/concatenate/concat");
         if is_order && !w.opens_with("combine/merge/concatenate/concat/join") {
             w.find(|c| c.eat(verb));
         }
-        is_plain.then_some(Self { rest: w, file, appends })
+        w.find(|c| c.eat("copy/version").filter(|()| c.is_at("of")));
+        (is_plain && !(is_question && file.kind.is_some())).then_some(Self { rest: w, file, appends })
     }
 
     /// `None` if the command reads the file, which the shell would empty first.

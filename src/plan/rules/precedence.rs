@@ -19,7 +19,7 @@ const fn pack(capability: &'static str, signs: &'static [Concept], rules: &'stat
 
 /// The first rule that accounts for every word wins. Packs with narrow subjects stand before those that take
 /// any path or any text, and within a pack the order is that of its `RULES`.
-pub static PRECEDENCE: [Pack; 19] = [
+pub static PRECEDENCE: &[Pack] = &[
     pack("git", &[], packs::git_changes::RULES),
     pack("git", &[], packs::git_state::RULES),
     pack("git", packs::git_log::SIGNS, packs::git_log::RULES),
@@ -28,15 +28,25 @@ pub static PRECEDENCE: [Pack; 19] = [
     pack("process", &[], packs::process::RULES),
     pack("archive", &[], packs::archive::RULES),
     pack("changes", &[], packs::rename::RULES),
-    pack("changes", &[], packs::changes::RULES),
+    pack("changes", &[], packs::navigate::RULES),
+    pack("changes", &[], packs::link::RULES),
+    pack("changes", &[], packs::create::RULES),
+    pack("changes", &[], packs::transfer::RULES),
+    pack("changes", &[], packs::access::RULES),
+    pack("changes", &[], packs::delete::RULES),
     pack("text", &[], packs::edit::RULES),
+    pack("text", &[], packs::replace::RULES),
     pack("disk", &[SIZE, packs::disk::SIGNS, LARGEST, SMALLEST], packs::disk::RULES),
     pack("system", &[], packs::system::RULES),
+    pack("system", &[], packs::shell::RULES),
     pack("system", &[], packs::dates::RULES),
     pack("system", &[], packs::values::RULES),
     pack("files", &[], packs::inspect::RULES),
-    pack("text", &[], packs::data::RULES),
+    pack("text", &[], packs::tables::RULES),
+    pack("text", &[], packs::json::RULES),
+    pack("text", &[], packs::layout::RULES),
     pack("text", &[], packs::text::RULES),
+    pack("files", &[], packs::census::RULES),
     pack("files", &[], packs::files::RULES),
     pack("search", &[], packs::search::RULES),
 ];

@@ -1,7 +1,7 @@
 //! What a rule declares, and how it is tried.
 
 use super::build::cmd;
-use super::english::lexicon::{ASIDE, EXCEPT, FILLER, HERE, NOT, SHOW};
+use super::english::lexicon::{ARTICLE, ASIDE, ASKING, EXCEPT, FILLER, FIND, HERE, NOT, SHOW};
 use super::english::{Concept, Token, Window, Words};
 use super::output;
 use crate::syntax::Line;
@@ -87,6 +87,11 @@ impl Rule {
         if !self.verb.into_iter().chain(needs).all(|(concept, window)| w.cue(concept, window)) {
             return Attempt::Unfit;
         }
+        // After `find …`, an order must be about what was found.
+        let is_afterthought = self.writes && (w.opens_with(FIND) || w.opens_with("list/show/display/print"));
+        if is_afterthought && !w.said("it/them/their/its/those/these/each/ones, find and") {
+            return Attempt::Unfit;
+        }
         self.vocabulary().for_each(|concept| w.reserve(concept));
         let line = match self.builder {
             Builder::Slots(build) => build(&mut w),
@@ -100,7 +105,12 @@ impl Rule {
             None => line,
         };
         let Some(line) = line else { return Attempt::Unfit };
-        let asking = (!self.writes).then_some(SHOW);
+        // `using awk` is accounted for by a command that uses it.
+        let is_used = |token: &&Token| line.commands().any(|command| command.program() == Some(&token.key));
+        w.after("using/with/via", |c| {
+            c.skip(ARTICLE).token().filter(is_used).map(|_| c.maybe("command/utility/tool"))
+        });
+        let asking = [SHOW, ASKING].into_iter().filter(|_| !self.writes);
         let left = left_over(w, &self.vocabulary().chain(asking).collect::<Vec<_>>());
         if left.is_empty() { Attempt::Answered(line) } else { Attempt::Left(left) }
     }
@@ -108,8 +118,12 @@ impl Rule {
 
 /// The meaningful words that neither a slot nor one of these concepts accounts for.
 pub fn left_over<'a>(mut w: Words<'a>, absorbed: &[Concept]) -> Vec<&'a Token> {
-    let continues = [NOT, EXCEPT, "keep/leave/with/in/as/also/sort/sorted/make/show/put/call/name/stay"];
+    let continues = [
+        NOT,
+        EXCEPT,
+        "keep/leave/with/in/as/also/sort/sorted/make/show/put/call/name/stay/only/just/include/including/reversed/numbered/case",
+    ];
     w.find_all(|c| c.eat("but").filter(|()| continues.iter().any(|next| c.is_at(next))));
-    w.absorb(&[absorbed, &[FILLER, ASIDE, HERE]].concat());
+    w.absorb_around(&[absorbed, &[FILLER, ASIDE, HERE]].concat());
     w.left_over()
 }

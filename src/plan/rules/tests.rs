@@ -45,6 +45,7 @@ const FILES: &[(&str, &str)] = &[
         r#"[{"name": "Ada", "email": "a@example.com", "role": "admin", "age": 36}, {"name": "Ben", "email": "b@example.org", "role": "admin", "age": 24}]"#,
     ),
     ("data/emails.txt", "a@example.com\nb@example.com\na@example.com\n"),
+    ("SUMS", "d41d8cd98f00b204e9800998ecf8427e  tests/test_app.py\n"),
     ("data/numbers.txt", "42\n7\n"),
     ("data/old.txt", "atlas\n"),
     ("data/new.txt", "atlas\ndraco\n"),

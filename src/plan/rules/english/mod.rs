@@ -2,6 +2,7 @@
 
 mod ground;
 pub mod lexicon;
+mod paraphrase;
 mod sentence;
 mod token;
 mod typo;

@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use super::lexicon::{self, ARTICLE, PAIRED};
-use super::{Ground, Token};
+use super::lexicon::{self, ARTICLE, ASIDE, FILLER, PAIRED};
+use super::{Ground, Token, paraphrase};
 
 /// Phrases that mean one thing, separated by `, `. Within a phrase, `a/b` is a choice of words, `a+` allows
 /// the plural, `a~` any regular ending, and `a?` may be left out (but never first). An article may stand
@@ -53,9 +53,11 @@ impl<'a> Sentence<'a> {
             return None;
         }
         let tokens: Vec<_> = join_names(tokens, ground).into_iter().flat_map(|t| unpair(t, ground)).collect();
-        if !(1..=MAX_TOKENS).contains(&tokens.len()) {
-            return None;
-        }
+        let sentence = (1..=MAX_TOKENS).contains(&tokens.len()).then(|| Self::index(tokens, ground))?;
+        Some(paraphrase::plainly(&sentence).map_or(sentence, |plain| Self::index(plain, ground)))
+    }
+
+    fn index(tokens: Vec<Token>, ground: &'a Ground<'a>) -> Self {
         let (mut atoms, mut first_atom, mut by_prefix) = (Vec::new(), Vec::new(), [0; PREFIXES]);
         for (index, token) in tokens.iter().enumerate() {
             first_atom.push(atoms.len());
@@ -65,7 +67,7 @@ impl<'a> Sentence<'a> {
         }
         let (memo, spans) = (vec![Cell::default(); MEMO_SLOTS], RefCell::default());
         let (vocabulary, sample) = (OnceCell::new(), OnceCell::new());
-        Some(Self { ground, tokens, atoms, first_atom, by_prefix, memo, spans, vocabulary, sample })
+        Self { ground, tokens, atoms, first_atom, by_prefix, memo, spans, vocabulary, sample }
     }
 
     /// The tokens at which a phrase of the concept starts.
@@ -130,13 +132,16 @@ impl<'a> Sentence<'a> {
         Found { concept, starts, spans: (first, spans.len() as u32) }
     }
 
-    /// Whether the lexicon gives this token a meaning by itself.
+    /// Whether the lexicon gives this token a meaning by itself, or as part of a phrase that says nothing.
     pub fn is_vocabulary(&self, at: usize) -> bool {
         let known = self.vocabulary.get_or_init(|| {
             let spans = lexicon::ALL.iter().flat_map(|&concept| {
                 bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, !(1 << at)))
             });
-            spans.fold(0, |known, span| known | span)
+            let idle = [FILLER, ASIDE].into_iter().flat_map(|concept| {
+                bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, 0))
+            });
+            spans.chain(idle).fold(0, |known, span| known | span)
         });
         known & 1 << at != 0
     }
@@ -144,7 +149,12 @@ impl<'a> Sentence<'a> {
     /// The beginning of each file that the request names, as evidence of which words are its content.
     pub fn sample(&self) -> &str {
         self.sample.get_or_init(|| {
-            let named = self.tokens.iter().filter(|token| token.looks_like_path() && !token.is_glob());
+            let is_name = |token: &&Token| {
+                token.looks_like_path()
+                    || token.text.starts_with('.')
+                    || token.key.ends_with("file") && token.key != "file"
+            };
+            let named = self.tokens.iter().filter(is_name).filter(|token| !token.is_glob());
             named.take(3).filter_map(|token| self.ground.sample(&self.ground.resolve(&token.text)?)).collect()
         })
     }

@@ -1,5 +1,7 @@
 //! Splits a request into tokens, as a reader of English would and not as a shell does.
 
+use super::is_form;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
     /// As typed, without its quotes and surrounding punctuation.
@@ -52,7 +54,9 @@ impl Token {
 
     pub fn looks_like_path(&self) -> bool {
         let text = self.text.as_str();
-        let shaped = text.contains('/') || matches!(text, "." | ".." | "~") || self.extension().is_some();
+        let shaped = (text.contains('/') && !matches!(text, "w/" | "w/o"))
+            || matches!(text, "." | ".." | "~")
+            || self.extension().is_some();
         shaped && !self.is_url() && !text.contains(['@', '=', '|', '\\', '(', '^'])
     }
 
@@ -62,6 +66,29 @@ impl Token {
     }
 }
 
+const THIRD_PERSON: &str = "compresses decompresses extracts unpacks unzips calculates computes checks compares converts \
+    appends adds sets splits kills generates reads searches fetches saves writes updates strips truncates  pings";
+const TIME_UNITS: [&str; 6] = ["minute", "hour", "day", "week", "month", "year"];
+const SHORT_FORMS: &[(&str, &str)] = &[
+    ("abs", "absolute"),
+    ("attrs", "attributes"),
+    ("btwn", "between"),
+    ("cnt", "count"),
+    ("cur", "current"),
+    ("curr", "current"),
+    ("eof", "end"),
+    ("excl", "excluding"),
+    ("exts", "extensions"),
+    ("fs", "filesystem"),
+    ("gen", "generate"),
+    ("modded", "modified"),
+    ("prev", "previous"),
+    ("ur", "your"),
+    ("ver", "version"),
+    ("w/", "with"),
+    ("w/o", "without"),
+    ("yday", "yesterday"),
+];
 const CLOSERS: [char; 7] = [',', ';', ':', '?', '!', '.', ')'];
 
 pub fn tokenise(request: &str) -> Vec<Token> {
@@ -84,7 +111,37 @@ pub fn tokenise(request: &str) -> Vec<Token> {
         }
         rest = rest.trim_start();
     }
+    normalise(&mut tokens);
     tokens
+}
+
+/// Evens out grammar that no rule should have to know about.
+fn normalise(tokens: &mut [Token]) {
+    for token in tokens.iter_mut() {
+        if let Some((_, word)) = SHORT_FORMS.iter().find(|(short, _)| *short == token.key) {
+            token.key = (*word).into();
+        }
+    }
+    for at in 1..tokens.len() {
+        if tokens[at - 1].key == "much"
+            && is_form("files/folders/lines/words/commits/rows/times", &tokens[at].key)
+        {
+            tokens[at - 1].key = "many".into();
+        }
+    }
+    // `30+ days` is `30 days or more`.
+    for at in 2..tokens.len() {
+        if tokens[at - 1].key == "+" && TIME_UNITS.iter().any(|unit| tokens[at].key.starts_with(unit)) {
+            tokens.swap(at - 1, at);
+        }
+    }
+    // Descriptions of commands are often in the third person.
+    if let Some(verb) =
+        tokens.first_mut().filter(|first| THIRD_PERSON.split_whitespace().any(|form| form == first.key))
+    {
+        let ending = if verb.key.ends_with("sses") || verb.key.ends_with("ches") { "es" } else { "s" };
+        verb.key.truncate(verb.key.len() - ending.len());
+    }
 }
 
 fn pause(tokens: &mut [Token]) {
@@ -120,6 +177,7 @@ fn push_chunk(chunk: &str, tokens: &mut Vec<Token>) {
     if matches!(chunk, "-" | "--" | "–" | "—" | "..." | "…") && !tokens.is_empty() {
         return pause(tokens);
     }
+    let chunk = if chunk == "pycache" { "__pycache__" } else { chunk };
     let chunk = chunk.replace("(s)", "s").replace("\\ ", " ");
     let core = trim_closers(&chunk);
     let is_number = core.chars().all(|c| c.is_ascii_digit() || c == ',');
@@ -163,6 +221,7 @@ fn pieces(word: &str) -> Vec<&str> {
         }
     }
     match word.split_once('-') {
+        Some((who, right)) if is_form("readable/writable/writeable/executable", right) => vec![who, right],
         Some((number, unit)) if number.parse::<u32>().is_ok() && is_unit(unit) => {
             [number].into_iter().chain(unit.split('-')).collect()
         }
@@ -171,8 +230,8 @@ fn pieces(word: &str) -> Vec<&str> {
 }
 
 fn is_unit(text: &str) -> bool {
-    let units = ["line", "char", "byte", "digit", "minute", "hour", "day", "week", "month", "year"];
-    units.iter().any(|unit| text.starts_with(unit)) && !text.contains('.')
+    ["line", "char", "byte", "digit"].iter().chain(&TIME_UNITS).any(|unit| text.starts_with(unit))
+        && !text.contains('.')
 }
 
 #[cfg(test)]

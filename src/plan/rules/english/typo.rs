@@ -14,7 +14,10 @@ pub fn correct(typed: &str, vocabulary: impl Iterator<Item = Concept>) -> Option
     }
     let mut best: Option<(Slip, String)> = None;
     let forms = vocabulary.flat_map(phrases).flat_map(|phrase| phrase.split([' ', '/']));
-    for form in forms.filter(|form| form.as_bytes().first() == typed.as_bytes().first()) {
+    let is_near = |form: &&str| {
+        form.as_bytes().first() == typed.as_bytes().first() && form.len().abs_diff(typed.len()) <= 4
+    };
+    for form in forms.filter(is_near) {
         let form = form.trim_end_matches('?');
         if is_form(form, typed) {
             return None;

@@ -4,6 +4,9 @@ use super::lexicon::{AND_THEN, DETERMINER, OPENER};
 use super::sentence::bits;
 use super::{Concept, Ground, Sentence, Token};
 
+/// The longest place that may stand before the verb.
+const MAX_FRONTED_WORDS: usize = 5;
+
 /// Where in a request a concept must stand in order to count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Window {
@@ -33,6 +36,13 @@ impl<'a> Words<'a> {
         let mut cursor =
             Self { sentence, claimed: 0, cues: 0, reserved: 0, opening: 0, writes: false }.cursor(0);
         while cursor.eat_here(OPENER).is_some() {}
+        // `in notes.txt replace a with b` opens with `replace`.
+        let mut place = sentence.tokens.iter().enumerate().skip(cursor.at).take(MAX_FRONTED_WORDS);
+        let end = place.find(|(_, token)| token.pause || token.looks_like_path());
+        if let Some((end, _)) = end.filter(|_| cursor.is_at("in/inside/within/under/from")) {
+            cursor.at = end + 1;
+            while cursor.eat_here(OPENER).is_some() {}
+        }
         Self { opening: cursor.at, ..cursor.words }
     }
 
@@ -77,6 +87,14 @@ impl<'a> Words<'a> {
         let found = concepts.iter().flat_map(|&concept| self.spans(concept)).fold(0, |all, span| all | span);
         self.claimed |= found;
         found != 0
+    }
+
+    /// As [`Self::absorb`], but also phrases of which a slot has taken a part, as `file` of `dont change the file`.
+    pub fn absorb_around(&mut self, concepts: &[Concept]) {
+        let mut untouched = Self { claimed: 0, ..*self };
+        untouched.absorb(concepts);
+        self.absorb(concepts);
+        self.claimed |= untouched.claimed;
     }
 
     /// The meaning of the first row whose concept is there.

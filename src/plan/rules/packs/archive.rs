@@ -1,20 +1,23 @@
 //! Archives and compressed files.
 
-use super::changes::{into_folder, with_parent};
+use super::create::{into_folder, with_parent};
 use super::files::files_only;
 use super::prelude::*;
 use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::names;
 
-const UNPACK: Concept = "extract/unpack/untar/unzip/decompress/uncompress/expand/gunzip/unarchive/ungzip/unxz/bunzip2/restore/pull";
-const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/make/backup/put/tarball/build, back up, zip/tar/pack/bundle up";
-const ARCHIVE: Concept =
-    "archive/tarball/zip/tar/zipfile/tgz/tar.gz/.tar.gz/.zip/.tgz/.tar, zip/tar/tar.gz file/archive";
+const UNPACK: Concept = "extract/unpack/untar/unzip/decompress/uncompress/expand/gunzip/unarchive/ungzip/unxz/bunzip2/restore/pull/get/take/grab/open";
+/// Those of them that mean it only with more said.
+const VAGUE_UNPACK: Concept = "get/take/grab/open";
+const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/make/backup/squash/squeeze/shrink/wrap/roll/throw/turn/collect/gather/combine/put/tarball/build/tar.gz/tgz/tar.xz/tar.bz2, back up, zip/tar/pack/bundle up";
+const ARCHIVE: Concept = "archive/tarball/zip/tar/zipfile/tgz/tar.gz/.tar.gz/.zip/.tgz/.tar/tar.bz2/.tar.bz2/tar.xz/.tar.xz, zip/tar/tar.gz file/archive, tar ball";
 const UNOPENED: Concept = "without extracting/unpacking/unzipping/untarring/opening/decompressing it/anything/them?, \
     dont/not extract/unpack/unzip/untar it/anything/them?, do not extract/unpack/unzip it/anything?, no extracting, to disk";
 /// Suffixes of tar archives, and the letter that makes each.
 const TARS: [(&str, &str); 5] =
     [(".tar.gz", "z"), (".tgz", "z"), (".tar.bz2", "j"), (".tar.xz", "J"), (".tar", "")];
+const PLAIN: Concept = "uncompressed/plain, no/without compression, not compressed, without compressing it?";
+const FLAT: Concept = "flat/flatten/flattened, ignoring/without/discarding folder/directory structure, without folders/directories/paths";
 const COMPRESSORS: [(&str, &str); 4] = [(".gz", "gzip"), (".bz2", "bzip2"), (".xz", "xz"), (".zst", "zstd")];
 
 pub const RULES: &[Rule] = &[
@@ -26,14 +29,25 @@ pub const RULES: &[Rule] = &[
             let tester = [(".zip", "unzip -t"), ("gz", "gzip -tv")].into_iter().find(|(suffix, _)| file.path.ends_with(suffix))?;
             answer(cmd(tester.1).arg(&file))
         }),
+    Rule::shows("unpacked-size", "shows how big it is once unpacked")
+        .needs(&[SIZE, "uncompressed/unpacked/extracted/decompressed/unzipped"])
+        .absorbs(&[ARCHIVE, UNOPENED, "when/once/would/will/after/total"])
+        .builds(|w| {
+            let file = w.find(path::file)?;
+            let lister = [(".zip", "unzip -Zt"), ("gz", "gzip -l")].into_iter().find(|(suffix, _)| file.path.ends_with(suffix))?;
+            answer(cmd(lister.1).arg(&file))
+        }),
     Rule::shows("archive-read", "shows what is in the archive without unpacking it")
         .absorbs(&[UNOPENED, ARCHIVE, READ, ANYTHING, FILE, NAME, "contain~/hold+/packed/peek/look/into/out/stored"])
         .builds(read),
     Rule::changes("extract", "unpacks the archive", UNPACK)
-        .absorbs(&[ARCHIVE, "content+/everything/out/files, create/creating/make it/folder first? if? needed/necessary?"])
+        .absorbs(&[ARCHIVE, "content+/everything/out/files/single/using/stuff/put/place/drop/over/up, create/creating/make it/folder first? if? needed/necessary?"])
         .builds(extract),
-    Rule::changes("decompress", "decompresses the file", UNPACK).absorbs(&[IN_PLACE]).builds(|w| {
+    Rule::changes("decompress", "decompresses the file", UNPACK).absorbs(&[FIND, IN_PLACE]).builds(|w| {
         let keep = w.take(KEEP_ORIGINAL).then_some("-k");
+        if w.opens_with(VAGUE_UNPACK) {
+            return None;
+        }
         let Some(files) = w.attempt(path::files) else {
             let selection = Selection::described(w).filter(|found| found.has(|filter| matches!(filter, Filter::Type(globs) if globs.any == ["*.gz"])))?;
             return answer(selection.each(w.ground(), cmd("gunzip").args(keep)));
@@ -46,9 +60,9 @@ pub const RULES: &[Rule] = &[
         let program = [(".zip", "zip -r"), (".tar", "tar -rf")].into_iter().find(|(suffix, _)| archive.path.ends_with(suffix))?;
         answer(cmd(program.1).arg(&archive).args(&path::paths(w)?))
     }),
-    Rule::changes("compress", "compresses each file", "gzip/compress/gz/bzip2/xz/zstd").absorbs(&[IN_PLACE, EACH, FIND, "using/up"]).builds(compress),
+    Rule::changes("compress", "compresses each file", "gzip/compress/gz/bzip2/xz/zstd/shrink/make").absorbs(&[IN_PLACE, EACH, FIND, "using/up/utility/method, replacing/removing original+"]).builds(compress),
     Rule::changes("archive-create", "packs them into an archive", PACK)
-        .absorbs(&[ARCHIVE, FIND, "compressed/gzipped/gzip/zipped/up/new/containing/together/single/one/called/named/compression/out/recursively/backup/using, \
+        .absorbs(&[CALLED, ARCHIVE, FIND, "compressed/gzipped/gzip/zipped/up/new/containing/holding/together/single/one/compression/out/recursively/backup/using, \
             and/with everything/contents in? it?"])
         .builds(create),
 ];
@@ -91,7 +105,7 @@ fn with_member(command: Command, member: Option<String>, archive: &Named, w: &Wo
 fn read(w: &mut Words) -> Option<Line> {
     let archive = archive(w)?;
     let is_tar = tar_letter(&archive).is_some();
-    let is_long = w.absorb(&[DETAILS, "with/and sizes/dates, verbose"]);
+    let is_long = w.absorb(&[DETAILS, "with/and sizes/dates/permissions, verbose, how big they are"]);
     let counts = w.take(COUNT);
     let asks_presence = w.opens_with("is/does") || w.take("if/whether");
     let wanted = w
@@ -100,7 +114,8 @@ fn read(w: &mut Words) -> Option<Line> {
     let member = member(w);
     if member.is_some() && !asks_presence {
         let print = cmd(if is_tar { "tar -xOf" } else { "unzip -p" }).arg(&archive);
-        return (!counts && !is_long).then(|| with_member(print, member, &archive, w).into());
+        return (!counts && !is_long && !takes_out(w))
+            .then(|| with_member(print, member, &archive, w).into());
     }
     let filter = member
         .map(|name| cmd("grep -F").arg(name))
@@ -108,25 +123,43 @@ fn read(w: &mut Words) -> Option<Line> {
     let list = match (is_tar, is_long) {
         (true, true) => "tar -tvf",
         (true, false) => "tar -tf",
-        (false, _) if counts => "unzip -Z1",
+        (false, false)
+            if counts || w.said("names/filenames/paths only, only/just file? names/filenames/paths") =>
+        {
+            "unzip -Z1"
+        }
         (false, _) => "unzip -l",
     };
     let count = counts.then(|| cmd(if w.said(FILE) { "grep -vc /$" } else { "wc -l" }));
-    let is_asked = !w.opens_with("find/where/wheres/locate/open") && !w.opens_with(PACK);
+    let is_asked = !w.opens_with("find/where/wheres/locate")
+        && !w.opens_with(PACK)
+        && (!w.opens_with("open") || w.said(SHOW));
     is_asked.then(|| filter.into_iter().chain(count).fold(cmd(list).arg(&archive).into(), Line::pipe))
 }
 
+fn takes_out(w: &Words) -> bool {
+    w.opens_with("get/take/grab") && w.said("out of/from")
+}
+
 fn extract(w: &mut Words) -> Option<Line> {
-    let archive = archive(w)?;
-    let strips = w.take("without/strip/stripping/drop/dropping/skip/skipping/remove/removing top/leading/outer/first level? folder/directory/dir");
+    let is_meant = takes_out(w) || w.said("and put") || !w.opens_with(VAGUE_UNPACK);
+    let archive = archive(w).filter(|_| is_meant)?;
+    let strips = w.after("without/strip/stripping/drop/dropping/skip/skipping/remove/removing top/leading/outer/first/wrapping level?", |c| {
+ c.unknown();
+ c.eat("folder/directory/dir/component")
+ }).is_some();
     let to = w.after("to/into/in/under/inside", path::destination).map_or_else(Named::here, |to| to.named);
-    let member = member(w);
+    let globs = |w: &mut Words| {
+        w.attempt(|w| <[_; 1]>::try_from(w.find(names::file_type)?.any).ok()).map(|[glob]| glob)
+    };
+    let flat = tar_letter(&archive).is_none() && w.take(FLAT);
+    let member = globs(w).or_else(|| member(w));
     if to.kind == Some(Kind::File) || (strips && tar_letter(&archive).is_none()) {
         return None;
     }
     if tar_letter(&archive).is_none() {
         return answer(
-            with_member(cmd("unzip").arg(&archive), member, &archive, w)
+            with_member(cmd("unzip").args(flat.then_some("-j")).arg(&archive), member, &archive, w)
                 .arg("-d")
                 .arg(path::word(to.trimmed())),
         );
@@ -140,6 +173,9 @@ fn extract(w: &mut Words) -> Option<Line> {
 }
 
 fn compress(w: &mut Words) -> Option<Line> {
+    if w.opens_with("make/shrink") && !(w.said("gzip/bzip2/xz/zstd") && w.take("smaller/shrink")) {
+        return None;
+    }
     let program =
         w.pick(&[("bzip2/bz2", "bzip2"), ("xz", "xz"), ("zstd", "zstd"), ("gzip", "gzip")]).unwrap_or("gzip");
     let best =
@@ -158,9 +194,11 @@ fn compress(w: &mut Words) -> Option<Line> {
 fn create(w: &mut Words) -> Option<Line> {
     let ground = w.ground();
     let is_zip = w.said("zip/zipped/.zip/zipfile");
+
     let mut output = w.find(|c| {
-        path::fresh(c)
-            .filter(|file| is_archive(file) && !file.base().starts_with('.') && file.base() != "tar.gz")
+        path::fresh(c).filter(|file| {
+            is_archive(file) && !file.base().starts_with('.') && !file.base().starts_with("tar.")
+        })
     });
     if output.is_none() && !(w.said(ARCHIVE) || w.said("compress")) {
         return None;
@@ -173,19 +211,25 @@ fn create(w: &mut Words) -> Option<Line> {
     } else {
         None
     };
-    w.take("tar.gz/.tar.gz/.zip/.tgz/.tar");
+    w.take("tar.gz/.tar.gz/.zip/.tgz/.tar, zip/tar/tar.gz file/archive");
+    let stated = w.pick(&[
+        ("tar.bz2/.tar.bz2/bzip2/bz2", ".tar.bz2"),
+        ("tar.xz/.tar.xz/xz", ".tar.xz"),
+        (PLAIN, ".tar"),
+    ]);
     let sources = w.attempt(sources);
     let output = match (output, &sources) {
-        (Some(output), _) => output,
+        (Some(output), _) if stated.is_none_or(|suffix| output.ends_with(&[suffix])) => output,
         (None, Some((paths, _)))
             if paths.len() == 1
                 && !paths[0].base().starts_with(['.', '~'])
                 && !paths[0].base().is_empty() =>
         {
-            let name = format!("{}{}", paths[0].base(), if is_zip { ".zip" } else { ".tar.gz" });
+            let name =
+                format!("{}{}", paths[0].base(), if is_zip { ".zip" } else { stated.unwrap_or(".tar.gz") });
             into.unwrap_or_else(Named::here).child(&name, ground)
         }
-        (None, _) => return None,
+        _ => return None,
     };
     let packer = |recursive: bool| match tar_letter(&output) {
         Some(letter) => cmd("tar").arg(format!("-c{letter}f")).arg(&output),

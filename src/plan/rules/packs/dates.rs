@@ -1,6 +1,7 @@
 //! Dates and times.
 
 use super::prelude::*;
+use crate::plan::rules::slots::clock;
 use crate::plan::rules::slots::period::{self, Span, Unit};
 
 const FORMATS: [(Concept, &str); 9] = [
@@ -38,9 +39,11 @@ pub const RULES: &[Rule] = &[
     }),
     Rule::shows("days-between", "counts the days from one date to the other")
         .needs(&["days"])
-        .absorbs(&[COUNT, "between/until"])
+        .absorbs(&[COUNT, "between/until/today"])
         .builds(|w| {
-            let [from, to] = w.find_all(period::date).try_into().ok()?;
+            let mut days = w.find_all(period::date);
+            days.extend((days.len() == 1 && w.take("until/till/since/left/ago/passed")).then(|| jiff::ZonedDateTime::now().date()));
+            let [from, to] = days.try_into().ok()?;
             answer(cmd("echo").arg(from.until(to).ok()?.get_days().abs().to_string()))
         }),
     Rule::shows("date", "prints the date")
@@ -82,6 +85,7 @@ fn date(w: &mut Words) -> Option<Line> {
     });
     let is_stamp = w.take(TIMESTAMP);
     let day = w.find(period::date);
+    let time = day.and_then(|_| w.find(clock::time).or_else(|| w.take("midnight").then(|| "00:00".into())));
     let offset = offset(w);
     let weekday = w.find(|c| {
         let side = c.pick(&[("next", "next"), ("last", "last")])?;
@@ -108,13 +112,14 @@ fn date(w: &mut Words) -> Option<Line> {
     let shift =
         offset.map(|(sign, span)| if is_gnu { format!("{sign}{span}") } else { bsd_shift(sign, span) });
     let date = match (instant, day, shift, weekday) {
+        (_, _, ref shift, _) if time.is_some() && (shift.is_some() || !is_gnu) => return None,
         (None, None, None, None) => date,
         (Some(instant), None, None, None) if is_gnu => date.arg("-d").arg(format!("@{instant}")),
         (Some(instant), None, None, None) => date.arg("-r").arg(instant),
         (None, None, None, Some(weekday)) if is_gnu => date.arg("-d").arg(weekday),
-        (None, day, shift, None) if is_gnu => date
-            .arg("-d")
-            .arg(day.map(|day| day.to_string()).into_iter().chain(shift).collect::<Vec<_>>().join(" ")),
+        (None, day, shift, None) if is_gnu => date.arg("-d").arg(
+            day.map(|day| day.to_string()).into_iter().chain(time).chain(shift).collect::<Vec<_>>().join(" "),
+        ),
         (None, day, shift, None) => date.args(shift).args(
             day.into_iter()
                 .flat_map(|day| ["-j".into(), "-f".into(), "%F %T".into(), format!("{day} 00:00:00")]),

@@ -4,8 +4,8 @@ use super::files::files_only;
 use super::prelude::*;
 use crate::plan::rules::slots::reduction::{self, Direction, SEVERAL, superlative};
 
-pub const SIGNS: Concept = "disk+/drive+/inode+/bytes/kb/mb/gb/megabytes/kilobytes/storage/room/filesystem+/partition+/mount~/volume+/du/df/weigh+/file";
-const TAKING: Concept = "take/takes/taking/use/uses/using/used/occupy/occupies/occupied/eat/eats/eating/hog/hogs/hogging/consume~/weigh+/taken up?, \
+pub const SIGNS: Concept = "disk+/drive+/inode+/bytes/kb/mb/gb/gigs/gigabytes/megabytes/kilobytes/storage/room/filesystem+/partition+/mount~/volume+/du/df/weigh+/file/bigger/larger/smaller";
+const TAKING: Concept = "take/takes/taking/use/uses/using/used/occupy/occupies/occupied/eat/eats/eating/hog/hogs/hogging/consume~/weigh+/taken/filling up?, \
     how much, disk/storage/room/usage/du/by";
 const DISK: Concept = "disk+/drive+/filesystem+/partition+/volume+/storage/df, file system+, hard drive/disk";
 
@@ -21,26 +21,31 @@ pub const RULES: &[Rule] = &[
     Rule::shows("mounts", "lists the mounted file systems")
         .needs(&["mounted/mounts/filesystems/partitions/disks/drives/volumes, mount points, file systems"])
         .absorbs(&[DISK, MACHINE, SIZE, HUMAN, "usage/free/type+"])
-        .runs_either(&["df -hT"], &["df -h"]),
+        .builds(|w| {
+            let is_table = w.said("mounted filesystems/file, mounts, mount points") && !w.said(SIZE) && !w.said("usage/free");
+            answer(cmd(if is_table { "mount" } else { w.ground().gnu_or_bsd("df -hT", "df -h") }))
+        }),
     Rule::shows("disk-free", "shows the room left on the disk")
-        .absorbs(&[DISK, HUMAN, MACHINE, "space/room/usage/used/percent/percentage/capacity/gb/gigs/total/size, how much/big/many, running out/low"])
+        .absorbs(&[DISK, HUMAN, MACHINE, "space/room/usage/used/percent/percentage/capacity/gb/gigs/gigabytes/total/size/nearly/almost/close/getting/about/enough/roughly/whether/if/hard, how much/big/many, running out/low"])
         .builds(|w| {
             let is_free = w.take("free/left/available/remaining/remains/full/avail, running out/low");
-            let place = w.find(path::existing);
+            let root = w.take("root partition/filesystem/disk/volume/drive, root file system").then(|| Named::new("/", w.ground()));
+            let is_free = is_free || (w.said("percent/percentage, how much of") && w.said("used/use"));
+            let place = root.or_else(|| w.find(path::existing));
             let is_disk = w.said(DISK) && (w.said("space/usage/capacity") || w.said("how big")) && place.is_none() && !w.said(HERE) && !w.said("take~/use+/using");
-            let is_room = is_free && (w.said(DISK) || w.said("space/room"));
+            let is_room = (is_free && (w.said(DISK) || w.said("space/room/gb/gigs/gigabytes"))) || (w.said("root") && w.said(DISK));
             let place = place.or((is_free && !w.said("all/each/every")).then(Named::here));
             (is_room || is_disk).then(|| cmd("df -h").args(&place).into())
         }),
-    Rule::shows("size", "shows how much room it takes").absorbs(&[SIZE, TAKING, TOTAL, HUMAN, "exact/exactly/summary/each, how many"]).builds(size),
+    Rule::shows("size", "shows how much room it takes").absorbs(&[SIZE, TAKING, TOTAL, HUMAN, "exact/exactly/summary/each/one/text/data/compare/vs/versus/or/bigger/larger/smaller/roughly/approximately, how many"]).builds(size),
     Rule::shows("folder-sizes", "shows the size of each thing in the folder")
-        .absorbs(&[SIZE, TAKING, HUMAN, EACH, SORT, "breakdown/one, break down"])
+        .absorbs(&[SIZE, TAKING, HUMAN, EACH, SORT, "breakdown/one/going/gone/where, break it/that/this? down"])
         .builds(folder_sizes),
     Rule::shows("total-size", "adds up the sizes of the matching files").absorbs(&[SIZE, TAKING, TOTAL, HUMAN, FIND, "calculate, how many"]).builds(total_size),
 ];
 
 fn asks_size(w: &Words) -> bool {
-    w.said(SIZE) || w.said("du/weigh+, how many bytes/kb/mb/gb/megabytes/kilobytes, how much room/disk/storage, byte count, take/takes/taking up")
+    w.has(SIZE) || w.said("du/weigh+, which is bigger/larger/smaller, most space, how many bytes/kb/mb/gb/megabytes/kilobytes, how much room/disk/storage, byte count, take/takes/taking up")
 }
 
 fn unit(w: &mut Words) -> Option<&'static str> {
@@ -57,24 +62,29 @@ fn size(w: &mut Words) -> Option<Line> {
     w.find(|c| c.eat("folders/directories/files").filter(|()| paths.len() > 1));
     w.find(|c| c.eat("everything").filter(|()| c.words.said(TOTAL)));
     if !asks_size(w)
-        || (w.said(EACH) && paths.len() == 1)
+        || (paths.len() == 1 && (w.said(EACH) || (paths[0].is_folder() && w.said("sizes"))))
         || w.opens_with("whats/what") && w.said("taking/eating/using/hogging") && !w.said("how/size")
     {
         return None;
     }
-    let is_files =
-        !(paths.iter().any(Named::is_folder) || w.said("disk") || (w.said(TOTAL) && paths.len() > 1));
+    let is_files = !(paths.iter().any(Named::is_folder)
+        || w.said("disk")
+        || (w.said(TOTAL) && !w.said(EACH) && paths.len() > 1));
     let flag = match unit {
         Some("b") if is_files => {
             return answer(cmd(ground.gnu_or_bsd("stat -c %s", "stat -f %z")).args(&paths));
         }
-        None if is_files => return answer(cmd("ls -lh").args(&paths)),
+        None if is_files && !w.has("apparent") => return answer(cmd("ls -lh").args(&paths)),
         Some("b") if !ground.is_gnu() => return None,
         unit => {
-            format!("-s{}{}", unit.unwrap_or("h"), if paths.len() > 1 && w.said(TOTAL) { "c" } else { "" })
+            format!(
+                "-s{}{}",
+                unit.unwrap_or("h"),
+                if paths.len() > 1 && w.said(TOTAL) && !w.said("total each") { "c" } else { "" }
+            )
         }
     };
-    let apparent = (is_files && ground.is_gnu()).then_some("--apparent-size");
+    let apparent = (w.take("apparent") || is_files).then_some(ground.gnu_or_bsd("--apparent-size", "-A"));
     let excluded = excluded
         .into_iter()
         .flatten()
@@ -90,8 +100,10 @@ fn folder_sizes(w: &mut Words) -> Option<Line> {
     let top = w.after("top", number);
     let selection =
         Selection::read(w).filter(|found| found.conditions.is_empty() && found.places.len() <= 1)?;
-    let is_hogging = w.said("taking/eating/using/hogging/takes/uses") && w.said("space/room/disk");
+    let is_hogging = w.said("taking/eating/using/hogging/takes/uses/take/use/going/gone/filling")
+        && w.said("space/room/disk");
     let is_folders = selection.entry == Some(Entry::Folder);
+    let has_hidden = w.said(HIDDEN);
     let is_each = w.said(EACH)
         || w.said("sizes/breakdown/folders/directories/subfolders/subdirectories/dirs/everything/items");
     if selection.entry == Some(Entry::File)
@@ -103,10 +115,16 @@ fn folder_sizes(w: &mut Words) -> Option<Line> {
     }
     let depth = selection.max_depth.or((!selection.is_deep).then_some(1));
     let root = selection.roots().pop()?;
-    let mut find = cmd("find").arg(&root).args(["-mindepth", "1"]);
-    find = find.args(depth.into_iter().flat_map(|depth| ["-maxdepth".into(), depth.to_string()]));
+
     let sizes = match depth {
-        Some(1) => find.args(words(if is_folders { "-type d" } else { "" })).args(words("-exec du -sh {} +")),
+        Some(1) if !has_hidden && (!is_hogging || is_folders) => {
+            cmd("du -sh --").arg(children(&root, if is_folders { "*/" } else { "*" }))
+        }
+        Some(1) => cmd("find")
+            .arg(&root)
+            .args(words("-mindepth 1 -maxdepth 1"))
+            .args(selection.entry_test(w.ground()))
+            .args(words("-exec du -sh {} +")),
         Some(depth) => cmd("du -h -d").arg(depth.to_string()).arg(&root),
         None => cmd("du -h").arg(&root),
     };
@@ -119,6 +137,7 @@ fn folder_sizes(w: &mut Words) -> Option<Line> {
 
 fn total_size(w: &mut Words) -> Option<Line> {
     let ground = w.ground();
+    // The `size` of `whose size is over 1 MB` belongs to the selection.
     let selection = files_only(Selection::described(w).filter(|_| asks_size(w))?)?;
     let unit = unit(w);
     let is_mean = w.take("average/mean");
@@ -150,4 +169,14 @@ fn total_size(w: &mut Words) -> Option<Line> {
     };
     let format = if result == "sum" { "%.0f" } else { "%.1f" };
     Some(sizes.pipe(cmd("awk").arg(format!(r#"{{ sum += $1 }} END {{ printf "{format}\n", {result} }}"#))))
+}
+
+fn children(root: &Named, glob: &str) -> Word {
+    let mut word = if root.path == "." {
+        Word::default()
+    } else {
+        path::word(root.trimmed().trim_end_matches('/')).then("/")
+    };
+    Word::glob(glob).parts().iter().for_each(|part| word.push(part.clone()));
+    word
 }

@@ -4,13 +4,13 @@ use super::files::files_only;
 use super::prelude::*;
 use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::lines::{self, Place};
-use crate::plan::rules::slots::pattern::{BASIC_SPECIALS, Matching, Pattern, escape};
+use crate::plan::rules::slots::part::{EACH_LINE, SIGNS};
+use crate::plan::rules::slots::pattern::{self, BASIC_SPECIALS, Cue, Matching, Pattern, escape};
 use crate::plan::rules::slots::reduction::{self, Limit, Reduction, Repeats};
 use crate::syntax::{Redirect, Stream as Channel};
 
-const EVERY: Concept =
+pub const EVERY: Concept =
     "occurrence+/occurence+/instance+/mention+/use+/reference+ of/to?, everywhere/globally/throughout/across";
-const TEXT: Concept = "word/string/text/phrase/function/variable/name/value/number";
 const TIDYINGS: [(Concept, &str); 4] = [
     (
         "trailing whitespace/space+/blanks, trailing white space, whitespace/spaces at/from end+ of each/every? line+",
@@ -22,30 +22,46 @@ const TIDYINGS: [(Concept, &str); 4] = [
 ];
 
 pub const RULES: &[Rule] = &[
-    Rule::changes("tidy", "tidies the white space in the file", "remove/strip/trim/delete/convert/replace/fix/change/clean, get rid of")
-        .absorbs(&[IN_PLACE, "line+/each/unix/lf"])
-        .builds(|w| {
-            let script = w.pick(&TIDYINGS).filter(|script| w.ground().is_gnu() || !script.contains('\\'))?;
-            edit(w, &["-E", script], None)
-        }),
-    Rule::changes("set-value", "changes the value of that setting", "set/change/update/bump/turn/switch/make/increase/raise/lower/flip")
-        .absorbs(&[IN_PLACE, "value/setting/option/key/field"])
-        .builds(set_value),
-    Rule::changes("replace", "replaces the text in place", REPLACE).absorbs(&[IN_PLACE, EVERY, FIND]).builds(|w| {
-        let backup = w.take("keep/keeping/make/making/with/leave/leaving/save .bak? backup/copy copy/file? first?, keep/keeping .bak");
-        let (script, old) = substitution(w).filter(|_| !w.said(NAME) || w.said("function/variable"))?;
-        if backup {
-            return answer(cmd("sed -i.bak").arg(script).args(&path::files(w)?));
-        }
-        edit(w, &[&script], Some(old))
+    Rule::changes(
+        "tidy",
+        "tidies the white space in the file",
+        "remove/strip/trim/delete/convert/replace/fix/change/clean, get rid of",
+    )
+    .absorbs(&[IN_PLACE, "line+/each/unix/lf"])
+    .builds(|w| {
+        let script = w.pick(&TIDYINGS).filter(|script| w.ground().is_gnu() || !script.contains('\\'))?;
+        edit(w, &["-E", script], None)
     }),
-    Rule::shows("preview-replace", "prints the file with the text replaced")
-        .needs(&["replace~/swap~/substitute~/change~"])
-        .absorbs(&[UNCHANGED, EVERY, READ, "preview/would/look/like/result"])
-        .builds(|w| {
-            let (script, _) = substitution(w).filter(|_| w.said("show/print/display/preview/output/cat") || w.said(UNCHANGED))?;
-            answer(cmd("sed").arg(script).args(&path::files(w)?))
-        }),
+    Rule::changes(
+        "affix-lines",
+        "adds the text to every line",
+        "add/append/prepend/prefix/put/insert/end/start/suffix",
+    )
+    .needs(&[EACH_LINE])
+    .absorbs(&[IN_PLACE, "text/string/word"])
+    .builds(|w| {
+        let at_start = w.take("start/beginning/front/before") || w.opens_with("prepend/prefix");
+        let at_end = w.take("end/after") || w.opens_with("append/suffix");
+        let text = w.find(|c| {
+            c.pick(&SIGNS)
+                .map(String::from)
+                .or_else(|| Some(c.token().filter(|token| token.literal)?.text.clone()))
+        })?;
+        let script = format!("s/{}/{}/", if at_start { '^' } else { '$' }, escape(&text, r"\/&"));
+        edit(w, &[&script], None).filter(|_| at_start != at_end)
+    }),
+    Rule::changes(
+        "change-case",
+        "changes the case of every letter in the file",
+        "convert/make/change/turn/uppercase/lowercase",
+    )
+    .needs(&[IN_PLACE])
+    .absorbs(&["text/contents/everything"])
+    .builds(|w| {
+        let script =
+            w.pick(&[("uppercase/caps, upper case", r"s/.*/\U&/"), ("lowercase, lower case", r"s/.*/\L&/")])?;
+        edit(w, &[script], None).filter(|_| w.ground().is_gnu())
+    }),
     Rule::changes("add-line", "adds the line to the file", "append/add/prepend/insert/put/write/tack/stick")
         .absorbs(&["new/line/onto, on its own line"])
         .builds(add_line),
@@ -56,35 +72,45 @@ pub const RULES: &[Rule] = &[
             let script = if w.said("uncomment") { "s/^# ?//" } else { "s/^/# /" };
             edit(w, &["-E", &format!("{address}{script}")], None)
         }),
-    Rule::changes("sort-in-place", "rewrites the file in order", "sort/dedupe/deduplicate/dedup/remove/delete/drop/alphabetize/alphabetise")
-        .needs(&[IN_PLACE])
-        .absorbs(&[LINE])
-        .builds(sort_in_place),
-    Rule::changes("delete-lines", "deletes those lines from the file", "delete/remove/drop/strip/erase/purge/cut/keep, get rid of, take/strip/cut out")
-        .absorbs(&[LINE, IN_PLACE, "out"])
-        .builds(|w| {
-            let (address, single) = address(w)?;
-            let is_about_lines = w.said(LINE) || w.said("comments/blanks/header");
-            let command = if w.opens_with("keep") { "!d" } else { "d" };
-            let script = format!("{address}{command}").replace("!!", "");
-            let script = if address.starts_with('/') { vec!["-E", &script] } else { vec![script.as_str()] };
-            edit(w, &script, single).filter(|_| is_about_lines)
-        }),
-    Rule::changes("delete-text", "deletes that text from the file", "delete/remove/strip/erase").absorbs(&[IN_PLACE, EVERY]).builds(|w| {
-        let text = w.find(|c| {
-            let is_introduced = c.maybe(EVERY) | c.maybe("word/string/text/phrase");
-            c.token().filter(|token| is_introduced && !token.text.is_empty())
-        })?;
-        edit(w, &[&format!("s/{}//g", literal(&text.text))], Some(Pattern::text(&text.text)))
+    Rule::changes(
+        "sort-in-place",
+        "rewrites the file in order",
+        "sort/dedupe/deduplicate/dedup/remove/delete/drop/alphabetize/alphabetise",
+    )
+    .needs(&[IN_PLACE])
+    .absorbs(&[LINE])
+    .builds(sort_in_place),
+    Rule::changes(
+        "delete-lines",
+        "deletes those lines from the file",
+        "delete/remove/drop/strip/erase/purge/cut/keep, get rid of, take/strip/cut out",
+    )
+    .absorbs(&[LINE, IN_PLACE, "out"])
+    .builds(|w| {
+        let (address, single) = address(w)?;
+        let is_about_lines = w.said(LINE) || w.said("comments/blanks/header");
+        let command = if w.opens_with("keep") { "!d" } else { "d" };
+        let script = format!("{address}{command}").replace("!!", "");
+        let script = if address.starts_with('/') { vec!["-E", &script] } else { vec![script.as_str()] };
+        edit(w, &script, single).filter(|_| is_about_lines)
     }),
+    Rule::changes("delete-text", "deletes that text from the file", "delete/remove/strip/erase")
+        .absorbs(&[IN_PLACE, EVERY])
+        .builds(|w| {
+            let text = w.find(|c| {
+                let is_introduced = c.maybe(EVERY) | c.maybe("word/string/text/phrase");
+                c.token().filter(|token| is_introduced && !token.text.is_empty())
+            })?;
+            edit(w, &[&format!("s/{}//g", literal(&text.text))], Some(Pattern::text(&text.text)))
+        }),
 ];
 
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     escape(&escape(text, BASIC_SPECIALS), "/")
 }
 
 /// `sed -i` on the named files, or on those described. Only files that hold `wanted` are rewritten.
-fn edit(w: &mut Words, script: &[&str], wanted: Option<Pattern>) -> Option<Line> {
+pub fn edit(w: &mut Words, script: &[&str], wanted: Option<Pattern>) -> Option<Line> {
     let ground = w.ground();
     let sed = cmd("sed -i").args((!ground.is_gnu()).then_some("")).args(script.iter().copied());
     let is_many = w.has("all/every/any") && w.has("files");
@@ -105,98 +131,17 @@ fn edit(w: &mut Words, script: &[&str], wanted: Option<Pattern>) -> Option<Line>
     answer(selection.each(ground, sed))
 }
 
-fn side(c: &mut Cursor) -> Option<String> {
-    c.skip(DETERMINER).skip(EVERY).skip(DETERMINER);
-    let signs = [
-        ("comma+", ","),
-        ("semicolon+", ";"),
-        ("tab+", "\t"),
-        ("space+", " "),
-        ("underscore+", "_"),
-        ("pipe+", "|"),
-        ("dash+/hyphen+", "-"),
-        ("colon+", ":"),
-    ];
-    if let Some(sign) = c.pick(&signs) {
-        return Some(sign.into());
-    }
-    let mut ahead = *c;
-    if ahead.maybe(TEXT) && !ahead.is_at("with/to/by/for/in") {
-        *c = ahead;
-    }
-    let is_prose = c.is_at(FILLER) || c.is_at(FILE) || c.is_at(LINE);
-    let text = c.token().filter(|_| !is_prose)?.text.clone();
-    c.maybe("function/variable");
-    Some(text)
-}
-
-/// The `s` command that the request describes, and what it looks for.
-fn substitution(w: &mut Words) -> Option<(String, Pattern)> {
-    let matching = Matching::read(w);
-    let only_first = w.take("first occurrence/instance/one/match of? on/in/per each/every? line");
-    let sample = w.sample();
-    let joined = w.find(|c| {
-        let mut old = side(c)?;
-        // `port 8080 to 9000` changes the number; `hello world with hi` changes both words.
-        while let Some(more) =
-            c.attempt(|c| (!c.is_at("with/to/by/for/into/replaced/swapped/changed/->")).then(|| side(c))?)
-        {
-            let both = format!("{old} {more}");
-            let is_labelled = sample.lines().any(|line| line.contains(&old) && line.contains(&more));
-            old = if more.parse::<f64>().is_ok() && is_labelled {
-                more
-            } else {
-                Some(both).filter(|both| sample.contains(both))?
-            };
-        }
-        (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
-        c.eat("with/to/by/for/into/->")?;
-        Some((old, side(c)?))
-    });
-    let (old, new) = joined
-        .or_else(|| Some((w.after("replace/swap/substitute", side)?, w.after("with/for/by", side)?)))?;
-    let is_path = w.ground().kind(&old).is_some() && w.opens_with("rename/change/convert/turn/switch/update");
-    let is_held =
-        sample.is_empty() || sample.to_lowercase().contains(&old.to_lowercase()) || w.said("replace~");
-    let mut pattern = Pattern::text(&old);
-    matching.apply(&mut pattern);
-    let (left, right) = if pattern.whole_word {
-        w.ground().gnu_or_bsd((r"\b", r"\b"), ("[[:<:]]", "[[:>:]]"))
-    } else {
-        ("", "")
-    };
-    let flags = [if only_first { "" } else { "g" }, if pattern.ignore_case { "I" } else { "" }].concat();
-    let script = format!("s/{left}{}{right}/{}/{flags}", literal(&old), escape(&new, r"\/&"));
-    (!old.is_empty() && !is_path && is_held).then_some((script, pattern))
-}
-
-fn set_value(w: &mut Words) -> Option<Line> {
-    let switched =
-        w.attempt(|w| w.pick(&[("off", "false"), ("on", "true")]).filter(|_| w.opens_with("turn/switch")));
-    let file = w.find(path::file)?;
-    let sample = w.ground().sample(&file.path)?;
-    let value = switched.map(String::from).or_else(|| w.after("to/=", |c| Some(c.token()?.text.clone())))?;
-    let former = w.after("from", |c| c.token());
-    let (prefix, old) = w.find(|c| {
-        let key = c.token()?.text.to_lowercase();
-        let mut settings = sample.lines().filter_map(|line| {
-            let (name, rest) = line.split_once([':', '='])?;
-            let old = rest.trim().trim_end_matches(',').trim_matches(['"', '\'']);
-            let prefix = line.get(..name.len() + 1 + rest.find(old)?)?;
-            (name.trim().trim_matches('"').to_lowercase() == key && !old.is_empty()).then_some((prefix, old))
-        });
-        settings.next().filter(|_| settings.next().is_none())
-    })?;
-    let script =
-        format!("s/^{}{}/{}/", literal(prefix), literal(old), escape(&format!("{prefix}{value}"), r"\/&"));
-    let sed = cmd("sed -i").args((!w.ground().is_gnu()).then_some(""));
-    let fits = former.is_none_or(|former| former.text == old)
-        && (switched.is_none() || matches!(old, "true" | "false"));
-    (fits && !w.ground().locate(&file.path).is_symlink()).then(|| sed.arg(script).arg(&file).into())
-}
-
 fn add_line(w: &mut Words) -> Option<Line> {
     const WHERE: Concept = "to/at/in/into/onto/on/as/after/before";
+    if w.said(EACH_LINE) {
+        return None;
+    }
+    let beside = w.find(|c| {
+        let command = c.pick(&[("after/below/under", 'a'), ("before/above", 'i')])?;
+        let found =
+            pattern::term(c.skip("line/one/containing/with/matching/that/says/contains/has"), Cue::Weak)?;
+        Some(format!("/{}/{command}", literal(found.as_text()?))).map(|address| c.closing("line", address))
+    });
     let numbered = w.find(|c| {
         let offset = c.pick(&[("after", 1), ("before/at/as", 0)])?;
         Some(c.eat("line").and_then(|()| number(c))? + offset)
@@ -223,21 +168,20 @@ fn add_line(w: &mut Words) -> Option<Line> {
         let is_prose = !is_introduced && first.is_plain() && !first.is_marked() && (c.is_at("blank/empty/newline/current/date/timestamp/header/line+/todays/comment/numbers/output/result") || { *c }.unknown().is_none());
         c.text_until(WHERE).filter(|_| !is_prose)
     })?;
-    match numbered.or(is_top.then_some(1)) {
+    let at_line = numbered
+        .or(is_top.then_some(1))
+        .map(|line| if line > 1 { format!("{}a", line - 1) } else { "1i".into() });
+    match beside.or(at_line) {
         None => is_end.then(|| append(print_line(&text)).into()),
-        Some(line) => {
-            let script = if line > 1 {
-                format!("{}a {}", line - 1, escape(&text, "\\"))
-            } else {
-                format!("1i {}", escape(&text, "\\"))
-            };
-            w.ground().is_gnu().then(|| cmd("sed -i").arg(script).arg(&file).into())
-        }
+        Some(place) => w
+            .ground()
+            .is_gnu()
+            .then(|| cmd("sed -i").arg(format!("{place} {}", escape(&text, "\\"))).arg(&file).into()),
     }
 }
 
 /// A `sed` address for the lines described, and the pattern if that is all it is.
-fn address(w: &mut Words) -> Option<(String, Option<Pattern>)> {
+pub fn address(w: &mut Words) -> Option<(String, Option<Pattern>)> {
     let matching = Matching::read(w);
     if let Some(place) =
         w.attempt(|w| lines::place(w).filter(|place| !matches!(place, Place::These(all) if all.len() > 1)))
@@ -252,12 +196,13 @@ fn address(w: &mut Words) -> Option<(String, Option<Pattern>)> {
         None => None,
         Some(Limit::First(1)) => Some("1".into()),
         Some(Limit::First(count)) => Some(format!("1,{count}")),
+        Some(Limit::Nth(place)) => Some(place.to_string()),
         Some(Limit::Last(count)) => Some((count == 1).then(|| "$".to_string())?),
     };
     if let Some(span) = span {
         return tests.is_empty().then_some((span, None));
     }
-    tests.extend(lines::bare(w));
+    tests.extend(lines::bare(w, &tests));
     let tests = lines::finish(tests, matching)?;
     let is_union = tests.iter().all(|test| !test.negated && test.pattern.as_text().is_none());
     let test = tests

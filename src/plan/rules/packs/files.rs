@@ -3,10 +3,11 @@
 use super::prelude::*;
 use super::search::grep_files;
 use crate::plan::rules::slots::filter::{Condition, Filter};
+use crate::plan::rules::slots::period;
 use crate::plan::rules::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
 
-const LOOKING: Concept = "if/whether/type/ls/named/found/present/out/left, at all";
-const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, with/and file sizes, and how big they are, with/and permissions/dates/owners/timestamps";
+const LOOKING: Concept = "if/whether/written/ls/named/found/present/out/left/put/saved/kept, at all, of type";
+const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, with/and file sizes, and how big they are, with/and permissions/dates/owners/timestamps, with/and modification/modified time+/date+, and how big/large each/it one? is";
 const RANKS: [(Concept, (Key, Direction)); 4] = [
     (LARGEST, (Key::Size, Direction::Down)),
     (SMALLEST, (Key::Size, Direction::Up)),
@@ -19,31 +20,19 @@ pub const RULES: &[Rule] = &[
         .needs(&["structure/layout/hierarchy/tree"])
         .absorbs(&[FOLDER, "file+/draw"])
         .builds(tree),
-    Rule::shows("per-extension", "counts the files of each extension")
-        .needs(&["extension+, file type+/extension+, type+/kind+ of file+, by/per/each type"])
-        .absorbs(&[COUNT, EACH, SORT, UNIQUE, "by/group~/breakdown/used/exist+, most common/frequent first?, break down"])
-        .builds(per_extension),
-    Rule::shows("per-folder", "counts the files in each folder")
-        .needs(&["per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, folder+/directory+/dir+ has/have/with/contains/holds most"])
-        .absorbs(&[COUNT, SORT])
-        .builds(per_folder),
-    Rule::shows("duplicate-files", "lists files with the same content")
-        .needs(&["duplicate+/duplicated/identical/dupes, same content+"])
-        .absorbs(&[FIND, "by content/checksum/hash"])
+    Rule::shows("list", "lists the folder")
+        .absorbs(&["ls/contents/content/contain+/hold+/got, what is in"])
+        .builds(list),
+    Rule::shows("rank", "orders the files by size or age")
+        .absorbs(&[DETAILS, FIND, SORT, WITH_SIZES, HUMAN, "by/size+/one"])
+        .builds(rank),
+    Rule::shows("count-files", "counts the matching files")
+        .needs(&[COUNT])
+        .absorbs(&[FIND, TOTAL, LOOKING, "contain~"])
         .builds(|w| {
-            let sums = files_only(Selection::described(w)?)?.each(w.ground(), cmd("md5sum"));
-            w.ground().is_gnu().then(|| sums.pipe(cmd("sort")).pipe(cmd("uniq -w32 -D")))
+            let selection = Selection::described(w)?;
+            Some(names(&selection, w).pipe(cmd("wc -l")))
         }),
-    Rule::shows("count-lines", "counts the lines or words of the files")
-        .needs(&["line+/loc/word+/sloc, lines of code"])
-        .absorbs(&[COUNT, TOTAL, "code/by/contain~"])
-        .builds(count_lines),
-    Rule::shows("list", "lists the folder").absorbs(&["ls/contents/content, what is in"]).builds(list),
-    Rule::shows("rank", "orders the files by size or age").absorbs(&[FIND, SORT, WITH_SIZES, HUMAN, "by/size+/one"]).builds(rank),
-    Rule::shows("count-files", "counts the matching files").needs(&[COUNT]).absorbs(&[FIND, TOTAL, LOOKING, "contain~"]).builds(|w| {
-        let selection = Selection::described(w)?;
-        Some(names(&selection, w).pipe(cmd("wc -l")))
-    }),
     Rule::shows("link-targets", "lists the links and what they point to")
         .needs(&["point~ to/at?, target+/destination+"])
         .absorbs(&[FIND, "each"])
@@ -52,7 +41,9 @@ pub const RULES: &[Rule] = &[
             answer(links.each(w.ground(), cmd("ls -ld")))
         }),
     Rule::shows("find", "finds the matching files").absorbs(&[FIND, LOOKING, NAME, "path+"]).builds(find),
-    Rule::shows("read-files", "prints the matching files").absorbs(&[LINE, EACH, READ, "combine/merge/concatenate/concat/together"]).builds(read_files),
+    Rule::shows("read-files", "prints the matching files")
+        .absorbs(&[LINE, EACH, READ, "combine/merge/concatenate/concat/together/concatenated"])
+        .builds(read_files),
 ];
 
 /// The selection, narrowed to regular files unless it is about something else.
@@ -95,80 +86,6 @@ fn tree(w: &mut Words) -> Option<Line> {
     answer(cmd("tree").args(only_folders).args(depth).args(&selection.places))
 }
 
-fn per_extension(w: &mut Words) -> Option<Line> {
-    let is_tally = w.said(COUNT) || w.said("by/per/each/breakdown/most");
-    if w.said(NOT) || w.said("with extension") || !(is_tally || w.said("extensions/types/kinds")) {
-        return None;
-    }
-    w.take("extension+, file type+/extension+");
-    let limit = reduction::limit(&mut { *w }).filter(|_| w.has("top")).and_then(|_| w.after("top", number));
-    let selection = files_only(Selection::read(w)?)?;
-    let found = selection.find(w.ground()).args(["-name", "*.*"]).pipe(cmd("sed s/.*\\.//"));
-    let line = if is_tally {
-        found.pipe(cmd("sort")).pipe(cmd("uniq -c")).pipe(cmd("sort -rn"))
-    } else {
-        found.pipe(cmd("sort -u"))
-    };
-    Some(limit.map(head).into_iter().fold(line, Line::pipe))
-}
-
-fn per_folder(w: &mut Words) -> Option<Line> {
-    let is_top_level = w.said("top level");
-    let is_most = w.said("most");
-    w.take("per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, folder+/directory+/dir+ has/have/with/contains/holds most");
-    let selection = files_only(Selection::described(w).filter(|_| is_most || w.said(COUNT))?)?;
-    let folder = if is_top_level && selection.places.is_empty() { "cut -d/ -f2" } else { "sed s|/[^/]*$||" };
-    let line = selection
-        .find(w.ground())
-        .pipe(cmd(folder))
-        .pipe(cmd("sort"))
-        .pipe(cmd("uniq -c"))
-        .pipe(cmd("sort -rn"));
-    Some(if is_most {
-        line.pipe(head(if w.said("folders/directories") { SEVERAL } else { 1 }))
-    } else {
-        line
-    })
-}
-
-fn count_lines(w: &mut Words) -> Option<Line> {
-    let count = if w.said(WORD) { "wc -w" } else { "wc -l" };
-    let ends = [("most/longest/largest/biggest", Direction::Down), ("fewest/least/shortest", Direction::Up)];
-    let stated = reduction::direction(w).or(w.take(SORT).then_some(Direction::Up));
-    let extreme = w.find(|c| superlative(c, &ends));
-    let is_each = w.take(EACH);
-    let is_counted = w.said(COUNT) || w.said(TOTAL) || w.said("loc/sloc, lines of code") || extreme.is_some();
-    let language = w.find(|c| {
-        c.pick(&[
-            ("lines of go code?", "*.go"),
-            ("lines of rust code?", "*.rs"),
-            ("lines of shell code?", "*.sh"),
-        ])
-    });
-    let mut selection = files_only(Selection::read(w)?)?;
-    selection.conditions.extend(language.map(|glob| Condition {
-        filter: Filter::Type(crate::plan::rules::slots::names::Globs::one(glob)),
-        negated: false,
-    }));
-    if !is_counted
-        || selection.has(|filter| matches!(filter, Filter::Holds(_)))
-        || (selection.conditions.is_empty() && selection.places.is_empty() && !w.said(FILE))
-    {
-        return None;
-    }
-    let Some(direction) = extreme.map(|(direction, _)| direction).or(stated) else {
-        return Some(if is_each || w.said("counts") {
-            selection.each(w.ground(), cmd(count)).into()
-        } else {
-            selection.each(w.ground(), cmd("cat")).pipe(cmd(count))
-        });
-    };
-    let counts = selection.each(w.ground(), cmd(count)).pipe(cmd("grep -v").arg(" total$"));
-    let sorted = counts.pipe(cmd(if direction == Direction::Down { "sort -rn" } else { "sort -n" }));
-    let several = if w.said("which/what file, file with/has") || !w.said("files") { 1 } else { SEVERAL };
-    Some(extreme.into_iter().fold(sorted, |line, (_, count)| line.pipe(head(count.unwrap_or(several)))))
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Key {
     Size,
@@ -176,24 +93,35 @@ enum Key {
     Name,
 }
 
-/// `by size`, `newest first`, `in reverse alphabetical order`.
+/// `newest first`, `the biggest ones at the bottom`.
+fn placed(c: &mut Cursor) -> Option<(Key, Direction)> {
+    let (key, direction) =
+        c.pick(&RANKS).or_else(|| c.pick(&[("recent/new", RANKS[2].1), ("old", RANKS[3].1)]))?;
+    let is_first = c
+        .skip("modified/changed/file+/one+/stuff/thing+/item+")
+        .pick(&[("first, at/on top", true), ("last, at/on bottom/end", false)])?;
+    Some((key, if is_first { direction } else { direction.opposite() }))
+}
+
+/// `by size`, `in reverse alphabetical order`.
 fn order(w: &mut Words) -> Option<(Key, Direction)> {
-    let by_age = w.pick(&[
-        ("newest/latest/recent/new ones? first, most recent/recently modified/changed? first, newest to oldest, oldest last, newest at/on top", Direction::Down),
-        ("oldest/old ones? first, oldest to newest, newest/latest last, newest/latest at bottom, most recent last, most recent at bottom", Direction::Up),
-    ]);
+    if let Some(placed) = w.find(placed) {
+        w.absorb(&[SORT, "by size/date/time/age/mtime, by modification/modified time/date"]);
+        return Some(placed);
+    }
+    let by_age = w.pick(&[("newest to oldest", Direction::Down), ("oldest to newest", Direction::Up)]);
     let by_size = w.said("largest/biggest/smallest first/last/to");
     let direction = reduction::direction(w);
     let key = w.pick(&[
-        ("by file? size, by how big they are", Key::Size),
-        ("by date/time/age/mtime/recency modified?, by modification/modified/mod date/time?, by last modified/changed date/time?, by when they were last? modified/changed", Key::Time),
+        ("by file? size/bytes, going by size/bytes, by how big they are, based on size, in order of size, size order", Key::Size),
+        ("by date/time/age/mtime/recency modified?, chronologically, in date/time order, by modification/modified/mod date/time?, by last modified/changed date/time?, by when they were last? modified/changed", Key::Time),
         ("by name, alphabetically, alphabetical order?", Key::Name),
     ]);
     let key = key.or(by_age.map(|_| Key::Time)).or(by_size.then_some(Key::Size))?;
     w.take(SORT);
     let usual = if key == Key::Name { Direction::Up } else { Direction::Down };
-    let flipped = if usual == Direction::Up { Direction::Down } else { Direction::Up };
-    let direction = if w.said("reverse/reversed") { Some(flipped) } else { direction };
+
+    let direction = if w.said("reverse/reversed") { Some(usual.opposite()) } else { direction };
     Some((key, by_age.or(direction).unwrap_or(usual)))
 }
 
@@ -204,7 +132,7 @@ fn list(w: &mut Words) -> Option<Line> {
         || order.is_some_and(|(key, _)| key != Key::Name);
     let is_column = w.take("one per/on line, one file/name/entry per line, single/one column");
     let selection = Selection::read(w).filter(|found| found.conditions.is_empty() && !found.is_deep)?;
-    let is_whole_tree = w.said("under/below/beneath/project/repo/tree/find/locate/across, only/just files, files only, regular/not/no") || (w.said("all/every") && selection.entry == Some(Entry::File) && !selection.places.is_empty());
+    let is_whole_tree = w.said("under/below/beneath/project/repo/tree/hierarchy/find/locate/across, only/just files, files only, regular/not/no") || (w.said("all/every") && selection.entry == Some(Entry::File) && !selection.places.is_empty());
     let is_about_folder =
         selection.entry.is_some() || !selection.places.is_empty() || w.said(HERE) || is_long || has_hidden;
     let is_asked = selection.entry.is_some() || w.said(SHOW) || w.said("ls/contents") || is_long;
@@ -232,6 +160,7 @@ fn list(w: &mut Words) -> Option<Line> {
 
 fn rank(w: &mut Words) -> Option<Line> {
     let ordered = order(w);
+    let runner_up = reduction::runner_up(w);
     let extreme = w.find(|c| {
         let by_recency = c.attempt(|c| {
             let count = c.eat("last").and_then(|()| number(c))?;
@@ -240,7 +169,9 @@ fn rank(w: &mut Words) -> Option<Line> {
                 .eat(MODIFIED)
                 .map(|()| ((Key::Time, Direction::Down), Some(count)))
         });
-        by_recency.or_else(|| superlative(c, &RANKS))
+        // In `last changed over a week ago` nothing is ranked.
+        let is_dated = |c: &Cursor| c.follows(MODIFIED) && period::period(&mut { *c }).is_some();
+        by_recency.or_else(|| superlative(c, &RANKS)).filter(|_| !is_dated(c))
     });
     let last_edit = w.take("modified/changed/edited/touched/edit/modify/change last, last file i? modified/changed/edited/touched");
     let extreme = extreme.or(last_edit.then_some(((Key::Time, Direction::Down), None)));
@@ -252,7 +183,7 @@ fn rank(w: &mut Words) -> Option<Line> {
         w.take(MODIFIED);
     }
     let counted = extreme.and_then(|(_, count)| count).or_else(|| w.find(|c| number(c.skip("top/first"))));
-    let limit = counted.or(extreme.map(|_| if is_one { 1 } else { SEVERAL }));
+    let limit = runner_up.or(counted.or(extreme.map(|_| if is_one { 1 } else { SEVERAL })).map(Limit::First));
     let is_about_files =
         w.said(FILE) || w.said(ANYTHING) || !selection.conditions.is_empty() || !selection.places.is_empty();
     let ground = w.ground();
@@ -264,7 +195,7 @@ fn rank(w: &mut Words) -> Option<Line> {
     };
     let letters = format!("{}{sort}", if direction == Direction::Down { "r" } else { "" });
     let line = listing.pipe(cmd("sort").args((!letters.is_empty()).then(|| format!("-{letters}"))));
-    is_about_files.then(|| limit.map(head).into_iter().fold(line, Line::pipe))
+    is_about_files.then(|| limit.map(Limit::command).into_iter().fold(line, Line::pipe))
 }
 
 fn find(w: &mut Words) -> Option<Line> {
@@ -272,8 +203,15 @@ fn find(w: &mut Words) -> Option<Line> {
     let is_absolute = w.take("full/absolute path+");
     let is_base = w.take("without path+/directory/folder, no path+, base name+, basename+");
     let mut selection = Selection::read(w)?;
+    // `the contents of the files` is their text.
+    let is_text = w.said("contents of") && selection.entry == Some(Entry::File);
+    let is_product = w.said("as file/zip/archive/tarball");
     let is_described = selection.entry.is_some() || !selection.conditions.is_empty();
-    if !(is_described || (selection.is_deep && w.said(SHOW))) || (w.has(NAME) && w.has("with")) {
+    if !(is_described || (selection.is_deep && w.said(SHOW)))
+        || is_text
+        || is_product
+        || (w.has(NAME) && w.has("with"))
+    {
         return None;
     }
     let is_overview = selection.conditions.is_empty()
@@ -295,7 +233,12 @@ fn find(w: &mut Words) -> Option<Line> {
     });
     let line = if is_base { line.pipe(cmd("sed s|.*/||")) } else { line };
     let line = if w.take(SORT) { line.pipe(cmd("sort")) } else { line };
-    Some(w.after("first", number).map(head).into_iter().fold(line, Line::pipe))
+    Some(
+        w.after("first", |c| number(c).or(c.is_at("file/one/match").then_some(1)))
+            .map(head)
+            .into_iter()
+            .fold(line, Line::pipe),
+    )
 }
 
 fn read_files(w: &mut Words) -> Option<Line> {
@@ -305,11 +248,7 @@ fn read_files(w: &mut Words) -> Option<Line> {
     let selection = files_only(
         Selection::described(w).filter(|found| is_asked && is_many && found.entry == Some(Entry::File))?,
     )?;
-    let reader = match limit {
-        Some(Limit::First(count)) => head(count),
-        Some(Limit::Last(count)) => tail(count),
-        None => cmd("cat"),
-    };
+    let reader = limit.map_or_else(|| cmd("cat"), Limit::command);
     // Saved into a file that matches, `cat` would read its own output.
     (!w.said("into/to/save")).then(|| selection.each(w.ground(), reader).into())
 }

@@ -3,10 +3,11 @@
 use super::git_state::{GIT, UNCOMMITTED, reference};
 use super::prelude::*;
 use crate::plan::rules::slots::names;
+use crate::syntax::{Redirect, Stream as Channel};
 
 const SWITCH: Concept = "switch/checkout/change/go/hop/jump/move/get, check out";
 const EVERYTHING: Concept = "everything/all";
-const KEEPING: Concept = "keep/keeping/leave/leaving/preserve changes/edits/work/files/them/it/file, without losing/deleting changes/work/it/them/file, dont lose/delete changes/work/it";
+const KEEPING: Concept = "keep/keeping/leave/leaving/preserve changes/edits/work/files/them/it/file, without losing/deleting/removing changes/work/it/them/file, dont lose/delete changes/work/it";
 
 pub const RULES: &[Rule] = &[
     Rule::changes("git-new-branch", "creates the branch", "create/make/start/new/branch/cut/switch/checkout/add, check out, spin up")
@@ -30,8 +31,8 @@ pub const RULES: &[Rule] = &[
             _ => None,
         }
     }),
-    Rule::changes("git-rename-branch", "renames the branch", RENAME).absorbs(&[GIT, "branch/current"]).builds(|w| {
-        let new = w.after("to/as", new_name)?;
+    Rule::changes("git-rename-branch", "renames the branch", RENAME).absorbs(&[GIT, "branch/current/local"]).builds(|w| {
+        let new = w.after("to/as", any_name)?;
         let old = w.find(reference);
         (old.is_some() || w.said("current/this/my branch")).then(|| cmd("git branch -m").args(old).arg(new).into())
     }),
@@ -62,14 +63,14 @@ pub const RULES: &[Rule] = &[
         is_last.then(|| cmd("git reset").arg(mode.unwrap_or("--soft")).arg(format!("HEAD~{count}")).into())
     }),
     Rule::changes("git-commit-changes", "commits the changes", "commit, make/create commit").absorbs(&[GIT, UNCOMMITTED, CHANGES, "stage/add/files/whats/what/already"]).builds(commit),
-    Rule::changes("git-unstage", "takes it out of the next commit", "unstage, un stage").absorbs(&[GIT, KEEPING, CHANGES, FILE]).builds(|w| {
+    Rule::changes("git-unstage", "takes it out of the next commit", "unstage, un stage, undo git add, undo staging").absorbs(&[GIT, KEEPING, CHANGES, FILE]).builds(|w| {
         answer(cmd("git restore --staged").args(targets(w)?))
     }),
-    Rule::changes("git-untrack", "stops tracking the file and keeps it on disk", "untrack, stop tracking").absorbs(&[GIT, KEEPING, "disk/locally"]).builds(|w| {
+    Rule::changes("git-untrack", "stops tracking the file and keeps it on disk", "untrack, stop tracking/track, tell/make/get git to? stop tracking/track").absorbs(&[GIT, KEEPING, "disk/locally"]).builds(|w| {
         let paths = path::some(w.find_all(path::existing))?;
         answer(cmd("git rm --cached").args(paths.iter().any(Named::is_folder).then_some("-r")).args(&paths))
     }),
-    Rule::changes("git-stage", "stages it for the next commit", "stage/add/track, git add, start tracking")
+    Rule::changes("git-stage", "stages it for the next commit", "stage/add/track, git add, start tracking/track, tell/get/make git to? start? track/tracking/add/stage")
         .absorbs(&[GIT, CHANGES, FILE, "index/next/commit/new, staging area?, dont commit it? yet?, without committing, including untracked/new ones/files?"])
         .builds(|w| {
             let is_git = !w.opens_with("add") || w.said("git/index/staging");
@@ -77,11 +78,15 @@ pub const RULES: &[Rule] = &[
             let targets = if only_tracked { vec!["-u".into()] } else { targets(w)? };
             is_git.then(|| cmd("git add").args(targets).into())
         }),
+    Rule::changes("git-drop-stash", "throws away the stash", "drop/delete/remove/discard/clear, throw away, get rid of")
+        .needs(&["stash+"])
+        .absorbs(&[GIT, "last/latest/top/entry, most recent"])
+        .builds(|w| answer(cmd(if w.said("stashes") { "git stash clear" } else { "git stash drop" }))),
     Rule::changes("git-unstash", "brings back the stashed changes", "pop/apply/unstash/restore, bring/get back")
         .needs(&["stash/stashed/unstash"])
         .absorbs(&[GIT, CHANGES, "last/latest/back, most recent"])
         .builds(|w| answer(cmd(if w.said("apply") { "git stash apply" } else { "git stash pop" }))),
-    Rule::changes("git-stash", "puts the changes aside", "stash/shelve, set/put aside").absorbs(&[GIT, CHANGES, UNCOMMITTED, EVERYTHING, "away/later/temporarily"]).builds(|w| {
+    Rule::changes("git-stash", "puts the changes aside", "stash/shelve, set/put aside").absorbs(&[GIT, CHANGES, UNCOMMITTED, EVERYTHING, "away/later/temporarily/tracked/modified"]).builds(|w| {
         let message = message(w).into_iter().flat_map(|text| ["-m".into(), text]);
         let untracked = w.take("including/include/with/and/plus/even untracked/new ones/file+? too?, untracked ones/files? too/included").then_some("-u");
         let paths = w.find_all(path::existing);
@@ -100,6 +105,14 @@ pub const RULES: &[Rule] = &[
     Rule::changes("git-clean", "deletes the files that git does not track", DELETE).needs(&["untracked"]).absorbs(&[GIT, FILE, FOLDER]).builds(|w| {
         answer(cmd(if w.said(FOLDER) { "git clean -fd" } else { "git clean -f" }))
     }),
+    Rule::changes("git-abort", "goes back to before it began", "abort/cancel, back out of").absorbs(&[GIT, "current, in progress"]).builds(|w| {
+        answer(cmd(w.pick(&[("merge", "git merge"), ("rebase", "git rebase"), ("cherry pick", "git cherry-pick")])?).arg("--abort"))
+    }),
+    Rule::changes("git-ignore", "adds it to .gitignore", "ignore/gitignore, tell/make git to? ignore").needs(&["git/gitignore"]).absorbs(&[FILE, FOLDER]).builds(|w| {
+        let glob = w.find(names::file_type).and_then(|globs| <[_; 1]>::try_from(globs.any).ok()).map(|[glob]| glob);
+        let entry = glob.or_else(|| Some(w.find(path::path)?.path))?;
+        answer(print_line(&entry).redirect(Redirect::Append(Channel::Out, ".gitignore".into())))
+    }),
     Rule::changes("git-merge", "merges the branch into the current one", "merge").absorbs(&[GIT, "into current/this/my branch/one"]).builds(|w| {
         let into = w.after("into", reference).filter(|name| w.ground().branch().as_ref() != Some(name));
         let merge = cmd("git merge --no-edit").arg(w.find(reference)?);
@@ -109,11 +122,17 @@ pub const RULES: &[Rule] = &[
     Rule::changes("git-cherry-pick", "applies that commit here", "cherry pick").absorbs(&[GIT, "last/latest/commit/tip/onto, current/this branch"]).builds(|w| answer(cmd("git cherry-pick").arg(w.find(reference)?))),
     Rule::changes("git-push", "sends the commits to the remote", "push").absorbs(&[GIT, COMMIT, CHANGES, "remote/upstream/up, current/this/my branch"]).runs(&["git push"]),
     Rule::changes("git-pull", "brings in the remote's commits", "pull").absorbs(&[GIT, COMMIT, CHANGES, "remote/upstream/latest/down/new"]).runs(&["git pull"]),
+    Rule::changes("git-fetch", "gets the remote's commits without merging them", "fetch").needs(&["origin/remote/upstream/git"]).absorbs(&[GIT, COMMIT, CHANGES, "latest/new, without merging"]).runs(&["git fetch"]),
     Rule::changes("git-init", "starts a repository here", "init/initialize/initialise/create/start/make").needs(&["repo/repository/git"]).absorbs(&["new/empty"]).runs(&["git init"]),
 ];
 
 fn new_name(c: &mut Cursor) -> Option<String> {
-    let name = c.unknown()?.text.clone();
+    { *c }.unknown().and_then(|_| any_name(c))
+}
+
+/// After `called`, even an everyday word is a name.
+fn any_name(c: &mut Cursor) -> Option<String> {
+    let name = c.token()?.text.clone();
     let is_legal = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
     is_legal.then_some(name)
@@ -147,7 +166,7 @@ fn new_branch(w: &mut Words) -> Option<Line> {
     let stays = w.take("without switching/checking to? it? out?, dont switch/check to? it? out?, do not switch to? it?, stay on current/this branch, stay where i am, stay on main/master");
     let switches = w.take("switch/move/go/jump/hop/change/get over? to/onto/on/into it, check it out, checkout it?, switch/checkout, check out");
     let start = w.after("from/off/at/on, off of, based on/off, starting at/from", reference);
-    let name = w.after(CALLED, new_name).or_else(|| w.find(new_name))?;
+    let name = w.after(CALLED, any_name).or_else(|| w.find(new_name))?;
     let is_new = !w.ground().has_ref("heads", &name)
         && (w.said("create/make/start/new/cut/add/off/spin") || !switches);
     let switches = !stays && (switches || w.opens_with("start"));

@@ -4,20 +4,20 @@ use super::git_state::{GIT, counted, extent, reference, references};
 use super::prelude::*;
 use crate::plan::rules::slots::pattern::{self, Cue, Term};
 use crate::plan::rules::slots::period;
+use crate::plan::rules::slots::reduction::SEVERAL;
 
 pub const SIGNS: &[Concept] = &[
     GIT,
-    "commit+/committed/history/log/blame/who/whos/author+/contributor+/committer+/hash/sha/head/version/ago/branch/tag/as/at/on",
+    "commit+/committed/history/log/worked/blame/who/whos/author+/contributor+/committer+/often/most/hash/sha/head/version/ago/branch/tag/as/at/on",
 ];
 const LATEST: Concept = "last/latest/newest/previous/current/head/recent, most recent/recently";
 const ONE_LINE: Concept = "oneline/short/brief/compact/briefly/condensed/format/form, one/single line each/per? commit?, one per line, one liners";
-pub const TOUCHING: Concept =
-    "touch~/change~/modify~/affect~/edit~/involve~/made/make/done/went/happened/landed/committed/authored";
+pub const TOUCHING: Concept = "touch~/change~/modify~/affect~/edit~/involve~/made/make/done/went/happened/landed/committed/authored/worked/exist+";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("git-contributors", "counts each author's commits")
         .needs(&["contributor+/authors/committers/contributed/shortlog, per/each/by author/person/contributor, most commits, who has? committed/commits, whos committed, everyone who"])
-        .absorbs(&[GIT, COMMIT, SORT, "who/whos/made/make/wrote/committed/most/by/count+/names/unique/different/top/people/ever, how many, number of"])
+        .absorbs(&[GIT, COMMIT, SORT, "who/whos/made/make/wrote/committed/most/by/count+/names/unique/different/top/people/ever, how many, number of, this/current branch"])
         .builds(|w| {
             let is_total = w.said(COUNT) && !w.said("commit+");
             let emails = w.take("email+ address+?").then_some("-e");
@@ -37,12 +37,19 @@ pub const RULES: &[Rule] = &[
             let file = w.find(path::file).filter(|file| !file.path.starts_with(['/', '~']) && !w.said("before"))?;
             answer(cmd("git show").arg(format!("{revision}:./{}", file.path.trim_start_matches("./"))))
         }),
+    Rule::shows("git-hot-files", "counts the commits that changed each file")
+        .needs(&[FILE, "most often/frequently/commits/churn, most changed/modified/edited, changed/modified/edited most"])
+        .absorbs(&[GIT, TOUCHING, "history/often"])
+        .builds(|w| {
+            let names = cmd("git log --name-only --format=").pipe(cmd("sort")).pipe(cmd("uniq -c")).pipe(cmd("sort -rn"));
+            Some(names.pipe(head(w.find(|c| number(c.skip("top"))).unwrap_or(SEVERAL))))
+        }),
     Rule::shows("git-commit", "shows that commit")
         .needs(&["commit/head/commits, i/we last? commit/committed last?"])
         .absorbs(&[GIT, TOUCHING, DETAILS, "full/diff/patch/introduce~/say/very/part/included/contents/ever"])
         .builds(one_commit),
     Rule::shows("git-log", "lists the commits")
-        .needs(&["commit+/committed/history, git log, log graph"])
+        .needs(&["commit+/committed/history, git log, log graph, worked on, isnt/not on/in"])
         .absorbs(&[GIT, ONE_LINE, TOUCHING, "log/message+/subject+/total/hash+/titles/everything/whats, this/current branch, so far"])
         .builds(log),
 ];
@@ -166,7 +173,7 @@ fn range(w: &mut Words) -> Option<Vec<String>> {
         return Some(vec!["@{upstream}..".into()]);
     }
     let base = w.after(
-        "since/after/behind, ahead of, not/arent/isnt yet? in/on, missing from, not merged into",
+        "since/after/behind, ahead of, not/arent/isnt yet? in/on?, missing from, not merged into",
         reference,
     );
     w.take("yet/but/ahead");
@@ -201,13 +208,18 @@ fn log(w: &mut Words) -> Option<Line> {
         let count = number(c).filter(|_| c.pick(&period::UNITS).is_none())?;
         (c.maybe(LATEST) || before || c.sees("commits, git commits")).then_some(count)
     });
+    let count = count.or_else(|| w.take("last committed").then_some(1));
     let is_recent = count.is_none() && w.take("recent/latest, last few, most recent");
     let period = w.find(period::period).unwrap_or_default();
     let mut options = searches(w)?;
     let range = range(w)?;
     options.extend(author(w).map(|name| format!("--author={name}")));
     let paths = w.find_all(path::existing);
-    let is_git = w.said("commit+/committed/git") || !paths.is_empty() || w.said(GIT) || !range.is_empty();
+    let is_git = w.said("commit+/committed/git")
+        || (w.said("worked on") && !options.is_empty())
+        || (!paths.is_empty() && w.said("history/log"))
+        || w.said(GIT)
+        || !range.is_empty();
     if !is_git
         || w.opens_with("commit") && !w.said("commit history/log/count/graph/messages")
         || w.said("i/my")

@@ -11,13 +11,34 @@ pub const RULES: &[Rule] = &[
         .needs(&["branch"])
         .absorbs(&[GIT, "current/name/active/working, checked out"])
         .runs(&["git branch --show-current"]),
-    Rule::shows("git-branches", "lists the branches").needs(&["branches"]).absorbs(&[GIT, NAME, "local/exist/available"]).builds(branches),
+    Rule::shows("git-branches", "lists the branches").needs(&["branches"]).absorbs(&[GIT, NAME, "local/exist/available/other"]).builds(branches),
     Rule::shows("git-latest-tag", "prints the most recent tag")
         .needs(&["latest/last/newest/current/nearest, most recent", "tag/release"])
-        .absorbs(&[GIT, "name/version"])
+        .absorbs(&[GIT, "name/version, this/current branch"])
         .runs(&["git describe --tags --abbrev=0"]),
     Rule::shows("git-tags", "lists the tags").needs(&["tags"]).absorbs(&[GIT, "exist/release/version"]).builds(|w| Some(counted(cmd("git tag"), w))),
+    Rule::shows("git-merge-base", "prints the last commit that the two share")
+        .needs(&["common ancestor, merge base, diverge~"])
+        .absorbs(&[GIT, BRANCH, "where/between/commit/point"])
+        .builds(|w| answer(cmd("git merge-base").args(<[_; 2]>::try_from(references(w)).ok()?))),
     Rule::shows("git-remotes", "lists the remotes").needs(&["remote+/origin"]).absorbs(&[GIT, "url+/configured/point+/where"]).runs(&["git remote -v"]),
+    Rule::shows("git-stash-contents", "shows the changes in the latest stash")
+        .needs(&["last/latest/top/newest stash, most recent stash"])
+        .absorbs(&[GIT, CHANGES, "diff/contents"])
+        .runs(&["git stash show -p"]),
+    Rule::shows("git-distance", "counts the commits that one has and the other lacks")
+        .needs(&["how far/many", "ahead/behind"])
+        .absorbs(&[GIT, COMMIT, "this/current/my branch"])
+        .builds(|w| {
+            let base = w.after("ahead/behind of?", reference)?;
+            let own = w.find(reference).unwrap_or_else(|| "HEAD".into());
+            let range = match (w.said("ahead"), w.said("behind")) {
+                (true, false) => format!("{base}..{own}"),
+                (false, true) => format!("{own}..{base}"),
+                _ => return None,
+            };
+            answer(cmd("git rev-list --count").arg(range))
+        }),
     Rule::shows("git-stashes", "lists the stashes")
         .needs(&["stashes/stashed, stash list, in/list stash"])
         .absorbs(&[GIT, CHANGES, "anything/entries"])
@@ -49,7 +70,12 @@ pub const RULES: &[Rule] = &[
         .needs(&["status/state/dirty/clean, anything to commit, needs? to? be? committed/committing"])
         .absorbs(&[GIT, UNCOMMITTED, "short/brief/compact/format/form/if/whether"])
         .builds(|w| (!w.opens_with("clean")).then(|| cmd("git status --short").into())),
-    Rule::shows("git-diff", "shows the changes").absorbs(&[GIT, UNCOMMITTED, "diff/patch/full/made/make/yet/exactly/tracked/anything/how/lines"]).builds(diff),
+    Rule::shows("git-file-status", "shows whether it has changed since the last commit")
+        .verb("is/has", Window::Opening)
+        .needs(&["modified/changed/dirty/staged/committed"])
+        .absorbs(&[GIT, UNCOMMITTED])
+        .builds(|w| answer(cmd("git status --short").arg(&w.find(path::existing).filter(|_| w.ground().has_git())?))),
+    Rule::shows("git-diff", "shows the changes").absorbs(&[GIT, UNCOMMITTED, "diff/patch/full/made/make/yet/exactly/tracked/anything/how/lines/work"]).builds(diff),
     Rule::shows("git-tracked", "lists the files that git tracks")
         .needs(&["tracked/tracking/track/tracks/versioned, under version control, checked in/into, git knows about"])
         .absorbs(&[GIT, FILE, "by"])
@@ -69,7 +95,7 @@ pub fn counted(command: Command, w: &mut Words) -> Line {
 pub fn reference(c: &mut Cursor) -> Option<String> {
     c.attempt(|c| {
         let ground = c.words.ground();
-        let is_introduced = c.skip(ARTICLE).maybe("branch/tag/commit/release/version");
+        let is_introduced = c.skip(ARTICLE).maybe("branch/tag/tagged/commit/release/version");
         let is_prose = c.is_at(FILLER);
         let name = &c
             .token()
@@ -78,9 +104,17 @@ pub fn reference(c: &mut Cursor) -> Option<String> {
         let is_hash = (7..=40).contains(&name.len())
             && name.chars().all(|c| c.is_ascii_hexdigit())
             && name.contains(|c: char| c.is_ascii_digit());
-        let is_head = name == "HEAD" || name.starts_with("HEAD~") || name.starts_with("HEAD^");
-        let is_known =
-            is_hash || is_head || ["heads", "tags", "remotes"].iter().any(|kind| ground.has_ref(kind, name));
+
+        let is_ref = |name: &str| {
+            name == "HEAD"
+                || name.starts_with("HEAD~")
+                || name.starts_with("HEAD^")
+                || ["heads", "tags", "remotes"].iter().any(|kind| ground.has_ref(kind, name))
+        };
+        let is_range = name
+            .split_once("..")
+            .is_some_and(|(from, to)| is_ref(from) && is_ref(to.trim_start_matches('.')));
+        let is_known = is_range || is_hash || is_ref(name);
         let has_noun = c.maybe("branch/tag/release");
         let completed = |prefix| {
             Some(format!("{prefix}{name}"))
@@ -96,7 +130,8 @@ pub fn reference(c: &mut Cursor) -> Option<String> {
 /// Every revision in the request. Only a request that speaks of git is searched, since each word costs a look.
 pub fn references(w: &mut Words) -> Vec<String> {
     w.find_all(|c| {
-        let is_candidate = { *c }.unknown().is_some() || c.is_at("branch/tag/commit/release/head/version");
+        let is_candidate =
+            { *c }.unknown().is_some() || c.is_at("branch/tag/tagged/commit/release/head/version");
         is_candidate.then(|| reference(c))?
     })
 }
@@ -104,6 +139,10 @@ pub fn references(w: &mut Words) -> Vec<String> {
 fn branches(w: &mut Words) -> Option<Line> {
     let merged = w
         .pick(&[("unmerged, not/arent/havent been/yet? merged yet?", "--no-merged"), ("merged", "--merged")]);
+    let holding = w
+        .after("contain~/have/has/include~", reference)
+        .into_iter()
+        .flat_map(|name| ["--contains".into(), name]);
     let base = merged.and_then(|_| w.after("into/to/with/in", reference));
     let scope =
         w.pick(&[("including/and/plus/with remote+ ones? too?, local and remote", "-a"), ("remote", "-r")]);
@@ -114,7 +153,7 @@ fn branches(w: &mut Words) -> Option<Line> {
     let is_verbose = w.take("with/and last/latest commit+");
     w.take("already");
     let flags = [scope, is_recent.then_some("--sort=-committerdate"), is_verbose.then_some("-v"), merged];
-    Some(counted(cmd("git branch").args(flags.into_iter().flatten()).args(base), w))
+    Some(counted(cmd("git branch").args(flags.into_iter().flatten()).args(base).args(holding), w))
 }
 
 /// How much of a difference to show.
@@ -128,7 +167,7 @@ fn diff(w: &mut Words) -> Option<Line> {
     let is_staged =
         w.take("staged/cached/index, staging area, about/going to commit, to be committed, for commit");
     let is_change = w.take(
-        "change~/edit~/modify~/modification+/differ~/difference+/different/compare~/touch~/added/removed",
+        "change~/edit~/modify~/modification+/differ~/difference+/different/compare~/touch~/added/removed, i add/remove/delete",
     );
     if !(is_change
         || is_staged

@@ -14,6 +14,16 @@ const DIFFERENT: Concept =
     "diff/differ/differs/different/difference+/compare/comparing/comparison/changed/changes/vs/versus";
 
 pub const RULES: &[Rule] = &[
+    Rule::shows("checksums-verified", "checks each file against the list of checksums")
+        .verb("verify/check/validate", Window::Opening)
+        .absorbs(&[SUMMING, "files/against/listed/using/md5/sha256/sha1/sha512/match"])
+        .builds(|w| {
+            let list = w.find(path::file)?;
+            let sample = w.ground().sample(&list.path)?;
+            let sum = sample.split(' ').next().filter(|sum| sum.chars().all(|c| c.is_ascii_hexdigit()))?;
+            let bits = [(32, "md5"), (40, "1"), (64, "256"), (128, "512")].into_iter().find(|(length, _)| *length == sum.len())?.1;
+            answer(summer(bits, w).arg("-c").arg(&list))
+        }),
     Rule::shows("checksum", "prints the checksum").absorbs(&[SUMMING]).builds(|w| {
         let sum = sum_command(w)?;
         match w.attempt(|w| path::files(w).filter(|_| !w.said("word/string/text"))) {
@@ -29,8 +39,7 @@ pub const RULES: &[Rule] = &[
             answer(cmd(if w.said("resolve~/real/final/full/absolute") { "realpath" } else { "readlink" }).arg(path::word(link.trimmed())))
         }),
     Rule::shows("absolute-path", "prints the absolute path")
-        .needs(&["full/absolute/real/complete/canonical path, realpath"])
-        .builds(|w| answer(cmd("realpath").args(&path::some(w.find_all(path::existing)).filter(|_| !w.has(FILE))?))),
+        .needs(&["full/absolute/real/complete/canonical path, realpath"]).absorbs(&[MACHINE]).builds(|w| answer(cmd("realpath").args(&path::some(w.find_all(path::existing)).filter(|_| !w.has(FILE))?))),
     Rule::shows("permissions", "shows the permissions and the owner")
         .needs(&["permission+/perms/mode/rights/owner/owns/ownership/owned/group/executable/writable/readable, who can read/write/access"])
         .absorbs(&["who/user/set/file/bits/access/if/whether"])
@@ -45,19 +54,30 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("file-type", "says what kind of file it is")
         .needs(&["type/kind/format/mime/mimetype/encoding/charset/filetype, sort of"])
-        .absorbs(&["file/identify/detect/character/use+"])
+        .absorbs(&["file/each/identify/detect/character/use+"])
         .builds(|w| {
             let mime = w.said("mime/mimetype/encoding/charset").then_some("--mime");
-            answer(cmd("file").args(mime).args(&path::files(w)?))
+            let file = cmd("file").args(mime);
+            match w.attempt(path::files) {
+                Some(files) => answer(file.args(&files)),
+                None => answer(super::files::files_only(Selection::described(w).filter(|_| w.said("type/kind of each/every/all"))?)?.each(w.ground(), file)),
+            }
         }),
     Rule::shows("stat", "shows everything that the file system records about it")
         .needs(&["detail+/info/information/metadata/stat/stats/properties/attributes/inode"])
         .absorbs(&["about/file/full/number/detailed"])
         .builds(|w| answer(cmd("stat").args(&path::files(w)?))),
-    Rule::shows("exists", "lists it if it exists").needs(&["exist+"]).absorbs(&["if/whether"]).builds(|w| {
+    Rule::shows("exists", "lists it if it exists").needs(&["exist+, is there"]).absorbs(&["if/whether/already"]).builds(|w| {
         let is_missing = w.find(|c| path::path(c).filter(|found| found.path.contains('/') || found.kind.is_some()));
-        answer(cmd("ls -ld").arg(&is_missing?))
+        answer(cmd("ls -ld").arg(&is_missing.filter(|_| w.said("exist+") || !w.said(IN))?))
     }),
+    Rule::shows("is-empty", "shows the file's size in bytes, or what the folder holds")
+        .needs(&["empty"])
+        .absorbs(&["if/whether/or/not"])
+        .builds(|w| {
+            let found = w.find(path::existing).filter(|_| w.opens_with("is") || w.said("if/whether"))?;
+            answer(cmd(if found.is_folder() { "ls -A" } else { "wc -c" }).arg(&found))
+        }),
     Rule::shows("hex", "prints the bytes in hexadecimal").needs(&["hex/hexdump/hexadecimal"]).absorbs(&["dump/bytes/contents"]).builds(|w| {
         let length = w.after("first", |c| number(c).filter(|_| c.maybe("bytes")));
         answer(cmd("xxd").args(length.map(|length| format!("-l{length}"))).arg(&w.find(path::file)?))
@@ -69,7 +89,7 @@ pub const RULES: &[Rule] = &[
     Rule::shows("lines-in-common", "compares the lines of two files as sets")
         .absorbs(&[LINE, "appear~/exist+/present/found/listed/files/between/name+/ones/two"])
         .builds(sets),
-    Rule::shows("diff", "shows how the two differ").needs(&[DIFFERENT]).absorbs(&["between/how/against/two/files/folders/directories/lines"]).builds(|w| {
+    Rule::shows("diff", "shows how the two differ").needs(&[DIFFERENT]).absorbs(&["between/how/against/two/files/folders/directories/lines/what/exactly/versions"]).builds(|w| {
         let style = w.pick(&[("side by side", "-y"), ("unified format/diff?", "-u"), ("which files, just names, names only, briefly", "-q")]);
         let spaces = w.take("ignore/ignoring whitespace/spaces/spacing").then_some("-w");
         let case = w.take(IGNORE_CASE).then_some("-i");
@@ -78,7 +98,7 @@ pub const RULES: &[Rule] = &[
         answer(cmd("diff").args([recursive, style, spaces, case].into_iter().flatten()).args(&pair))
     }),
     Rule::changes("split", "splits the file into pieces", "split/chop/break/divide")
-        .absorbs(&["into/pieces/parts/chunks/files/each/up/smaller/per/every/equal"])
+        .absorbs(&["into/pieces/parts/chunks/files/each/up/smaller/per/every/equal/most/size/max"])
         .builds(|w| {
             let lines = w.find(|c| number(c).filter(|_| c.maybe("line+/row+"))).map(|count| ("-l", count));
             let (flag, count) = lines.or_else(|| w.find(quantity::bytes).map(|bytes| ("-b", bytes)))?;
@@ -93,12 +113,16 @@ pub const RULES: &[Rule] = &[
 ];
 
 pub fn sum_command(w: &mut Words) -> Option<Command> {
-    Some(match (w.pick(&SUMS)?, w.ground().is_gnu()) {
+    Some(summer(w.pick(&SUMS)?, w))
+}
+
+fn summer(bits: &str, w: &Words) -> Command {
+    match (bits, w.ground().is_gnu()) {
         ("md5", true) => cmd("md5sum"),
         ("md5", false) => cmd("md5"),
         (bits, true) => Command::new(&format!("sha{bits}sum")),
         (bits, false) => cmd("shasum -a").arg(bits),
-    })
+    }
 }
 
 fn permissions(w: &mut Words) -> Option<Line> {

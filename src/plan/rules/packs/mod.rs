@@ -1,8 +1,19 @@
 //! The rules, a subject to a file. `precedence` orders the packs.
 
+pub mod access;
 pub mod archive;
-pub mod changes;
-pub mod data;
+pub mod census;
+pub mod create;
+pub mod delete;
+pub mod json;
+pub mod layout;
+pub mod link;
+pub mod navigate;
+pub mod replace;
+pub mod shell;
+pub mod tables;
+pub mod transfer;
+
 pub mod dates;
 pub mod disk;
 pub mod edit;
@@ -35,7 +46,8 @@ mod prelude {
 
 /// Whether this step of a trace is a rule that answers a bare noun phrase, such as `python files`.
 pub fn takes_any_noun(step: &str) -> bool {
-    let open_ended = [files::RULES, search::RULES, text::RULES, data::RULES, git_log::RULES];
+    let open_ended =
+        [files::RULES, search::RULES, text::RULES, tables::RULES, json::RULES, census::RULES, git_log::RULES];
     step.strip_prefix("rule:")
         .is_some_and(|name| open_ended.iter().any(|pack| pack.iter().any(|rule| rule.name == name)))
 }

@@ -34,7 +34,7 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("ping", "checks that the host answers")
         .needs(&["ping+/reachable/reach/up/alive/online/responding/latency/connectivity"])
-        .absorbs(&["times/packets/if/whether/can/send/test/host/server"])
+        .absorbs(&["times/packets/if/whether/can/send/test/host/server/request+"])
         .builds(|w| {
             let host = host(w)?;
             let count = w.find(number).or_else(|| w.pick(&[("once", 1), ("twice", 2)])).unwrap_or(PINGS);
@@ -61,7 +61,7 @@ pub const RULES: &[Rule] = &[
         .needs(&[
             "my/local/machines/private/lan local/private? ip+, network interface+, ip address+? of this",
         ])
-        .absorbs(&[MACHINE, "address+/ip"])
+        .absorbs(&[MACHINE, "address+/ip/active"])
         .runs_either(&["ip -brief address"], &["ifconfig"]),
 ];
 

@@ -7,7 +7,7 @@ const USING: Concept = "use/uses/using/used/hog~/eat~/consume~/take~/hold~/occup
 const STOP: Concept = "kill/stop/terminate/end/quit/pkill, force kill/quit, shut down, free up?";
 
 pub const RULES: &[Rule] = &[
-    Rule::changes("kill-port", "stops whatever listens on the port", STOP).needs(&["port"]).absorbs(&[PROCESS, USING, "whatever/whatevers/whats/server"]).builds(|w| {
+    Rule::changes("kill-port", "stops whatever listens on the port", STOP).needs(&["port, listen~ on"]).absorbs(&[PROCESS, USING, "whatever/whatevers/whats/server"]).builds(|w| {
         let listeners = cmd("lsof -t -sTCP:LISTEN").arg(format!("-iTCP:{}", port(w)?));
         Some(listeners.pipe(cmd("xargs -r kill").args(forced(w))))
     }),
@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
             None => answer(cmd("pkill").args(force).arg(name(w).filter(|_| w.said(PROCESS) || w.said("kill/pkill"))?)),
         }
     }),
-    Rule::shows("port", "shows what uses the port").needs(&["port"]).absorbs(&[PROCESS, USING, "pid/tcp/already/service"]).builds(|w| {
+    Rule::shows("port", "shows what uses the port").needs(&["port, listen~ on"]).absorbs(&[PROCESS, USING, "pid/tcp/already/service"]).builds(|w| {
         answer(cmd("lsof -nP").arg(format!("-i:{}", port(w)?)))
     }),
     Rule::shows("listening", "lists the ports that are listening")
@@ -34,7 +34,7 @@ pub const RULES: &[Rule] = &[
         .builds(|w| answer(cmd("lsof").arg(&w.find(path::existing)?))),
     Rule::shows("busiest", "lists the processes that use the most")
         .needs(&["cpu/memory/ram/mem/processor"])
-        .absorbs(&[PROCESS, USING, SORT, "most/usage/top/highest/biggest/heaviest/hungry/hungriest/consumers/first/intensive/time"])
+        .absorbs(&[MACHINE, PROCESS, USING, SORT, "most/usage/top/highest/biggest/heaviest/hungry/hungriest/consumers/first/intensive/time"])
         .builds(|w| {
             let is_asked = w.said(PROCESS) || w.said("hog~/eat~/consumers, using/uses/taking up? most/all");
             let is_one = w.said("process/program") && w.said("most");
@@ -43,9 +43,13 @@ pub const RULES: &[Rule] = &[
             is_asked.then(|| cmd(w.ground().gnu_or_bsd(gnu, bsd)).pipe(head(count + 1)))
         }),
     Rule::shows("process-tree", "shows the processes as a tree").needs(&[PROCESS, "tree/hierarchy"]).absorbs(&["running"]).runs_either(&["ps -ef --forest"], &[]),
+    Rule::shows("zombies", "lists the processes that have ended and were not collected")
+        .needs(&["zombie+/defunct"])
+        .absorbs(&[PROCESS, MACHINE, FIND])
+        .builds(|_| Some(cmd("ps aux").pipe(cmd("awk").arg("$8 ~ /^Z/")))),
     Rule::shows("processes", "lists the processes")
         .needs(&["process+/procs/pid+/running"])
-        .absorbs(&[PROCESS, MACHINE, FIND, "if/whether/matching/named/called/id+/name/active/current/everything/containing/like/instances/details/info/about"])
+        .absorbs(&[PROCESS, MACHINE, FIND, "if/whether/matching/named/called/id+/name/active/current/everything/containing/like/instances/details/info/about/parent/started/command/whose"])
         .builds(processes),
 ];
 
@@ -59,7 +63,7 @@ fn forced(w: &mut Words) -> Option<&'static str> {
 }
 
 fn name(w: &mut Words) -> Option<String> {
-    const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen";
+    const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen/shell/script/last";
     w.find(|c| {
         let is_state = c.is_at(STATES);
         let token = c.unknown().filter(|token| !token.text.starts_with('-') && token.text.len() > 1)?;
@@ -82,6 +86,7 @@ fn processes(w: &mut Words) -> Option<Line> {
     let is_about_processes = w.said(PROCESS) || w.said("pid+/is/whats/are/if/whether") && !w.said("am i");
     let line = match (name(w), owner) {
         _ if !is_about_processes => return None,
+        (Some(_), _) if w.said("parent") => return None,
         (Some(name), owner) => {
             let flags = if counts || w.said("pid+/id+") {
                 "pgrep"
@@ -90,6 +95,7 @@ fn processes(w: &mut Words) -> Option<Line> {
             };
             cmd(flags).args(owner.into_iter().flat_map(|owner| ["-u".into(), owner])).arg(name)
         }
+        (None, _) if w.said("parent/started") => return None,
         (None, _) if w.said("pid/process") && !w.said("list/count/every") => return None,
         (None, Some(owner)) => cmd(if counts { "ps -o pid= -u" } else { "ps -f -u" }).arg(owner),
         (None, None) => cmd(if counts { "ps -A -o pid=" } else { "ps aux" }),

@@ -13,14 +13,15 @@ pub const RULES: &[Rule] = &[
     Rule::changes("rename", "gives it the new name", RENAME)
         .absorbs(&["same folder/directory/dir/place, keep/keeping/leave/leaving it in/where, it is, in place"])
         .builds(rename),
-    Rule::changes("rename-many", "renames each matching file", "rename/change/replace/add/prefix/append/prepend/remove/strip/drop/make/lowercase/uppercase/convert/give/swap/switch/turn")
+    Rule::changes("rename-many", "renames each matching file", "rename/renames/change/replace/add/prefix/append/prepend/remove/strip/drop/make/lowercase/uppercase/convert/give/swap/switch/turn")
         .absorbs(&[NAME, "extension+/instead/so/use"])
         .builds(rename_many),
 ];
 
 fn rename(w: &mut Words) -> Option<Line> {
     let ground = w.ground();
-    let to = w.after("to/as/into/->", |c| path::fresh(c.skip("just/be/called/named")))?;
+    w.take("instead");
+    let to = w.after("to/as/into/->/called/named", |c| path::fresh(c.skip("just/be/called/named")))?;
     let from = w.find(path::path).filter(|from| from.kind.is_some() || from.base().contains('.'))?;
     let typed_extension = to.path.starts_with('.') && !from.base().starts_with('.') && !to.path.contains('/');
     let name = match from.base().rsplit_once('.') {
@@ -79,7 +80,7 @@ fn new_extension(c: &mut Cursor) -> Option<String> {
 }
 
 fn change(w: &mut Words) -> Option<Change> {
-    let is_about_names = w.said(NAME) || w.said("rename");
+    let is_about_names = w.said(NAME) || w.said("rename~");
     let affix = |w: &mut Words, noun| {
         w.after(noun, |c| piece(c.skip("of")))
             .or_else(|| w.find(|c| piece(c).filter(|_| c.maybe("as") | c.maybe(noun) && c.follows(noun))))
@@ -114,7 +115,7 @@ fn change(w: &mut Words) -> Option<Change> {
     });
     w.take("replacing/replace");
     let extension =
-        |w: &mut Words| w.find(new_extension).filter(|_| w.said("rename/extension+")).map(Change::Extension);
+        |w: &mut Words| w.find(new_extension).filter(|_| w.said("rename~/extension+")).map(Change::Extension);
     swapped.filter(|_| is_about_names).or_else(|| extension(w))
 }
 

@@ -1,10 +1,11 @@
 //! Searching the text of many files.
 
 use super::prelude::*;
-use super::text::{PICK_OUT, extraction};
+use super::text::PICK_OUT;
 use crate::plan::rules::slots::lines::{self, APPEAR, Test};
 use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern, escape};
 use crate::plan::rules::slots::reduction::Reduction;
+use crate::plan::rules::slots::{names, part};
 
 const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/use~/usage+/call+/reference+/mention+/statement+, \
     line number+, file name+, filename+, numbered";
@@ -15,7 +16,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[FIND, "function/class/method/variable/constant/code/line"])
         .builds(definition),
     Rule::shows("search", "searches the text of the files")
-        .absorbs(&[LINE, FIND, SEARCH, PICK_OUT, APPEAR, SOURCE])
+        .absorbs(&[LINE, FIND, SEARCH, PICK_OUT, APPEAR, SOURCE, "who/anything/something/defined/contents"])
         .builds(search),
 ];
 
@@ -81,7 +82,9 @@ fn search(w: &mut Words) -> Option<Line> {
         .unwrap_or_default();
     if tests.is_empty() {
         tests = w
-            .after("for/grep/search", |c| pattern::terms(c, Cue::Strong, false))
+            .after(if w.said("for") { "for" } else { "grep/search" }, |c| {
+                names::file_type(&mut { *c }).is_none().then(|| pattern::terms(c, Cue::Strong, false))?
+            })
             .filter(|_| w.said(SEARCH))
             .map_or_else(Vec::new, |all| {
                 all.into_iter().map(|pattern| Test { pattern, negated: false }).collect()
@@ -90,8 +93,8 @@ fn search(w: &mut Words) -> Option<Line> {
     let selection =
         Selection::read(w).filter(|found| matches!(found.entry, None | Some(Entry::File | Entry::Any)))?;
     let reduction = Reduction::read(w)?;
-    let extracted = extraction(w);
-    let loose = lines::bare(w);
+    let extracted = part::shape(w);
+    let loose = lines::bare(w, &tests);
     let is_asked = w.said(SEARCH)
         || w.said(FIND)
         || w.said(LINE)
@@ -99,7 +102,12 @@ fn search(w: &mut Words) -> Option<Line> {
         || w.said("todo+/fixme+/error+/warning+")
         || w.said(SOURCE);
     let has_scope = !selection.places.is_empty() || !selection.conditions.is_empty() || reduction.count;
-    if !loose.is_empty() && !is_asked && !has_scope {
+    // In `find files "a" or "b"` the loose words are names.
+    let is_about_text =
+        [LINE, APPEAR, SOURCE, "grep/todo+/fixme+/error+/warning+"].iter().any(|concept| w.said(concept));
+    let is_doubtful = !(is_asked || has_scope)
+        || (!is_about_text && (!tests.is_empty() || w.said("find/for/list/display/show all? file+")));
+    if !loose.is_empty() && is_doubtful {
         return None;
     }
     tests.extend(loose);

@@ -1,11 +1,10 @@
-//! Facts about the machine, the user and the shell.
+//! Facts about the machine and the user.
 
 use super::prelude::*;
 
-const RUNNING: Concept = "running/using/use/installed/current/name/run/runs";
+pub const RUNNING: Concept = "running/using/use/installed/current/name/run/runs";
 const MEMORY: Concept = "memory/ram/mem/swap";
 const CPU: Concept = "cpu+/processor+";
-const VARIABLE: Concept = "environment/env/shell variable+/var+?, variable+/var+";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("clear", "clears the terminal").needs(&["clear/wipe/clean", "screen/terminal/console"]).runs(&["clear"]),
@@ -33,7 +32,7 @@ pub const RULES: &[Rule] = &[
         .builds(|w| Some(w.ground().gnu_or_bsd(cmd("lscpu").pipe(cmd("grep").arg("Model name")), cmd("sysctl -n machdep.cpu.brand_string").into()))),
     Rule::shows("memory", "shows how much memory is used and free")
         .needs(&[MEMORY])
-        .absorbs(&[MACHINE, HUMAN, "free/used/usage/available/left/total/use/using/installed/space/current/stats/info/physical/amount/size, how much/many"])
+        .absorbs(&[MACHINE, HUMAN, "free/used/usage/available/left/total/use/using/installed/space/current/stats/info/physical/amount/size/enough/remaining/gigs, how much/many, running low/out, low on"])
         .builds(|w| {
             let unit = w.pick(&[("mb/megabytes/megs/mib", "free -m"), ("gb/gigabytes/gigs/gib", "free -g")]);
             answer(cmd(w.ground().gnu_or_bsd(unit.unwrap_or("free -h"), "vm_stat")))
@@ -69,104 +68,20 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("whoami", "prints the user's name")
         .needs(&["whoami/username, who am i, user/login name, current user, what/which user/account am/is, logged in as"])
-        .absorbs(&["current/logged/running/user/name/who"])
+        .absorbs(&[MACHINE, "current/logged/running/user/name/who"])
         .runs(&["whoami"]),
     Rule::shows("who", "lists who is logged in").needs(&["logged/signed in/on"]).absorbs(&[MACHINE, "who/whos/users/else/anyone"]).runs(&["who"]),
     Rule::shows("accounts", "lists the user accounts")
         .needs(&["users/accounts/usernames", MACHINE])
-        .absorbs(&["user/exist/local"])
+        .absorbs(&["user/local/linux"])
         .runs_either(&["cut -d: -f1 /etc/passwd"], &[]),
-    Rule::shows("shell", "prints the login shell")
-        .needs(&["shell"])
-        .absorbs(&[RUNNING, "default/login"])
-        .builds(|w| w.said("i/my/default/login/current/this").then(|| cmd("echo").arg(Word::variable("SHELL")).into())),
-    Rule::shows("home", "prints the home folder's path")
-        .needs(&["home folder/directory/dir"])
-        .absorbs(&["where/wheres/path/located"])
-        .builds(|w| (!w.said("in/list")).then(|| cmd("echo").arg(Word::variable("HOME")).into())),
-    Rule::shows("search-path", "prints the folders on PATH")
-        .needs(&["path/$path"])
-        .absorbs(&[VARIABLE, FOLDER, "value/entry/entries/each/contents/split/search/current/one/own/separate/separately/per/line+/by"])
-        .builds(|w| {
-            let print = cmd("echo").arg(Word::variable("PATH"));
-            let is_listed = w.said("line+/entries/each/split/folders/directories/dirs/list");
-            let is_variable = w.said("my/$path/variable/env") || w.find(|c| c.eat("path").and_then(|()| c.previous()).filter(|token| token.is_marked())).is_some();
-            let line = if is_listed { print.pipe(cmd(r"tr : \n")) } else { print.into() };
-            let counts = is_listed && w.take(COUNT);
-            is_variable.then(|| if counts { line.pipe(cmd("wc -l")) } else { line })
-        }),
-    Rule::shows("environment", "prints environment variables").absorbs(&[VARIABLE, "value/set/current/defined/exported/if/whether/echo/name+"]).builds(environment),
-    Rule::shows("which", "prints where the program is")
-        .needs(&["where/wheres/which/path/location/installed/have/available"])
-        .absorbs(&[MACHINE, "binary/executable/command/program/located/live+/full/if/whether/using/used/run+/gets/find"])
-        .builds(|w| {
-            let is_explicit = w.said("installed/binary/executable/command/program");
-            let name = program(w, is_explicit)?;
-            answer(cmd("which").arg(name))
-        }),
-    Rule::shows("version", "prints the program's version").needs(&[VERSION]).absorbs(&[RUNNING, MACHINE, "number"]).builds(|w| {
-        let name = program(w, false)?;
-        answer(Command::new(&name).arg(match name.as_str() {
-            "go" => "version",
-            "java" => "-version",
-            _ => "--version",
-        }))
+    Rule::shows("block-devices", "lists the disks and their partitions").needs(&["block device+"]).absorbs(&[MACHINE]).runs_either(&["lsblk"], &["diskutil list"]),
+    Rule::shows("cron", "lists the user's scheduled jobs").needs(&["cron/crontab/cronjobs, scheduled jobs/tasks"]).absorbs(&["job+/entries/current/user"]).runs(&["crontab -l"]),
+    Rule::shows("kernel-log", "prints the kernel's messages").needs(&["dmesg, kernel log+/messages"]).runs(&["dmesg"]),
+    Rule::shows("service", "shows the state of the service").needs(&["service/daemon"]).absorbs(&["status/running/active/if/whether/up"]).builds(|w| {
+        let name = w.find(|c| c.unknown().filter(|token| token.is_plain() && c.is_at("service/daemon")))?;
+        w.ground().is_gnu().then(|| cmd("systemctl status").arg(name.text.as_str()).into())
     }),
-    Rule::shows("manual", "opens the program's manual")
-        .needs(&["manual/manpage/help/documentation, man page, use"])
-        .absorbs(&["open/read/page/command/about"])
-        .builds(|w| answer(cmd("man").arg(program(w, w.said("manual/manpage/man"))?)).filter(|_| !w.said("use") || w.said("how"))),
     Rule::shows("timezone", "prints the time zone").needs(&["timezone/tz, time zone"]).absorbs(&[MACHINE, RUNNING, "set/local"]).runs(&["date +%Z"]),
     Rule::shows("locale", "prints the locale settings").needs(&["locale"]).absorbs(&[MACHINE, RUNNING, "settings"]).runs(&["locale"]),
-    Rule::shows("file-limit", "prints how many files a process may have open")
-        .needs(&["limit/max/maximum/ulimit", "open file+, file descriptor+"])
-        .absorbs(&["number/current"])
-        .runs(&["ulimit -n"]),
 ];
-
-/// The name of an installed program, or with `any` a word that could be one.
-fn program(w: &mut Words, any: bool) -> Option<String> {
-    let ground = w.ground();
-    w.find(|c| {
-        let is_unknown = { *c }.unknown().is_some();
-let is_prose = c.is_at(FILLER) || c.is_at(HERE) || c.is_at("what/whats/show/print/check/tell/see/get/if/whether/command/program/binary/executable/file/full/time/users/man/open/read/last") || (c.is_opening() && c.is_at(SHOW));
-        let name = &c.token().filter(|token| !is_prose && !token.text.starts_with('-'))?.text;
-        let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_+".contains(c)) && !name.is_empty();
-        let name = Some(name.to_lowercase()).filter(|name| is_word && ground.kind(name).is_none())?;
-        let installed = [name.clone(), format!("{name}3")].into_iter().find(|name| ground.host.which(name).is_some());
-        installed.or((any && is_unknown).then_some(name))
-    })
-}
-
-fn environment(w: &mut Words) -> Option<Line> {
-    let is_named = w.said("environment/env, shell variable+");
-    let part = w.find(|c| {
-        let anchor = c.pick(&[(STARTING, "^"), ("contain~/match~/mention~/with/about, related to", "")])?;
-        Some(format!(
-            "{anchor}{}",
-            c.unknown().filter(|token| token.text.chars().all(|c| c.is_alphanumeric() || c == '_'))?.text
-        ))
-    });
-    if let Some(part) = part {
-        return is_named.then(|| cmd("env").pipe(cmd("grep -i").arg(part)));
-    }
-    let is_variable = w.said(VARIABLE) || w.said("value of, set to");
-    let name = w.find(|c| {
-        let token = c.token()?;
-        let name = token.text.strip_prefix('$').or(is_variable.then_some(&token.text))?;
-        let is_name = name.starts_with(char::is_alphabetic)
-            && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-        let is_known = token.text.starts_with('$')
-            || is_named
-            || c.words.said("variable/var")
-            || c.words.ground().host.var(name).is_some();
-        (is_name && is_known && name.len() > 1).then_some(name)
-    });
-    match name {
-        Some(name) => answer(cmd("printenv").arg(name)),
-        None if !is_named || w.said("file") => None,
-        None if w.take(COUNT) => Some(cmd("env").pipe(cmd("wc -l"))),
-        None if w.absorb(&[SORT, "alphabetically, by name"]) => Some(cmd("env").pipe(cmd("sort"))),
-        None => answer(cmd("env")),
-    }
-}

@@ -1,24 +1,26 @@
 //! Reading named files: their lines, filtered, reduced and reshaped.
 
 use super::prelude::*;
+use crate::plan::rules::slots::clock;
 use crate::plan::rules::slots::lines::{self, APPEAR, Place, Test};
-use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern, SHAPES};
-use crate::plan::rules::slots::reduction::{self, Direction, Reduction};
+use crate::plan::rules::slots::part::{self, SIGNS};
+use crate::plan::rules::slots::pattern::{Matching, Pattern};
+use crate::plan::rules::slots::reduction::{self, Reduction};
 
 const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, numbering, which/what line+ number+?";
-const UNITS: [(Concept, &str); 3] =
-    [(WORD, "wc -w"), ("character+/char+/letters", "wc -m"), ("line+", "wc -l")];
-pub const PICK_OUT: Concept = "extract/pull/filter/keep/out/where/match~/hit+/occurrence+/instance+/times/logged/level/\
+const UNITS: [(Concept, &str); 4] =
+    [("byte+", "wc -c"), (WORD, "wc -w"), ("character+/char+/letters", "wc -m"), ("line+", "wc -l")];
+pub const PICK_OUT: Concept = "extract/pull/pick/filter/keep/out/where/match~/hit+/occurrence+/instance+/times/logged/level/\
     value+/setting+/set/number+/if/whether/anywhere/everything/log/listed/configured/compute/calculate/up/stuff/exist+";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("follow", "prints new lines as they are written")
         .needs(&["follow/watch/monitor/stream/live/tailing, real time, realtime, keep watching/printing, as it grows, keep eye on"])
-        .absorbs(&[LINE, "tail/new/updates/changes, as they come/arrive in?"])
+        .absorbs(&[LINE, "tail/new/updates/changes/coming/come/grows/growing/happen/written/appended/tail, as they come/arrive in?, as it/they is/are/gets? written/updated"])
         .builds(follow),
     Rule::shows("count-units", "counts the file's lines, words or characters")
-        .needs(&["count/length, how many/long, number of, total number/count of?, wc"])
-        .absorbs(&[TOTAL, EACH, FILE, "contain~"])
+        .needs(&["count/length, how many/long, number of, total number/count of?, wc, words and bytes/characters/chars/lines, lines and words"])
+        .absorbs(&[TOTAL, EACH, FILE, "contain~/text/there/exactly"])
         .builds(|w| {
             let files = path::files(w).filter(|files| files.iter().all(|file| !file.ends_with(&[".gz"])))?;
             let units = w.find_all(|c| c.pick(&UNITS));
@@ -30,27 +32,8 @@ pub const RULES: &[Rule] = &[
             };
             answer(cmd(count).args(&files))
         }),
-    Rule::shows("by-length", "orders the lines by their length")
-        .needs(&["longest/shortest/length"])
-        .absorbs(&[LINE, SORT, "by, how long, characters"])
-        .builds(by_length),
-    Rule::shows("bytes", "prints that many bytes of the file").needs(&["byte+/character+/char+"]).builds(|w| {
-        let file = w.find(path::file)?;
-        answer(match reduction::limit(w).filter(|_| !w.has(EACH))? {
-            reduction::Limit::First(count) => cmd("head -c").arg(count.to_string()).arg(&file),
-            reduction::Limit::Last(count) => cmd("tail -c").arg(count.to_string()).arg(&file),
-        })
-    }),
-    Rule::shows("page", "opens the file in a pager")
-        .needs(&["pager/page/scroll/paginate/less, page by page, page/scroll through"])
-        .absorbs(&[READ])
-        .builds(|w| answer(cmd("less").args(&path::files(w)?))),
-    Rule::shows("section", "prints the lines from one match to the next")
-        .needs(&["between/from/after/until, up to, starting at/from"])
-        .absorbs(&[LINE, "everything/section/part/text/inclusive/first/onward+/end/contain~"])
-        .builds(section),
     Rule::shows("lines", "prints those lines of the file")
-        .absorbs(&[LINE, READ, SEARCH, FIND, PICK_OUT, APPEAR, UNCHANGED, "file/combine/merge/concatenate/concat/join/together/convert/compressed/gzipped, one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, dont extract/unzip/decompress/unpack it/anything?"])
+        .absorbs(&[LINE, READ, SEARCH, FIND, PICK_OUT, APPEAR, UNCHANGED, "file/combine/merge/concatenate/concat/join/together/convert/compressed/gzipped/written/inside/anything/something/decompressed/uncompressed/prepended/say+/about/happened/real/plain, one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/unzipped/unpacked, open and"])
         .builds(lines),
 ];
 
@@ -58,50 +41,11 @@ fn follow(w: &mut Words) -> Option<Line> {
     let mut tests = lines::introduced(w);
     let files = path::files(w)?;
     let start = reduction::limit(&mut { *w }).filter(|_| w.has("last")).and_then(|_| w.after("last", number));
-    tests.extend(lines::bare(w));
+    tests.extend(lines::bare(w, &tests));
     let tail = cmd("tail -f").args(start.map(|count| format!("-n{count}"))).args(&files);
     let filter =
         |test: &Test| test.pattern.grep(if test.negated { "v" } else { "" }, &["--line-buffered".into()]);
     Some(tests.iter().map(filter).fold(tail.into(), Line::pipe))
-}
-
-fn by_length(w: &mut Words) -> Option<Line> {
-    let file = w.find(path::file).filter(|_| w.said(LINE))?;
-    let stated = reduction::direction(w);
-    let ends = [("longest", Direction::Down), ("shortest", Direction::Up)];
-    let extreme = w.find(|c| reduction::superlative(c, &ends));
-    let direction =
-        extreme.map(|(direction, _)| direction).or(stated).or(w.said(SORT).then_some(Direction::Up))?;
-    let sort = cmd(if direction == Direction::Down { "sort -rn" } else { "sort -n" });
-    let line = cmd("awk").arg("{ print length, $0 }").arg(&file).pipe(sort);
-    let line = extreme.into_iter().fold(line, |line, (_, count)| line.pipe(head(count.unwrap_or(1))));
-    let wants_length = extreme.is_some() && w.said("length, how long/many");
-    Some(line.pipe(cmd("cut").args(["-d", " ", if wants_length { "-f1" } else { "-f2-" }])))
-}
-
-fn section(w: &mut Words) -> Option<Line> {
-    let address = |c: &mut Cursor| {
-        let found = pattern::term(c.skip("first/line/one/containing/with/matching"), Cue::Weak)?;
-        Some(format!("/{}/", found.extended().replace('/', r"\/")))
-            .filter(|_| !found.ignore_case && !found.whole_word)
-    };
-    let file = w.find(path::file)?;
-    let start = w.after("between/from, starting at/from", address);
-    let end = w.after(if w.said("between") { "and" } else { "to/until/through, up to" }, address);
-    let is_open = w.said("onward+/end/until/everything, up to");
-    let (start, end) = match (start, end) {
-        (Some(start), Some(end)) => (start, end),
-        (Some(start), None) if is_open => (start, "$".into()),
-        (None, Some(end)) if is_open && !w.said("after") => ("1".into(), end),
-        _ => return None,
-    };
-    answer(cmd("sed -nE").arg(format!("{start},{end}p")).arg(&file))
-}
-
-/// What to take out of each line.
-pub fn extraction(w: &mut Words) -> Option<Pattern> {
-    let shape = w.find(|c| c.pick(&SHAPES[..3]).or_else(|| c.pick(&SHAPES[4..5])))?;
-    Some(Pattern::regex(shape))
 }
 
 fn reshaping(w: &mut Words) -> Option<Command> {
@@ -113,11 +57,13 @@ fn reshaping(w: &mut Words) -> Option<Command> {
     if let Some(is_upper) = w.pick(&cases) {
         return Some(if is_upper { tr("[:lower:]", "[:upper:]") } else { tr("[:upper:]", "[:lower:]") });
     }
-    if w.take("tsv, tab separated/delimited, commas to/with/into tabs, tabs instead of commas") {
-        w.take("replace/replacing/turn/change");
-        return Some(tr(",", r"\t"));
+    if let Some(width) = w.has("wrap~/fold~").then(|| w.find(number)).flatten() {
+        w.take("wrap~/fold~/character+/char+/column+/wide/width/long");
+        return Some(cmd("fold -s -w").arg(width.to_string()));
     }
-    let is_joined = w.take("on/in/into/onto/as/to one/single line, one/single line") || w.said("join/joined");
+
+    let is_joined = w.take("on/in/into/onto/as/to one/single line, one/single line")
+        || (w.said("join/joined") && (w.said(LINE) || w.said("comma+/space+/semicolon+/pipe+")));
     let glue = w.pick(&[("comma+", ","), ("space+", " "), ("semicolon+", ";"), ("pipe+", "|")]);
     if glue.is_some() || is_joined {
         let is_clear = w.take("separated/delimited/joined by?") || is_joined;
@@ -130,6 +76,22 @@ fn reshaping(w: &mut Words) -> Option<Command> {
         });
     }
     None
+}
+
+/// `with tabs instead of commas`, `as tsv`.
+fn separator_swap(w: &mut Words) -> Option<Command> {
+    let swap = w.find(|c| {
+        let first = c.skip("with").pick(&SIGNS)?;
+        let is_old = c.pick(&[
+            ("to/with/into/by, replaced/changed/turned/converted to/with/into/by", true),
+            ("instead of, rather than", false),
+        ])?;
+        let second = c.pick(&SIGNS)?;
+        Some(if is_old { (first, second) } else { (second, first) })
+    });
+    let (old, new) = swap.or_else(|| w.take("tsv, tab separated/delimited").then_some((",", "\t")))?;
+    w.take("replace/replacing/turn/change");
+    Some(cmd("tr").args([old, new].map(|sign| sign.replace('\t', r"\t"))))
 }
 
 fn shuffling(w: &mut Words) -> Option<Command> {
@@ -153,14 +115,16 @@ fn shuffling(w: &mut Words) -> Option<Command> {
 }
 
 fn at_place(stream: Stream, place: &Place, w: &Words) -> Option<Stream> {
-    Some(stream.then(match place {
+    let stream = stream.then(match place {
         Place::From(first) => cmd("tail -n").arg(format!("+{first}")),
         Place::AllButLast(1) => cmd("sed $d"),
         Place::AllButLast(count) => w.ground().is_gnu().then(|| cmd("head -n").arg(format!("-{count}")))?,
         Place::Every(step) => cmd("awk").arg(format!("NR % {step} == 0")),
+        Place::FromEnd(place) => tail(*place),
         Place::Odd => cmd("awk").arg("NR % 2 == 1"),
         Place::Range(..) | Place::These(_) => cmd("sed -n").arg(place.sed('p')?),
-    }))
+    });
+    Some(if matches!(place, Place::FromEnd(_)) { stream.then(head(1)) } else { stream })
 }
 
 /// What the beginning of the file shows its lines to be.
@@ -183,10 +147,12 @@ impl Content {
 /// Everything that a request asks of the lines of some files, in the order that it is done.
 struct Reading {
     place: Option<Place>,
+    time: Option<Command>,
     tests: Vec<Test>,
     context: Vec<String>,
     is_numbered: bool,
     extracted: Option<Pattern>,
+    part: Option<Command>,
     reduction: Reduction,
     last_steps: Vec<Command>,
 }
@@ -194,6 +160,9 @@ struct Reading {
 fn lines(w: &mut Words) -> Option<Line> {
     let matching = Matching::read(w);
     let is_numbered = w.take(LINE_NUMBERS);
+    let swap = separator_swap(w);
+    let time = clock::filter(w);
+    let part = part::cut(w);
     let context = if w
         .has("after/before/context/around/surrounding/following/preceding/above/below/side/next/previous")
         && !w.said("after/before line/first")
@@ -207,23 +176,27 @@ fn lines(w: &mut Words) -> Option<Line> {
     let files = path::files(w)
         .filter(|files| !files.iter().any(|file| file.ends_with(&[".zip", ".tar", ".tar.gz", ".tgz"])))?;
     let content = Content::of(&files[0], w);
-    let keeps_order =
-        w.take("keep~/preserve~/same original? order, in original order, without sorting/reordering");
-    let last_steps: Vec<_> = [shuffling(w), reshaping(w)].into_iter().flatten().collect();
+    let keeps_order = w.take("keep~/preserve~/same original? order, in original/same order, without sorting/reordering it/them?, dont sort/reorder it/them?, keep~ first occurrence+");
+    let last_steps: Vec<_> = [shuffling(w), swap, reshaping(w)].into_iter().flatten().collect();
     let mut reduction = Reduction::read(w)?;
     reduction.tally |= reduction.count
         && files.len() == 1
         && (content.is_list || w.said("each/per line/word/one/ip/email/url"))
         && w.take(EACH);
-    let extracted = if content.is_list { None } else { extraction(w).or_else(|| words_of(w, &reduction)) };
+    let extracted = if content.is_list { None } else { part::shape(w).or_else(|| words_of(w, &reduction)) };
     if content.is_list {
         let stem = files[0].base().split(['.', '-', '_']).next()?.trim_end_matches('s').to_lowercase();
         w.find_all(|c| c.read(|token| (token.key.trim_end_matches('s') == stem).then_some(())));
         w.take("address+/name+/word+/item+/each");
     }
-    tests.extend(lines::bare(w));
+    // A word of a JSON file is a key to look up, not a line to find.
+    if !files[0].ends_with(&[".json"]) || [LINE, SEARCH, APPEAR, FIND].iter().any(|concept| w.said(concept)) {
+        tests.extend(lines::bare(w, &tests));
+    }
     let mut reading = Reading {
         place,
+        time,
+        part,
         tests: lines::finish(tests, matching)?,
         context,
         is_numbered,
@@ -235,7 +208,8 @@ fn lines(w: &mut Words) -> Option<Line> {
         reading.last_steps.insert(0, cmd("awk !seen[$0]++"));
     }
     let stream = reading.build(&files, content.is_numbers, w)?;
-    let is_asked = w.said(SHOW) || w.said(READ) || w.said("combine/merge/concatenate/concat");
+    let is_asked =
+        w.said(SHOW) || w.said(READ) || w.said("join") || w.said("combine/merge/concatenate/concat");
     let is_whole = stream.is_untouched();
     // `find notes.txt` and `which lines of notes.txt` do not ask for all of it.
     (!is_whole
@@ -244,7 +218,7 @@ fn lines(w: &mut Words) -> Option<Line> {
             && !w.said(SEARCH)
             && !w.has(PICK_OUT)
             && !w.has(APPEAR)
-            && !w.said("check/which")))
+            && !w.said("check/which/anything/something/about")))
     .then(|| stream.finish())
 }
 
@@ -266,6 +240,7 @@ impl Reading {
         if let Some(place) = &self.place {
             stream = at_place(stream, place, w)?;
         }
+        stream = self.time.take().into_iter().fold(stream, Stream::then);
         // In `errors in the last 20 lines` the limit comes first.
         if !self.tests.is_empty() && w.said("in/within/among/of last/first") {
             stream = self.reduction.limited(stream);
@@ -275,6 +250,7 @@ impl Reading {
         if let Some(pattern) = &self.extracted {
             stream = stream.then(pattern.grep(if files.len() > 1 { "oh" } else { "o" }, &[]));
         }
+        stream = self.part.into_iter().fold(stream, Stream::then);
         stream = self.reduction.apply(stream, holds_numbers)?;
         Some(self.last_steps.into_iter().fold(stream, |stream, step| match step.program() {
             Some("tr" | "paste") => stream.feed(step),
@@ -287,7 +263,9 @@ impl Reading {
             self.reduction.count && w.said("times/occurrence+/occurence+/instance+") && !w.said("lines");
         let wants_matches =
             w.take("only/just matching/matched part+/text/portion, only matching") || counts_matches;
-        let only_counts = Reduction { count: false, ..self.reduction }.is_empty() && self.extracted.is_none();
+        let only_counts = Reduction { count: false, ..self.reduction }.is_empty()
+            && self.extracted.is_none()
+            && self.part.is_none();
         let is_per_file = file_count == 1 || w.take(EACH);
         for (index, test) in self.tests.iter().enumerate() {
             let is_last = index + 1 == self.tests.len();

@@ -2,6 +2,7 @@
 
 use super::inspect::{SUMMING, sum_command};
 use super::prelude::*;
+use crate::plan::rules::english::Token;
 
 const NO_NEWLINE: Concept = "no/without trailing? newline, no/without trailing? new line, at end";
 const OPERATORS: [(Concept, &str); 7] = [
@@ -48,7 +49,8 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[CREATE, CHARACTER, "strong/secure/long/length/alphanumeric/string/token/secret/key/digits/numbers/hex"])
         .builds(|w| {
             let is_asked = w.said("password/string/token/secret/key/hex/characters/chars") && (w.said(CREATE) || w.said("random/give"));
-            let length = w.find(number).unwrap_or(20);
+            let digits_each = if w.said("hex") && w.take("byte+") { 2 } else { 1 };
+            let length = w.find(number).unwrap_or(20) * digits_each;
             let mut filter = cmd("tr -dc").arg(if w.said("hex") { "a-f0-9" } else { "A-Za-z0-9" });
             filter.assignments.extend((!w.ground().is_gnu()).then(|| ("LC_ALL".into(), "C".into())));
             let line = cmd("head -c 4096 /dev/urandom").pipe(filter).pipe(cmd("cut -c").arg(format!("1-{length}")));
@@ -62,6 +64,19 @@ pub const RULES: &[Rule] = &[
     Rule::shows("number-base", "converts the number").needs(&["hex/hexadecimal/binary/decimal/octal"]).absorbs(&["convert/into/number"]).builds(number_base),
     Rule::shows("arithmetic", "works out the sum").absorbs(&["calculate/compute/calc/evaluate/equal+/result/=, how much"]).builds(arithmetic),
     Rule::shows("text-length", "counts the characters of the text").needs(&["length/characters/chars/letters, how long"]).absorbs(&[COUNT]).builds(|w| Some(text(w, false)?.pipe(cmd("wc -m")))),
+    Rule::shows("echo", "prints the text").verb("print/say/display/write, make screen/terminal/computer say/print", Window::Opening).builds(|w| {
+        let text = w.find(|c| {
+            let is_introduced = c.follows("say") || c.maybe("text/words/message/phrase/string");
+            let is_text = c.peek().is_some_and(|token| token.literal || (is_introduced && token.is_plain() && !c.is_at(FILLER)));
+            is_text.then(|| c.text_until("on/in/to/from/of"))?
+        })?;
+        (w.ground().resolve(&text).is_none() && !Token::word(&text).looks_like_path()).then(|| print_line(&text).into())
+    }),
+    Rule::shows("text-changed", "prints the text reversed, or in the other case").absorbs(&["convert/make/turn/spell"]).builds(|w| {
+        let changes = [("reverse/reversed/backwards", "rev"), ("uppercase/caps, upper case", "tr a-z A-Z"), ("lowercase, lower case", "tr A-Z a-z")];
+        let change = w.pick(&changes)?;
+        Some(print_line(&given_text(w, false)?).pipe(cmd(change)))
+    }),
     Rule::shows("sleep", "waits").verb("sleep/wait/pause", Window::Opening).builds(|w| {
         answer(cmd("sleep").arg(w.find(crate::plan::rules::slots::period::span)?.seconds().to_string()))
     }),
@@ -69,6 +84,10 @@ pub const RULES: &[Rule] = &[
 
 /// `printf` of the text that the request gives, with no line break.
 fn text(w: &mut Words, may_be_bare: bool) -> Option<Command> {
+    Some(cmd("printf %s").arg(given_text(w, may_be_bare)?))
+}
+
+fn given_text(w: &mut Words, may_be_bare: bool) -> Option<String> {
     let ground = w.ground();
     let quoted = w.find(|c| {
         c.skip("word/string/text/phrase")
@@ -85,8 +104,7 @@ fn text(w: &mut Words, may_be_bare: bool) -> Option<Command> {
         })
         .map(|token| token.text.clone())
     };
-    let text = quoted.map(|token| token.text.clone()).or_else(|| introduced(w)).or_else(|| bare(w))?;
-    Some(cmd("printf %s").arg(text))
+    quoted.map(|token| token.text.clone()).or_else(|| introduced(w)).or_else(|| bare(w))
 }
 
 fn number_base(w: &mut Words) -> Option<Line> {

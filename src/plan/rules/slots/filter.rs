@@ -29,6 +29,7 @@ pub enum Filter {
     Size(Vec<(Comparison, u64)>),
     Age(Stamp, Period),
     NewerThan(Named),
+    OlderThan(Named),
     Empty,
     Hidden,
     HasExtension,
@@ -39,6 +40,8 @@ pub enum Filter {
     Group(String),
     /// All of the patterns occur in it.
     Holds(Vec<Pattern>),
+    /// At least one of them holds.
+    Either(Vec<Filter>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,13 +66,28 @@ pub fn filter(c: &mut Cursor) -> Option<Filter> {
     READERS.into_iter().find_map(|read| c.attempt(read))
 }
 
+/// A filter, or several joined by `or`.
+pub fn either(c: &mut Cursor) -> Option<Filter> {
+    let mut all = vec![filter(c)?];
+    let is_quick = |filter: &Filter| !matches!(filter, Filter::Holds(_));
+    while let Some(next) = c.attempt(|c| {
+        c.eat("or").filter(|()| is_quick(&all[0]))?;
+        // `a or b and c` could be read two ways.
+        filter(c.skip("that/which/whose/are/is/were/have/has/been"))
+            .filter(|found| is_quick(found) && !c.is_at("and"))
+    }) {
+        all.push(next);
+    }
+    if all.len() == 1 { all.pop() } else { Some(Filter::Either(all)) }
+}
+
 /// `not modified in a year`, `untouched since 2020`: time reads differently under a negation.
 pub fn stale(c: &mut Cursor) -> Option<Filter> {
     let stamp = if c.maybe("untouched/unmodified/unchanged/stale") {
         Stamp::Modified
     } else {
-        (c.maybe(NOT) || c.maybe("nobody")).then_some(())?;
-        c.skip("been/has").pick(&STAMPS)?
+        (c.maybe(NOT) || c.maybe("nobody, no one")).then_some(())?;
+        c.skip("been/has/one/ever").pick(&STAMPS)?
     };
     let period = period::idle(c).or_else(|| period::period(c)?.opposite())?;
     Some(Filter::Age(stamp, period))
@@ -77,15 +95,26 @@ pub fn stale(c: &mut Cursor) -> Option<Filter> {
 
 fn age(c: &mut Cursor) -> Option<Filter> {
     let stamp = c.pick(&STAMPS);
-    if let Some(reference) = c.attempt(|c| {
-        c.eat("newer than, more recent/recently than, after/since")?;
-        path::existing(c).filter(|_| stamp.is_none_or(|stamp| stamp == Stamp::Modified))
+    if let Some(relative) = c.attempt(|c| {
+        let sides: [(_, fn(_) -> _); 2] = [
+            ("newer than, more recent/recently than, after/since", Filter::NewerThan),
+            ("older than, before", Filter::OlderThan),
+        ];
+        let side = c.pick(&sides)?;
+        path::path(c).filter(|_| stamp.is_none_or(|stamp| stamp == Stamp::Modified)).map(side)
     }) {
-        c.maybe("was last? modified/changed/edited");
-        return Some(Filter::NewerThan(reference));
+        return Some(c.closing("was last? modified/changed/edited", relative));
+    }
+    if let Some(day) = stamp.and_then(|_| c.attempt(period::day_ago)) {
+        return Some(Filter::Age(stamp?, day));
     }
     let is_vague = c.is_at("recent/recently/lately");
-    let period = period::period(c).filter(|_| !(is_vague && c.words.writes))?;
+    let is_new = stamp.is_none() && c.maybe("new");
+    let after_in = |c: &mut Cursor| c.attempt(|c| period::period(c.skip("in")).filter(|_| stamp.is_some()));
+    let period = period::period(c)
+        .or_else(|| after_in(c))
+        .filter(|found| !is_new || found.until.is_none())
+        .filter(|_| !(is_vague && c.words.writes))?;
     Some(Filter::Age(stamp.or_else(|| c.pick(&STAMPS)).unwrap_or(Stamp::Modified), period))
 }
 
@@ -110,7 +139,7 @@ fn size(c: &mut Cursor) -> Option<Filter> {
 
 /// The size that `large files` stands for. It is a guess, so it never selects files to change.
 pub fn large(c: &mut Cursor) -> Option<Filter> {
-    c.eat("large/big/huge/heavy/giant/massive")?;
+    c.eat("large/big/huge/heavy/giant/massive/enormous")?;
     Some(Filter::Size(vec![(Comparison::Over, LARGE_BYTES)]))
 }
 
@@ -127,9 +156,9 @@ fn ownership(c: &mut Cursor) -> Option<Filter> {
     if c.maybe("owned by me, belong~ to me, i own, owned by current user") {
         return Some(Filter::Mine);
     }
-    let is_owned = c.maybe("owned by, belong~ to, owner is?");
+    let is_owned = c.maybe("owned by, belong~ to, owner/owners is?");
     let account = |c: &mut Cursor| {
-        let is_word = c.is_at(FILLER);
+        let is_word = c.is_at(FILLER) || c.is_at("other/another/someone/anyone/current/different/unknown/no");
         c.token()
             .filter(|token| !is_word && !token.text.starts_with(['-', '$']))
             .map(|token| token.text.clone())
@@ -137,7 +166,7 @@ fn ownership(c: &mut Cursor) -> Option<Filter> {
     if c.maybe("group") {
         return account(c).filter(|_| is_owned || c.words.said("of/in/with group")).map(Filter::Group);
     }
-    (c.maybe("user") && c.words.said("of user") || is_owned).then_some(())?;
+    (c.maybe("user") && c.words.said("of/by/for user") || is_owned).then_some(())?;
     let name = account(c.skip("the"))?;
     Some(if c.maybe("group") { Filter::Group(name) } else { Filter::Owner(name) })
         .map(|found| c.closing("user", found))
@@ -165,7 +194,8 @@ fn simple(c: &mut Cursor) -> Option<Filter> {
     if c.maybe(HIDDEN) {
         return Some(Filter::Hidden);
     }
-    let is_bare = c.maybe("extension+, file extension+") && (c.is_paused() || c.is_at(IN));
+    let is_bare = c.skip("have/has").maybe("extension, file extension")
+        && (c.is_paused() || c.is_at(IN) || c.peek().is_none());
     is_bare.then_some(Filter::HasExtension)
 }
 
@@ -178,6 +208,11 @@ fn content(c: &mut Cursor) -> Option<Filter> {
         return Some(Filter::Holds(vec![Pattern::regex(&format!(r"(import|from|require).*\b{module}\b"))]));
     }
     let cue = c.pick(&cues).or(c.follows("missing/lack~/without/no").then_some(Cue::Weak))?;
+    // `with a .txt extension` and `matching *.txt` are about names.
+    let is_about_name = c.follows("match~") && c.sees("regex/regexp/pattern/glob/shell, regular expression");
+    if is_about_name || c.is_at(EMPTY) || names::file_type(&mut { *c }).is_some_and(|_| cue == Cue::Weak) {
+        return None;
+    }
     let inside =
         |c: &mut Cursor| pattern::terms(c, Cue::Strong, true).filter(|_| c.sees("in/inside it/them"));
     let found = c
@@ -185,5 +220,5 @@ fn content(c: &mut Cursor) -> Option<Filter> {
         .or_else(|| pattern::terms(c, if is_inclusion { Cue::Absent } else { cue }, true))?;
     c.maybe("comment+/line+/statement+/marker+");
     c.maybe("in/inside it/them, in content+/text");
-    Some(Filter::Holds(found))
+    (!c.sees("in name+/filename+/path+/pathname+, extension+")).then_some(Filter::Holds(found))
 }

@@ -5,9 +5,16 @@ use super::quantity::{self, Comparison, compared, number, ordinal};
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Words};
 
-const SORTS: [(Concept, &str); 2] = [
-    ("blank/empty line+/ones/row+?, blanks", "^[[:space:]]*$"),
+const SORTS: [(Concept, &str); 6] = [
+    ("blank/empty line+/ones/row+, blanks, blank/empty or/and blank/empty line+", "^[[:space:]]*$"),
     ("comment+/commented out? line+?", "^[[:space:]]*(#|//|;)"),
+    (
+        "functions/defs/methods, function/method definitions/names/declarations/signatures",
+        "^[[:space:]]*((async|export|pub) +)*(def|function|func|fn) ",
+    ),
+    ("classes, class definitions/names", "^[[:space:]]*(export +)?class "),
+    ("imports, import statements/lines", r"^[[:space:]]*(import|from .* import) |require\("),
+    ("headings, markdown headers, section titles/headings", "^#+ "),
 ];
 const DROPPING: Concept = "remove/removing/strip/stripping/drop/dropping/sans, strip out";
 pub const APPEAR: Concept = "appear~/occur~/mentioned/used/referenced/found/called/logged/present, show/shows/come/comes/turn/turns up";
@@ -27,8 +34,9 @@ pub fn introduced(w: &mut Words) -> Vec<Test> {
 }
 
 /// Tests with nothing to introduce them: `ERROR lines`, `payment entries`. They take what other slots left.
-pub fn bare(w: &mut Words) -> Vec<Test> {
+pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
     let is_asked = w.opens_with(FIND) || w.opens_with(COUNT) || w.said(APPEAR);
+    let before = *w;
     let found = w.find_all(|c| {
         pattern::terms(c, Cue::Absent, false).or_else(|| {
             let is_phrase = || pattern::term(&mut { *c }, Cue::Weak).is_some_and(|found| found.is_phrase());
@@ -39,6 +47,17 @@ pub fn bare(w: &mut Words) -> Vec<Test> {
             })
         })
     });
+    // One odd word is what to look for. Several are a request that was not understood, unless the file has them.
+    let sample = w.sample().to_lowercase();
+    let is_held = |pattern: &Pattern| {
+        pattern.as_text().is_none_or(|text| pattern::is_marker(text) || sample.contains(&text.to_lowercase()))
+    };
+    if found.len() + others.iter().filter(|test| !test.negated).count() > 1
+        && !found.iter().flatten().all(is_held)
+    {
+        *w = before;
+        return Vec::new();
+    }
     tests(found.concat(), false)
 }
 
@@ -71,21 +90,30 @@ fn negated(c: &mut Cursor) -> Option<Vec<Test>> {
             c.skip(LINE).skip("that/which/are/ones/those/anything/the");
             c.attempt(direct).or_else(|| pattern::terms(c, Cue::Weak, false))
         })?;
-        c.maybe("line+/ones/entries/messages/noise");
+        c.maybe("line+/ones/entries/messages/noise/stuff/spam");
         Some(found)
     })?;
     Some(tests(found.concat(), true))
 }
 
 fn sort(c: &mut Cursor) -> Option<Vec<Pattern>> {
-    c.pick(&SORTS).map(|regex| vec![Pattern::regex(regex)])
+    let is_shared =
+        |c: &mut Cursor| c.eat("blank/empty").filter(|()| c.is_at("and/or/nor")).map(|()| SORTS[0].1);
+    c.pick(&SORTS).or_else(|| c.attempt(is_shared)).map(|regex| vec![Pattern::regex(regex)])
 }
 
 fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
     let is_search = c.words.said(SEARCH) || c.words.said("check/looking");
-    let readers: [&dyn Fn(&mut Cursor) -> _; 7] = [
-        &|c| sort(c).filter(|_| c.follows("line+/blanks") || !c.words.said("todo+/fixme+")),
+    let readers: [&dyn Fn(&mut Cursor) -> _; 8] = [
+        &|c| {
+            sort(c).filter(|_| {
+                c.follows("line+/blanks")
+                    || !c.words.said("todo+/fixme+/that/which")
+                    || !c.follows("imports/comment+/functions")
+            })
+        },
         &anchored,
+        &whole_word,
         &by_length,
         &|c| c.eat(OCCURRENCE).and_then(|()| pattern::terms(c, Cue::Strong, false)),
         &|c| {
@@ -94,12 +122,19 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
         },
         &|c| {
             let is_order = c.maybe("grep/search/rg/zgrep") && !c.is_at("for");
-            let is_place = super::path::path(&mut { *c }).is_some() || c.words.said("for");
+            let is_place = super::path::path(&mut { *c }).is_some()
+                || super::names::file_type(&mut { *c }).is_some()
+                || c.words.said("for");
             ((is_order && !is_place) || (is_search && c.maybe("for")))
                 .then(|| pattern::terms(c, Cue::Strong, false))?
         },
         &|c| {
-            let cue = if c.follows(LINE) && c.is_at("with/about") { Cue::Strong } else { Cue::Weak };
+            let cue =
+                if (c.follows(LINE) || c.follows("anything/everything/something")) && c.is_at("with/about") {
+                    Cue::Strong
+                } else {
+                    Cue::Weak
+                };
             c.eat("with/has/have/having/about/from/for")?;
             let is_plain =
                 super::path::path(&mut { *c }).is_none() && !c.sees("context/number+/line+/count+/its/their");
@@ -108,6 +143,15 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
         },
     ];
     readers.into_iter().find_map(|read| c.attempt(read))
+}
+
+/// The word after `the whole word`, which may be any.
+fn whole_word(c: &mut Cursor) -> Option<Vec<Pattern>> {
+    let is_next = c.follows("word")
+        && !c.is_paused()
+        && !c.is_at(FILLER)
+        && c.words.said("whole/exact/standalone word");
+    is_next.then(|| c.token())?.filter(|token| token.is_plain()).map(|token| vec![Pattern::text(&token.text)])
 }
 
 fn anchored(c: &mut Cursor) -> Option<Vec<Pattern>> {
@@ -174,11 +218,20 @@ pub enum Place {
     AllButLast(u64),
     Every(u64),
     Odd,
+    FromEnd(u64),
 }
 
 pub fn place(w: &mut Words) -> Option<Place> {
-    let readers = [skipped, onwards, periodic, numbered];
+    let readers = [from_end, skipped, onwards, periodic, numbered];
     readers.into_iter().find_map(|read| w.find(read))
+}
+
+/// `the second to last line`.
+fn from_end(c: &mut Cursor) -> Option<Place> {
+    let place = c.pick(&[("penultimate, next to last, last but one", 2)]).or_else(|| {
+        ordinal(c).filter(|&place| place > 1 && c.maybe("last, to/from last, line/row from end/bottom"))
+    })?;
+    Some(Place::FromEnd(place))
 }
 
 fn skipped(c: &mut Cursor) -> Option<Place> {
@@ -194,7 +247,7 @@ fn skipped(c: &mut Cursor) -> Option<Place> {
 }
 
 fn onwards(c: &mut Cursor) -> Option<Place> {
-    let offset = c.pick(&[("after", 1), ("from, start~ at/from/on", 0)])?;
+    let offset = c.pick(&[("after/past", 1), ("from, start~/begin~ at/from/on/with", 0)])?;
     let start = c.eat("line/row").and_then(|()| number(c))?;
     c.maybe("on/onward+/down, to/until/till/through end/bottom");
     (!c.is_at("to/through/until")).then_some(Place::From(start + offset))
@@ -239,7 +292,7 @@ impl Place {
                 all.iter().map(|line| format!("{line}{command}")).collect::<Vec<_>>().join(";")
             }
             Self::From(first) => format!("{first},${command}"),
-            Self::AllButLast(_) | Self::Every(_) | Self::Odd => return None,
+            Self::AllButLast(_) | Self::Every(_) | Self::Odd | Self::FromEnd(_) => return None,
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Typed values that rules read from a request, in whatever order the request gives them.
 
+pub mod clock;
 pub mod filter;
-pub mod find;
 pub mod lines;
 pub mod mode;
 pub mod names;
+pub mod part;
 pub mod path;
 pub mod pattern;
 pub mod period;

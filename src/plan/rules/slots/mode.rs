@@ -46,7 +46,8 @@ impl Access {
 /// `executable`, `world-writable`, `that anyone can write to`, `readable only by me`.
 pub fn access(c: &mut Cursor) -> Option<Access> {
     let who = |c: &mut Cursor| {
-        let found = c.pick(&WHO).or_else(|| c.eat("everyone/everybody/anyone/anybody/all").map(|()| "o"))?;
+        let found =
+            c.pick(&WHO).or_else(|| c.eat("everyone/everybody/anyone/anybody/all users?").map(|()| "o"))?;
         Some(if found == "go" { "o" } else { found })
     };
     if c.maybe("private, only readable/accessible by/to owner/me, readable/accessible only by/to owner/me, only owner/i can read/access") {
@@ -55,11 +56,14 @@ pub fn access(c: &mut Cursor) -> Option<Access> {
     if c.maybe(READ_ONLY) {
         return Some(Access::ReadOnly);
     }
-    if let Some(who) = c.pick(&[("setuid/suid bit?", "u"), ("setgid/sgid bit?", "g")]) {
-        return Some(Access::Granted { who, right: "s" });
+    if let Some(who) =
+        c.pick(&[("setuid/suid bit? set?", "u"), ("setgid/sgid bit? set?", "g"), ("sticky bit? set?", "o")])
+    {
+        return Some(Access::Granted { who, right: if who == "o" { "t" } else { "s" } });
     }
+    let is_inverted = c.maybe("can");
     let before = c.attempt(|c| who(c).filter(|_| !c.follows("all/me")));
-    let can = before.is_some() && c.maybe("can/could/may");
+    let can = before.is_some() && (is_inverted || c.maybe("can/could/may"));
     let is_adjective = c.sees("readable/writable/writeable/executable/executables/runnable");
     let right = c.pick(&RIGHTS[2..])?;
     let has_noun = c.maybe("permission+/bit+/access/flag set?");
@@ -90,6 +94,15 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
     {
         return Some(if typed.starts_with('-') { format!("a{typed}") } else { typed });
     }
+
+    if !w.said("else")
+        && w.take(
+            "nobody can change/edit/modify/write/overwrite, no one can change/edit/modify/write/overwrite",
+        )
+    {
+        w.take("not even me, only read, read only");
+        return Some("a-w".into());
+    }
     let is_private = w.take("private, lock~ down, locked/lock");
     let is_only = w.take("only, just me/i/owner, alone") || w.said("nobody/no one? else");
     let denies = w.take("remove/revoke/strip/drop/deny/disallow/unset/clear/stop/prevent/not/non/no/cant/cannot/shouldnt/longer, take/taking away?, away, turn off")
@@ -105,6 +118,7 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
         [own, rest] if own.who == "u" && rest.rights.is_empty() && (denies || is_only) => {
             private(&own.rights, is_folder, w)
         }
+        [_] if denies && is_only => None,
         [Clause { who, rights }] if denies => {
             let rights = if rights.is_empty() && !who.is_empty() { "rwx" } else { rights };
             Some(format!("{}-{rights}", if who.is_empty() { "a" } else { who }))
@@ -154,7 +168,16 @@ fn exact(clauses: &[Clause]) -> Option<String> {
 fn clauses(w: &mut Words) -> Vec<Clause> {
     let pieces = w.find_all(|c| {
         let right = c.pick(&RIGHTS).or_else(|| c.pick(&[("nothing/none", "")])).map(Piece::Right);
-        right.or_else(|| c.pick(&WHO).or_else(|| c.pick(&[(EVERYONE, "a")])).map(Piece::Who))
+        right.or_else(|| {
+            c.pick(&WHO)
+                .or_else(|| {
+                    c.attempt(|c| {
+                        c.pick(&[(EVERYONE, "a")])
+                            .filter(|_| !c.follows("all") || c.is_paused() || c.is_at("on/for/in"))
+                    })
+                })
+                .map(Piece::Who)
+        })
     });
     let is_who = |piece: &Piece| matches!(piece, Piece::Who(_));
     let mut clauses: Vec<Clause> = Vec::new();

@@ -67,9 +67,10 @@ const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
     ("gzipped/gzip", "gz"),
 ];
 /// Types whose bounds are a matter of opinion: good enough to look at, not to change.
-const LOOSE_TYPES: [(Concept, &str); 4] = [
+const LOOSE_TYPES: [(Concept, &str); 5] = [
     ("config/configuration file+", "*.conf *.cfg *.ini *.toml *.yaml *.yml"),
     ("archives, archive/compressed file+", "*.zip *.tar *.gz *.tgz *.bz2 *.xz"),
+    ("source/code file+", "*.py *.js *.ts *.go *.rs *.c *.h *.cpp *.java *.rb *.php *.sh"),
     ("test file+", "test_* *_test.* *.test.* *.spec.*"),
     ("temporary looking file+", "*.tmp *.bak *.swp *~"),
 ];
@@ -87,8 +88,13 @@ fn extensions(list: &str) -> Globs {
 /// One type, and whether it needs a noun after it.
 fn one_type(c: &mut Cursor) -> Option<(Globs, bool)> {
     let ground = c.words.ground();
+    let is_order = c.is_opening() && c.is_at("archive");
     c.skip(DETERMINER);
-    if let Some(list) = c.attempt(|c| c.pick(&LOOSE_TYPES).filter(|_| !c.words.writes)) {
+    if let Some(list) = c.attempt(|c| {
+        c.pick(&LOOSE_TYPES).filter(|_| {
+            !c.words.writes && !is_order && c.peek().is_none_or(|next| next.extension().is_none())
+        })
+    }) {
         return Some((Globs { any: list.split(' ').map(Into::into).collect(), ignore_case: false }, false));
     }
     let is_folder = c.peek().is_some_and(|token| ground.kind(&token.text).is_some());
@@ -99,8 +105,11 @@ fn one_type(c: &mut Cursor) -> Option<(Globs, bool)> {
         return Some((extensions(list), true));
     }
     let is_word_like = c.is_at(WORD_LIKE);
+    let mut ahead = *c;
+    let names_folder =
+        ahead.token().is_some() && (ahead.is_at(FOLDER) || ahead.is_at("files and/or folders/directories"));
     c.read(|token| {
-        if is_extension(token, ground) {
+        if is_extension(token, ground) && !names_folder {
             return Some((extensions(token.text.strip_prefix('.')?), false));
         }
         if token.text.starts_with("*.") && !token.text.contains(['/', '{']) {
@@ -130,12 +139,13 @@ pub fn file_type(c: &mut Cursor) -> Option<Globs> {
     let listed = |c: &mut Cursor| {
         let found = c.list(one_type)?;
         let is_pictures = found.iter().all(|(globs, _)| globs.ignore_case);
-        let has_noun = c.is_at(NOUN) && c.maybe(NOUN)
-            || c.maybe("extension+/suffix")
+        let has_noun = c.is_at(ANYTHING) && c.is_at(FILE)
+            || c.is_at(NOUN) && c.maybe(NOUN)
+            || c.maybe("extension+/suffix/format, file extension+")
             || (is_pictures && c.maybe("image+/photo+/picture+/video+ file+?"));
         c.maybe("archives/backups/logs/docs");
         let is_complete =
-            has_noun || c.follows("archives") || found.iter().all(|(_, needs_noun)| !needs_noun);
+            has_noun || c.follows("archives") || found.iter().any(|(_, needs_noun)| !needs_noun);
         Globs::union(found.into_iter().map(|(globs, _)| globs).collect()).filter(|_| is_complete)
     };
     // `logs in build` cannot mean the folder of that name.
@@ -182,10 +192,12 @@ fn pieces(c: &mut Cursor, before: &str, after: &str) -> Option<Globs> {
         let is_joined = c.follows("or") || c.peek().is_some_and(|token| !token.is_plain());
         (std::mem::take(&mut is_first) || is_joined).then(|| piece(c))?
     })?;
-    let glob = |piece: String| if piece.contains('*') { piece } else { format!("{before}{piece}{after}") };
+    let glob =
+        |piece: String| if piece.contains(['*', '?']) { piece } else { format!("{before}{piece}{after}") };
     Some(Globs { any: found.into_iter().map(glob).collect(), ignore_case: false })
 }
 
+const ANY_EXTENSION: Concept = "any/whatever extension, regardless of extension, no matter extension";
 const IN_NAME: Concept =
     "in/within file? name+/filename+, somewhere/anywhere in name+/filename+, as part of name+";
 
@@ -202,13 +214,15 @@ pub fn name(c: &mut Cursor) -> Option<Globs> {
     if c.maybe("like, something like, called/named something? like, match~ pattern/glob, pattern/glob") {
         return pieces(c, "*", "*");
     }
-    if c.maybe(CALLED) || (about_name && c.follows("is")) {
-        return pieces(c, "", "");
+    if c.maybe(CALLED) || (about_name && c.follows("is/are")) {
+        let is_start = |c: &mut Cursor| {
+            pieces(c, "", "*").filter(|_| c.maybe("something/whatever") || c.words.take(ANY_EXTENSION))
+        };
+        return c.attempt(is_start).or_else(|| pieces(c, "", ""));
     }
     let has_verb = c.maybe(CONTAIN) || c.maybe("with/has/have/having");
-    if let Some(glob) =
-        c.attempt(|c| pieces(c, "", "").filter(|found| found.any.iter().all(|glob| glob.contains('*'))))
-    {
+    let is_glob = |text: &String| text.contains('*') && !text.contains([' ', '\\', '|']);
+    if let Some(glob) = c.attempt(|c| pieces(c, "", "").filter(|found| found.any.iter().all(is_glob))) {
         c.maybe(IN_NAME);
         return Some(glob);
     }

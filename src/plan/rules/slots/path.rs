@@ -4,9 +4,10 @@ use crate::plan::rules::english::lexicon::{self, *};
 use crate::plan::rules::english::{Concept, Cursor, Ground, Kind, Token, Words};
 use crate::syntax::Word;
 
-const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/spreadsheet, \
+const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/picture/movie/song/spreadsheet, \
     text/log/csv/json/zip/tar/config/shell/python/regular file/script/archive";
-const FOLDER_NOUN: Concept = "folder/directory/dir/subfolder/subdirectory/subdir, directory/folder tree";
+const FOLDER_NOUN: Concept =
+    "folder/directory/dir/subfolder/subdirectory/subdir, directory/folder tree/hierarchy";
 /// Files that people name without their extension or capitals.
 const FAMILIAR: Concept = "readme/makefile/gitignore/license/licence/changelog/dockerfile";
 const HOME_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
@@ -117,11 +118,13 @@ pub fn is_extension(token: &Token, ground: &Ground) -> bool {
 /// A file or folder that the request treats as being there.
 pub fn path(c: &mut Cursor) -> Option<Named> {
     c.attempt(|c| {
-        if let Some(place) = c.pick(&PLACES) {
+        if let Some(place) =
+            c.attempt(|c| (!c.is_at("its/their") && !c.follows("its/their")).then(|| c.pick(&PLACES))?)
+        {
             return Some(Named::new(place, c.words.ground()));
         }
         let is_one = !c.is_at("all/every/any") && !c.follows("all/every/any");
-        c.skip(DETERMINER);
+        c.skip(DETERMINER).maybe("existing");
         let introduced = c.attempt(|c| {
             (c.maybe(FOLDER_NOUN) || c.maybe(FILE_NOUN)).then_some(())?;
             c.maybe(CALLED);
@@ -157,7 +160,8 @@ fn named(c: &mut Cursor, is_introduced: bool, may_search: bool) -> Option<Named>
     }
     let is_name =
         is_introduced || has_noun || token.literal || token.looks_like_path() || text.starts_with('.');
-    let is_credible = token.looks_like_path() || ((is_introduced || has_noun) && token.is_marked());
+    let is_credible =
+        (token.looks_like_path() && !c.is_at(CALL)) || ((is_introduced || has_noun) && token.is_marked());
     let elsewhere = || (is_name || !c.words.writes).then(|| elsewhere(text, c.words))?;
     may_search.then(|| elsewhere().or(is_credible.then_some(found)))?
 }
@@ -234,7 +238,9 @@ pub fn folder_or_here(c: &mut Cursor) -> Option<Named> {
 pub fn fresh(c: &mut Cursor) -> Option<Named> {
     let fits = |token: &&Token| !token.is_glob() && !token.is_url() && !token.text.is_empty();
     let ground = c.words.ground();
-    let is_name = |token: &Token| fits(&token) && !token.text.trim_start_matches("$HOME").contains('$');
+    let is_name = |token: &Token| {
+        fits(&token) && token.text != "..." && !token.text.trim_start_matches("$HOME").contains('$')
+    };
     let token = c.peek().filter(|token| is_name(token))?;
     if c.is_at(FILLER)
         || c.is_at("new/it/here/same/another/somewhere/back/up/out")
@@ -255,7 +261,10 @@ pub struct Destination {
 
 pub fn destination(c: &mut Cursor) -> Option<Destination> {
     let ground = c.words.ground();
-    let known = c.pick(&PLACES).map(|place| Named::new(place, ground));
+    let known = c
+        .pick(&PLACES)
+        .or_else(|| c.pick(&[("top level folder/directory?, top of project/repo", ".")]))
+        .map(|place| Named::new(place, ground));
     if let Some(named) = known.or_else(|| c.eat(HERE).map(|()| Named::here())) {
         return Some(Destination { named, is_folder: true });
     }

@@ -6,7 +6,7 @@ use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Token, Words};
 use crate::syntax::Command;
 
-const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/function/variable, \
+const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/function/variable/letter/character, \
     literal/exact string/text/phrase, ip address";
 const REGEX: Concept = "regex/regexp, regular expression, regex pattern";
 pub const OCCURRENCE: Concept =
@@ -25,7 +25,7 @@ const CODE: Concept = "import/def/class/set/func/fn/const/package";
 
 pub const IP_ADDRESS: Concept = "ip+, ip/ipv4 address+";
 /// Things that people name and a regular expression finds.
-pub const SHAPES: [(Concept, &str); 8] = [
+pub const SHAPES: [(Concept, &str); 9] = [
     (IP_ADDRESS, r"([0-9]{1,3}\.){3}[0-9]{1,3}"),
     ("email+, email address+, e mail+ address+?", r"[[:alnum:]._%+-]+@[[:alnum:].-]+\.[[:alpha:]]{2,}"),
     ("url+, web/http link+/address+", r#"https?://[^[:space:]"<>]+"#),
@@ -33,6 +33,7 @@ pub const SHAPES: [(Concept, &str); 8] = [
     ("dates", "[0-9]{4}-[0-9]{2}-[0-9]{2}"),
     ("digit+/numbers, a number", "[0-9]+"),
     ("tabs, tab character+", "\t"),
+    ("shebang+/hashbang+ line+?", "^#!"),
     ("non ascii character+/char+/text?", "[^ -~[:space:]]"),
 ];
 
@@ -142,8 +143,9 @@ pub fn term(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
         }
         let introduced = c.attempt(|c| {
             c.eat(INTRODUCTION)?;
-            let is_free = c.follows("word/words/string/phrase/keyword/term")
-                && !c.is_at("in/of/count/that/is/are/from");
+            let is_free = c.follows("word/words/string/phrase/keyword/term/letter/character")
+                && !c.is_at("in/of/count/that/is/are/from/did/do/does/i/we/by/per/on")
+                && !(c.follows("words") && c.is_at(FILLER));
             if is_free { phrase(c) } else { value(c, Cue::Absent) }
         });
         introduced
@@ -153,7 +155,8 @@ pub fn term(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
 }
 
 fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
-    let token = c.peek().filter(|token| !token.text.is_empty())?;
+    let token =
+        c.peek().filter(|token| !token.text.is_empty() && (token.literal || !token.text.contains(' ')))?;
     let (ground, sample) = (c.words.ground(), c.words.sample());
     if let Some(longer) = c.attempt(|c| phrase(c).filter(|found| cue != Cue::Absent && found.is_phrase())) {
         return Some(longer);
@@ -169,14 +172,14 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     let is_named = || path::existing(&mut { *c }).is_some();
     let stands_out = token.is_marked() && (is_unknown || is_held()) && !is_shape && !is_structure;
     let fits = match cue {
-        Cue::Strong => {
-            token.literal || (!is_structure && !is_shape && (is_unknown || is_held() || !c.is_at(PROSE)))
-        }
+        Cue::Strong => token.literal || (!is_structure && !is_shape && (is_held() || !c.is_at(PROSE))),
         Cue::Weak => {
             token.literal
-                || (!is_path() && (stands_out || (!is_structure && !is_shape && is_held())) && !is_named())
+                || (!is_path()
+                    && ((stands_out && !is_file_like(token)) || (!is_structure && !is_shape && is_held()))
+                    && !is_named())
         }
-        Cue::Absent => stands_out && !is_path() && !is_named() && !is_file_like(token),
+        Cue::Absent => stands_out && !is_path() && !is_named() && (!is_file_like(token) || is_call(c)),
     };
     fits.then(|| phrase(c))?
 }
@@ -184,15 +187,26 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
 /// Words that carry on the request where a term was expected.
 const PROSE: Concept = "both/either/more/less/exactly/least/no/nothing/something/anything/everything/or/but/case/\
     word+/text/string/number+/line+/blank/empty/whitespace/space+/duplicate+/comment+/uppercase/lowercase/capital+/\
-    special/hidden/sub/subfolder+/subdirectory+/folder+/directory+/one/two/three/what/how/up/most";
+    special/hidden/sub/subfolder+/subdirectory+/folder+/directory+/one/two/three/what/how/up/most/first/last/same/certain/given/specific/pattern+/current/system/each/multiple/several/different/other/only";
+
+/// `console.log calls`.
+pub fn is_call(c: &Cursor) -> bool {
+    let mut ahead = *c;
+    ahead.token().is_some() && ahead.is_at(CALL)
+}
 
 fn is_file_like(token: &Token) -> bool {
     let is_known = |name: &str| extension(name).is_some();
     let is_measure =
         token.text.starts_with(|c: char| c.is_ascii_digit()) && token.text.ends_with(char::is_alphabetic);
-    let is_rooted = token.text.starts_with(['/', '~', '$', '.', '-']) || token.text.ends_with('/');
+    let is_rooted = token.text.starts_with(['/', '~', '$', '.', '-', '+']) || token.text.ends_with('/');
     let is_sign = !token.text.contains(char::is_alphanumeric);
     !token.literal && (token.extension().is_some_and(is_known) || is_measure || is_rooted || is_sign)
+}
+
+/// A log level or a note such as `TODO`, which is worth looking for wherever it is said.
+pub fn is_marker(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_uppercase()) || MARKERS.iter().any(|(_, marker)| *marker == text)
 }
 
 fn marker(c: &mut Cursor, token: &Token) -> Option<Pattern> {

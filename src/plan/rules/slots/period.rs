@@ -185,10 +185,18 @@ pub fn period(c: &mut Cursor) -> Option<Period> {
 /// The period of `not touched in a year` and `untouched for over 30 days`, negation included.
 pub fn idle(c: &mut Cursor) -> Option<Period> {
     c.attempt(|c| {
-        c.eat("in/for")?;
-        c.maybe("over, more than, at least");
-        Some(Period::until(Moment::Ago(span(c)?)))
+        c.eat("in/for/since")?;
+        c.maybe("over, more/longer than, at least");
+        let span = span(c)?;
+        Some(Period::until(Moment::Ago(c.closing("ago/+, or more/longer", span))))
     })
+}
+
+/// `5 days ago` as the one day that lies so far back.
+pub fn day_ago(c: &mut Cursor) -> Option<Period> {
+    let near = span(c.skip("exactly")).filter(|span| span.unit == Unit::Day)?;
+    c.eat("ago/back").filter(|()| !c.is_at("or/and"))?;
+    Some(Period::between(Moment::Ago(Span { count: near.count + 1, ..near }), Moment::Ago(near)))
 }
 
 fn between(c: &mut Cursor) -> Option<Period> {
@@ -223,9 +231,9 @@ fn by_age(c: &mut Cursor) -> Option<Period> {
     }
     let span = span(c)?;
     c.maybe("old/ago/back");
-    let side =
-        side.or_else(|| c.pick(&[("or/and older/more/earlier", old), ("or/and newer/less", Period::since)]))?;
-    Some(side(Moment::Ago(span)))
+    let side = side
+        .or_else(|| c.pick(&[("+, or/and older/more/earlier", old), ("or/and newer/less", Period::since)]))?;
+    Some(c.closing("old/ago", side(Moment::Ago(span))))
 }
 
 fn recent(c: &mut Cursor) -> Option<Period> {
@@ -233,11 +241,13 @@ fn recent(c: &mut Cursor) -> Option<Period> {
         return Some(Period::since(Moment::Ago(Span { count: 1, unit: Unit::Week })));
     }
     let within = c.pick(&[("within, with in", true), ("in/from/during/over/for/of", false)]).unwrap_or(false);
-    let is_marked = c.maybe("last/past/previous, this week/month") || within;
+    let is_marked = c.maybe("last/past/previous/preceding, this week/month, this past") || within;
+    let is_few = c.maybe("few");
     let unit = [("week", Unit::Week), ("month", Unit::Month)].into_iter().find(|(word, _)| c.follows(word));
     let span = match unit {
         Some((_, unit)) => Span { count: 1, unit },
-        None => span_or_unit(c)?,
+        None if is_few && !c.words.writes => Span { count: 3, unit: c.pick(&UNITS)? },
+        None => span_or_unit(c).filter(|_| !is_few)?,
     };
     is_marked.then(|| Period::since(Moment::Ago(span)))
 }
@@ -261,6 +271,17 @@ fn calendar(c: &mut Cursor) -> Option<Period> {
     }
     if let Some(day) = date(c) {
         return Some(Period::between(Moment::Date(day), Moment::Date(day.tomorrow().ok()?)));
+    }
+    if let Some(first) =
+        c.attempt(|c| month(c).and_then(|month| jiff::civil::Date::new(year(c)?, month, 1).ok()))
+    {
+        return Some(Period::between(
+            Moment::Date(first),
+            Moment::Date(first.last_of_month().tomorrow().ok()?),
+        ));
+    }
+    if c.maybe("this year") {
+        return new_year(jiff::ZonedDateTime::now().year()).map(Period::since);
     }
     let year = year(c).filter(|_| is_introduced)?;
     Some(Period::between(new_year(year)?, new_year(year + 1)?))

@@ -6,9 +6,10 @@ use super::table::Table;
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Words};
 
+const MONEY: Concept = "revenue/money/spent/spend/paid/earned/earns, brought/bring/brings in";
 /// What people call the rows of a table.
 pub const ROWS: Concept = "row+/line+/record+/entry+/item+/object+/element+/request+/hit+/response+/order+/sale+/\
-    transaction+/user+/people/person/customer+/one/who/anyone/everyone/message+";
+    transaction+/user+/people+/person+/everyones/customer+/one/who/anyone/everyone/message+";
 
 #[derive(Clone, Debug)]
 pub enum Test {
@@ -41,6 +42,12 @@ pub enum Shape {
         of: usize,
         by: Option<usize>,
     },
+    /// The highest or lowest value within each group.
+    Extremes {
+        direction: Direction,
+        of: usize,
+        by: usize,
+    },
 }
 
 #[derive(Debug)]
@@ -60,17 +67,27 @@ impl Query {
             (c.maybe(EXCEPT) || c.maybe("without/drop/remove/but")).then(|| c.list(|c| table.named(c)))?
         });
         conditions.extend(w.find_all(|c| value_first(c, table)));
-        let by = w.find(|c| (c.maybe(EACH) || c.maybe("by/on")).then(|| table.named(c))?);
+        let group = w.after(EACH, |c| table.named(c));
+        let by = group.or_else(|| w.after("by/on, based on", |c| table.named(c)));
         let mut named =
             w.find_all(|c| c.attempt(|c| table.numbered(c)).or_else(|| Some(vec![table.named(c)?]))).concat();
         named.dedup();
         let mut reduction = Reduction::read(w)?;
         conditions.extend(w.find_all(|c| implied(c, table)).concat());
+        if !reduction.count {
+            w.take("each/every line/row");
+        }
         if let Some(dropped) = dropped {
             named = (0..table.columns.len()).filter(|at| !dropped.contains(at)).collect();
         }
         reduction.tally |= reduction.count && w.take(EACH);
-        let shape = shape(w, table, &mut reduction, named, by)?;
+        if w.take("how much") && !reduction.count && table.measure().is_some() {
+            reduction.aggregate.get_or_insert(Aggregate::Sum);
+        }
+        let shape = match group {
+            Some(by) if reduction.aggregate.is_none() => grouped(table, &mut reduction, &named, by)?,
+            _ => shape(w, table, &mut reduction, named, by)?,
+        };
         let is_plain = matches!(&shape, Shape::Rows { shown, key: None } if shown.is_empty());
         let is_about_columns = !(is_plain || matches!(shape, Shape::Count)) || !conditions.is_empty();
         let counts_rows = matches!(shape, Shape::Count) && (skips_header || !w.said("line+"));
@@ -82,6 +99,27 @@ impl Query {
             reduction,
             skips_header,
         })
+    }
+}
+
+/// `requests per ip`, `amount per region`, `the highest amount in each region`.
+fn grouped(table: &Table, reduction: &mut Reduction, named: &[usize], by: usize) -> Option<Shape> {
+    let others: Vec<_> = named.iter().copied().filter(|&at| at != by).collect();
+    let is_extreme = reduction.is_ranked && !reduction.tally;
+    let of = match others[..] {
+        [] if is_extreme => table.measure()?,
+        [] => {
+            reduction.tally = true;
+            return Some(Shape::Values(by));
+        }
+        [of] if table.is_measure(of) && !reduction.count && !reduction.tally => of,
+        _ => return None,
+    };
+    match reduction.order.filter(|_| is_extreme) {
+        Some(direction) => {
+            (reduction.limit == Some(Limit::First(1))).then_some(Shape::Extremes { direction, of, by })
+        }
+        None => Some(Shape::Aggregate { how: Aggregate::Sum, of, by: Some(by) }),
     }
 }
 
@@ -99,10 +137,15 @@ fn shape(
     let is_top = w.said("top") && reduction.order.is_none();
     let is_grouped =
         only(&labels).is_some_and(|at| table.column(at).is_some_and(|column| column.has_repeats()));
+    // `who spent the most` asks for the row with the highest amount.
+    if reduction.tally && reduction.is_ranked && !is_grouped && (w.has(MONEY) || !measures.is_empty()) {
+        w.take(MONEY);
+        reduction.tally = false;
+        return Some(Shape::Rows { shown: Vec::new(), key: Some((measure?, reduction.order?)) });
+    }
     // `the top 3 regions by amount` and `which region sold the most` ask for totals.
     let asks_totals = is_grouped
-        && ((is_top && !measures.is_empty())
-            || (reduction.tally && (!measures.is_empty() || w.take("revenue/money"))));
+        && ((is_top && !measures.is_empty()) || (reduction.tally && (!measures.is_empty() || w.take(MONEY))));
     if let Some(how) = reduction.aggregate.or(asks_totals.then_some(Aggregate::Sum)) {
         reduction.order = reduction.order.or(is_top.then_some(Direction::Down));
         let fits = labels.len() <= 1 && !reduction.count && reduction.repeats.is_none();
@@ -179,7 +222,11 @@ fn stated(c: &mut Cursor, table: &Table) -> Option<Vec<Condition>> {
 fn value_first(c: &mut Cursor, table: &Table) -> Option<Condition> {
     let negated = c.maybe(EXCEPT) || c.maybe(NOT);
     let (column, value) = table.known_value(c.skip("in/from/the/an/a"), None)?;
-    (table.named(c)? == column).then(|| Condition { column, test: Test::OneOf(vec![value]), negated })
+    (table.named(c).or_else(|| table.status().filter(|_| c.maybe("error+")))? == column).then(|| Condition {
+        column,
+        test: Test::OneOf(vec![value]),
+        negated,
+    })
 }
 
 fn text_test(c: &mut Cursor, table: &Table, column: usize, has_verb: bool) -> Option<Test> {
@@ -216,8 +263,10 @@ fn implied(c: &mut Cursor, table: &Table) -> Option<Vec<Condition>> {
             vec![Test::Compare(comparison, amount(c)?)],
         ))
     });
-    let (column, tests) =
-        by_age.or_else(|| c.attempt(|c| Some((table.measure()?, numeric_tests(c)?)))).or_else(|| {
+    let (column, tests) = by_age
+        .or_else(|| c.attempt(|c| status_class(c, table)))
+        .or_else(|| c.attempt(|c| Some((table.measure()?, numeric_tests(c)?))))
+        .or_else(|| {
             let (column, first) = table.known_value(c, None)?;
             let more = c
                 .attempt(|c| c.skip("and/or").list(|c| table.known_value(c, Some(column))))
@@ -227,4 +276,21 @@ fn implied(c: &mut Cursor, table: &Table) -> Option<Vec<Condition>> {
         })?;
     (!negated || tests.len() == 1)
         .then(|| tests.into_iter().map(|test| Condition { column, test, negated }).collect())
+}
+
+/// `5xx` and `failed` in a web server's log.
+fn status_class(c: &mut Cursor, table: &Table) -> Option<(usize, Vec<Test>)> {
+    let column = table.status()?;
+    let classes = [
+        ("5xx, server error+", "5"),
+        ("4xx, client error+", "4"),
+        ("3xx/redirect~", "3"),
+        ("2xx/successful", "2"),
+    ];
+    let class = c.pick(&classes).map(|digit| Test::StartsWith(digit.into()));
+    let test = class.or_else(|| {
+        c.eat("error+/failed/failing/failures").map(|()| Test::Compare(Comparison::AtLeast, "400".into()))
+    })?;
+    c.maybe("error+/status+ code+?");
+    Some((column, vec![test]))
 }

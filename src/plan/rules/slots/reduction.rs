@@ -1,10 +1,11 @@
 //! What to make of a list: count it, rank it, keep its top, drop its repeats, add it up.
 
-use super::quantity::number;
+use super::quantity::{number, ordinal};
 use super::stream::Stream;
 use crate::plan::rules::build::{cmd, head, tail};
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Words};
+use crate::syntax::Command;
 
 /// How many `the biggest files` or `the last few lines` are.
 pub const SEVERAL: u64 = 10;
@@ -23,6 +24,8 @@ const DIRECTIONS: [(Concept, Direction); 2] = [
         Direction::Up,
     ),
 ];
+const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, bottom to top, bottom up, end to start/beginning, \
+    last to first, last line to first, newest/latest line+/entries? first, most recent first";
 const EXTREMES: [(Concept, Direction); 2] = [
     ("largest/biggest/highest/greatest/max/maximum/best/oldest, most expensive/valuable", Direction::Down),
     ("smallest/lowest/min/minimum/cheapest/youngest/worst", Direction::Up),
@@ -30,7 +33,7 @@ const EXTREMES: [(Concept, Direction); 2] = [
 const FREQUENT: [(Concept, Direction); 2] = [
     (
         "most common/commonly/frequent/frequently/often/popular/repeated/requested/visited/hit/active/used/times, \
-         most requests/hits/rows/entries/lines/occurrences/traffic/records/orders, commonest/busiest/most",
+         most errors/sales/requests/hits/rows/entries/lines/occurrences/traffic/records/orders, commonest/busiest/most",
         Direction::Down,
     ),
     (
@@ -38,8 +41,8 @@ const FREQUENT: [(Concept, Direction); 2] = [
         Direction::Up,
     ),
 ];
-const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences, with/and their? count+, \
-    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, break down, \
+const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, with/and their? count+, \
+    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, break down, and/with how many times, how many of each, with/and number of occurrences, \
     by number/count of requests/hits/occurrences/rows/lines/times/entries";
 const AGGREGATES: [(Concept, Aggregate); 3] =
     [("average/avg/mean", Aggregate::Mean), ("median", Aggregate::Median), (TOTAL, Aggregate::Sum)];
@@ -60,6 +63,12 @@ pub enum Direction {
     Down,
 }
 
+impl Direction {
+    pub fn opposite(self) -> Self {
+        if self == Self::Up { Self::Down } else { Self::Up }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aggregate {
     Sum,
@@ -78,6 +87,24 @@ pub enum Repeats {
 pub enum Limit {
     First(u64),
     Last(u64),
+    /// Only the one in this place.
+    Nth(u64),
+}
+
+impl Limit {
+    pub fn command(self) -> Command {
+        match self {
+            Self::First(count) => head(count),
+            Self::Last(count) => tail(count),
+            Self::Nth(place) => cmd("sed -n").arg(format!("{place}p")),
+        }
+    }
+}
+
+/// The `second` of `second largest`.
+pub fn runner_up(w: &mut Words) -> Option<Limit> {
+    const RANKED: Concept = "largest/biggest/highest/smallest/lowest/newest/oldest/latest/youngest/most/least/user/record/entry/item/element/object/error/warning/match";
+    w.find(|c| ordinal(c).filter(|&place| place > 1 && c.is_at(RANKED))).map(Limit::Nth)
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,15 +124,17 @@ pub struct Reduction {
 
 /// `top 5 biggest`, `5 biggest`, `biggest 5` or `biggest`, with the number if there is one.
 pub fn superlative<T: Copy>(c: &mut Cursor, table: &[(Concept, T)]) -> Option<(T, Option<u64>)> {
-    c.maybe("top");
+    c.maybe("top/single/absolute");
     let before = number(c);
-    let found = c.pick(table)?;
+    let found = c.pick(table).filter(|_| !c.is_at("recent/recently"))?;
     Some((found, before.or_else(|| number(c))))
 }
 
 pub fn limit(w: &mut Words) -> Option<Limit> {
-    let ends: [(_, fn(_) -> _); 2] =
-        [("first/top/initial/head/beginning/earliest, limit/limited to?", Limit::First), (LAST, Limit::Last)];
+    let ends: [(_, fn(_) -> _); 2] = [
+        ("first/top/initial/head/beginning/earliest, limit/limited to?, stop~ after/at", Limit::First),
+        (LAST, Limit::Last),
+    ];
     let several = if w.said("few/lines/rows/entries/beginning/end/head/tail/bottom") { SEVERAL } else { 1 };
     let (end, count) = w.find(|c| {
         let before = number(c);
@@ -113,7 +142,11 @@ pub fn limit(w: &mut Words) -> Option<Limit> {
         c.maybe("few");
         Some((end, before.or_else(|| number(c))))
     })?;
-    Some(end(count.unwrap_or(several)))
+    // `tail notes.txt, 6 lines`.
+    let apart = |w: &mut Words| {
+        w.find(|c| number(c).filter(|_| c.is_at(LINE) && c.words.said("head/tail/end/beginning/bottom/top")))
+    };
+    Some(end(count.or_else(|| apart(w)).unwrap_or(several)))
 }
 
 pub fn direction(w: &mut Words) -> Option<Direction> {
@@ -122,9 +155,20 @@ pub fn direction(w: &mut Words) -> Option<Direction> {
 
 impl Reduction {
     pub fn read(w: &mut Words) -> Option<Self> {
-        let is_reversal = w.has("reverse/reversed/reversing/backwards");
+        let is_flipped = w.take(FLIPPED);
+        let is_reversal = is_flipped || w.has("reverse/reversed/reversing/backwards");
+        let runner_up = runner_up(w);
         let stated = direction(w);
         let mut found = Self { repeats: w.pick(&REPEATS), tally: w.take(TALLY), ..Self::default() };
+        if found.repeats == Some(Repeats::Dropped)
+            && w.said("once each, each one? only? once")
+            && w.take(DUPLICATE)
+        {
+            found.repeats = Some(Repeats::Only);
+        }
+        if found.repeats == Some(Repeats::Singles) && w.take("each") {
+            found.repeats = Some(Repeats::Dropped);
+        }
         found.is_numeric = w.pick(&[
             ("numerically/numeric/numerical order?, as numbers, by value", true),
             ("alphabetically/alphabetical/alphabetic/lexically/alphabetize/alphabetise order?", false),
@@ -132,10 +176,10 @@ impl Reduction {
         let is_sorted = w.take(SORT) || found.is_numeric.is_some();
         let extreme = w.find(|c| superlative(c, &EXTREMES));
         let frequent = if extreme.is_none() { w.find(|c| superlative(c, &FREQUENT)) } else { None };
-        found.count = w.take(COUNT);
+        found.count = w.take(COUNT) || w.take("length/size of json? array/list, array length");
         found.aggregate =
             w.pick(&AGGREGATES).filter(|&aggregate| !(found.count && aggregate == Aggregate::Sum));
-        found.limit = limit(w);
+        found.limit = runner_up.or_else(|| limit(w));
         found.reverse = is_reversal && !is_sorted;
         found.order = stated.filter(|_| !found.reverse).or(is_sorted.then_some(Direction::Up));
         if let Some((direction, count)) = extreme.or(frequent) {
@@ -180,8 +224,7 @@ impl Reduction {
 
     pub fn limited(&self, stream: Stream) -> Stream {
         match self.limit {
-            Some(Limit::First(count)) => stream.then(head(count)),
-            Some(Limit::Last(count)) => stream.then(tail(count)),
+            Some(limit) => stream.then(limit.command()),
             None => stream,
         }
     }

@@ -3,7 +3,7 @@
 use super::filter::{self, Condition, Filter};
 use super::names::Globs;
 use super::path::{self, Named};
-use super::pattern::Matching;
+use super::pattern::{self, Cue, Matching};
 use super::quantity;
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Kind, Words};
@@ -29,10 +29,14 @@ const BROKEN: Concept = "broken/dangling/dead, point~/lead~/go~ to? nowhere/noth
 pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, not recursive/recursively, no recursion, \
     dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, directly/immediate/immediately, \
     not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/subdirectory+/subdir+, \
-    not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level deep/down/only, \
+    not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level only, \
     dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
     this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
-    leave subfolders/subdirectories alone";
+    leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it";
+const RESIDING: Concept = "reside~/located/stored/present/found/living/kept in/under/inside/within/below, starting from/at/in, \
+    under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
+const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, entire/whole file system/hierarchy, \
+    on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem";
 /// Words between a negation and what it negates.
 const LINKING: Concept =
     "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/stuff, the ones";
@@ -52,24 +56,27 @@ impl Selection {
     /// Reads whatever describes files. `None` if the description contradicts itself or could be read two ways.
     pub fn read(w: &mut Words) -> Option<Self> {
         let mut found = Self { max_depth: depth(w), ..Self::default() };
-        found.is_deep = w.take(RECURSIVE);
+        found.is_deep = !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
         if w.take(
-            "not/no/without/excluding/except/skip counting/including? folders/directories/dirs themselves?",
+            "not/no/without/excluding/except/skip/leave/leaving/keep counting/including? folders/directories/dirs themselves/alone?",
         ) {
             found.entry = Some(Entry::File);
         }
-        w.take("including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden ones/file+? included/too");
+        w.take("including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden or not, hidden ones/file+? included/too");
         let matching = w.attempt(|w| Some(Matching::read(w)))?;
         let mut is_clear = true;
         w.find_all(|c| found.step(c).map(|fits| is_clear &= fits));
         w.take(HERE);
+        w.absorb_around(&[RESIDING]);
+        found.is_deep |= w.take(TREE) || w.said("directory/folder tree/hierarchy");
         found.read_entry(w)?;
-        found.read_bare_names(w);
+        found.read_bare_names(w)?;
         if !found.has(|filter| matches!(filter, Filter::Size(_))) {
             let large = if w.writes { None } else { w.find(filter::large) };
             found.conditions.extend(large.map(|filter| Condition { filter, negated: false }));
         } else {
             w.find(filter::large);
+            w.take("small/tiny/little");
         }
         (is_clear && found.apply(matching)).then_some(found)
     }
@@ -101,11 +108,19 @@ impl Selection {
                 .rsplit_once('/')
                 .filter(|(folder, glob)| glob.contains('*') && !folder.contains(['*', '$']))
         }) {
+            if !self.places.is_empty() || c.words.said(EXCEPT) && !self.conditions.is_empty() {
+                return Some(false);
+            }
             self.places.push(Named::new(if folder.is_empty() { "/" } else { folder }, c.words.ground()));
             self.max_depth = Some(1);
             return Some(self.add(Filter::Name(Globs::one(glob)), false));
         }
-        let filter = filter::filter(c)?;
+        let is_second_noun = c.follows("and") && c.words.said("files and") && !self.conditions.is_empty();
+        let filter = filter::either(c)?;
+        // `text files and hidden files` are two sets, not one.
+        if is_second_noun && !matches!(filter, Filter::Type(_)) && (c.is_at(FILE) || c.follows(FILE)) {
+            return Some(false);
+        }
         let is_another = |c: &mut Cursor| c.eat("but/yet").filter(|()| filter::filter(&mut { *c }).is_some());
         if matches!(filter, Filter::Size(_) | Filter::Age(..)) {
             c.attempt(is_another);
@@ -126,6 +141,7 @@ impl Selection {
             let found = c.attempt(|c| filter::filter(c.skip(LINKING)).filter(names_only));
             found
                 .or_else(|| c.attempt(|c| filter::filter(c.skip(LINKING).skip(FILE)).filter(names_only)))
+                .or_else(|| c.attempt(|c| self.excluded_text(c)))
                 .or_else(|| excluded_path(c))
         })?;
         c.maybe("ones/file+");
@@ -133,6 +149,13 @@ impl Selection {
         let runs_on = !c.is_paused() && filter::filter({ *c }.skip("that/which/are/is")).is_some();
         let fits = excluded.into_iter().all(|filter| self.add(filter, true));
         Some(fits && !(is_except && runs_on))
+    }
+
+    /// The `FIXME` of `that have TODO but not FIXME`.
+    fn excluded_text(&self, c: &mut Cursor) -> Option<Filter> {
+        let is_text = self.has(|filter| matches!(filter, Filter::Holds(_))) && c.follows(NOT);
+        let found = pattern::term(c, Cue::Absent).filter(|_| is_text && !c.is_at(FOLDER))?;
+        Some(Filter::Holds(vec![found]))
     }
 
     fn add(&mut self, filter: Filter, negated: bool) -> bool {
@@ -171,10 +194,14 @@ impl Selection {
     }
 
     /// Names with nothing to introduce them: `find app.py`, `all __pycache__ folders`, `docs files`.
-    fn read_bare_names(&mut self, w: &mut Words) {
+    fn read_bare_names(&mut self, w: &mut Words) -> Option<()> {
         let ground = w.ground();
         let wants_folders = self.entry == Some(Entry::Folder);
         let names = w.find_all(|c| {
+            // After `in` it is a place, and after `to` an output.
+            if c.follows("in/inside/under/to/into") || pattern::is_call(c) || is_product(c) {
+                return None;
+            }
             let token =
                 c.unknown().filter(|token| !token.text.contains(['/', '$']) && !token.text.is_empty())?;
             let is_dotted = token.extension().is_some()
@@ -200,12 +227,16 @@ impl Selection {
         });
         if !names.is_empty() {
             let globs = Globs { any: names, ignore_case: false };
-            let is_typed = self.has(|filter| matches!(filter, Filter::Type(_)));
-            self.add(if is_typed { Filter::Type(globs) } else { Filter::Name(globs) }, false);
+            let is_listed = self.has(|filter| matches!(filter, Filter::Type(_))) && w.said("and/or");
+            let is_second = self.has(|filter| matches!(filter, Filter::Name(_)));
+            (!is_second).then(|| {
+                self.add(if is_listed { Filter::Type(globs) } else { Filter::Name(globs) }, false)
+            })?;
         }
         if self.places.is_empty() && !(w.writes && self.entry == Some(Entry::Folder)) {
             self.places = w.find_all(|c| path::folder(c).filter(Named::is_folder));
         }
+        Some(())
     }
 
     /// Whether there is something for the way of matching to apply to.
@@ -227,32 +258,43 @@ impl Selection {
     }
 }
 
+/// `site.zip from the docs folder` is about something yet to be made.
+fn is_product(c: &Cursor) -> bool {
+    let mut ahead = *c;
+    c.is_opening() && ahead.token().is_some() && ahead.is_at("from/of/with/containing")
+}
+
 fn depth(w: &mut Words) -> Option<u64> {
-    if w.take(SHALLOW) {
-        return Some(1);
-    }
-    if !w.has("level+/depth/deep/maxdepth") {
-        return None;
-    }
-    w.find(|c| {
-        c.skip("at most, up/down to, no more/deeper than, max/maximum/only/going/within/to/of/top/first");
-        let is_named = c.maybe("depth/maxdepth of?");
-        let levels = quantity::number(c)?;
-        (c.maybe("level+/folder+/directory+ deep/down?, deep") || is_named)
-            .then_some(levels)
-            .map(|found| c.closing("max, at most, or less", found))
-    })
+    let stated = w.has("level+/depth/deep/maxdepth").then(|| w.find(levels)).flatten();
+    if stated.is_none_or(|depth| depth == 1) && w.take(SHALLOW) { Some(1) } else { stated }
+}
+
+fn levels(c: &mut Cursor) -> Option<u64> {
+    c.skip("at most, up/down to, no more/deeper than, max/maximum/only/going/within/to/of/top/first");
+    let is_named = c.maybe("depth/maxdepth of?");
+    let levels = quantity::number(c)?;
+    (c.maybe("level+/folder+/directory+ deep/down?, deep") || is_named)
+        .then_some(levels)
+        .map(|found| c.closing("max/only, at most, or less", found))
 }
 
 fn places(c: &mut Cursor) -> Option<Vec<Named>> {
-    if c.maybe("in/on/across/from entire/whole? file system, on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem") {
+    if c.maybe(EVERYWHERE) || (c.follows("search") && c.maybe("system/filesystem, file system")) {
         return Some(vec![Named::new("/", c.words.ground())]);
     }
     if c.maybe(IN) {
         return c.list(path::folder);
     }
-    let found = path::folder(c)?;
-    (c.follows("folder/directory/dir/tree") || found.path.contains(['/', '~'])).then(|| vec![found])
+    let is_target = c.follows("to/into")
+        || c.sees("folder/directory/dir called/named")
+        || c.is_at(CALLED)
+        || c.follows(CALLED);
+    let is_typed = { *c }.skip(DETERMINER).peek().is_some_and(|token| token.text.contains(['/', '~']));
+    let found = path::folder(c).filter(|_| !is_target)?;
+    (c.follows("folder/directory/dir/tree/hierarchy")
+        || is_typed
+        || (found.path.contains('/') && !c.is_at(FOLDER)))
+    .then(|| vec![found])
 }
 
 fn excluded_path(c: &mut Cursor) -> Option<Filter> {

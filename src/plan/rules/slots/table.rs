@@ -124,6 +124,11 @@ impl Table {
         Some(Self { format: Format::Json(root), columns })
     }
 
+    /// The column of status codes, in a web server's log.
+    pub fn status(&self) -> Option<usize> {
+        self.columns.iter().position(|column| column.aliases == Some(ACCESS_LOG[3].1))
+    }
+
     pub fn has_header(&self) -> bool {
         matches!(self.format, Format::Separated { has_header: true, .. })
     }
@@ -149,7 +154,9 @@ impl Table {
     /// Columns by position: `column 3`, `the 2nd and 5th fields`, `the first two columns`, `the last column`.
     pub fn numbered(&self, c: &mut Cursor) -> Option<Vec<usize>> {
         let width = self.columns.len() as u64;
-        let one = |c: &mut Cursor| ordinal(c).or_else(|| c.eat("last").map(|()| width));
+        // Lines of words differ in length, so none of their columns is the last.
+        let is_even = self.format != Format::Spaced || self.status().is_some();
+        let one = |c: &mut Cursor| ordinal(c).or_else(|| c.eat("last").filter(|()| is_even).map(|()| width));
         let readers: [&dyn Fn(&mut Cursor) -> _; 3] = [
             &|c| {
                 c.eat(COLUMN)?;
@@ -158,7 +165,8 @@ impl Table {
             },
             &|c| c.list(one).filter(|_| c.maybe(COLUMN)),
             &|c| {
-                let is_first = c.pick(&[("first", true), ("last", false)])?;
+                let is_first =
+                    c.pick(&[("first", true), ("last", false)]).filter(|&is_first| is_first || is_even)?;
                 let count = number(c).filter(|&count| count <= width && c.maybe(COLUMN))?;
                 Some(if is_first { 1..=count } else { width + 1 - count..=width }.collect())
             },
@@ -175,6 +183,7 @@ impl Table {
             let at = self.columns.iter().position(|column| {
                 column.aliases.is_some_and(|aliases| c.maybe(aliases))
                     || c.attempt(|c| title(c, &column.name)).is_some()
+                    || (column.name == "age" && c.maybe("how old"))
             })?;
             c.maybe("column+/col+/field+/address+/value+/name+");
             Some(at)

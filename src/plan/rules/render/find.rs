@@ -1,13 +1,13 @@
 //! A selection as a `find` command, or as options of `grep -r`.
 
-use super::filter::{Condition, Filter, Stamp};
-use super::names::Globs;
-use super::path::Named;
-use super::period::{MINUTES_A_DAY, Moment, Period};
-use super::quantity::{Comparison, in_units};
-use super::selection::{Entry, Selection};
 use crate::plan::rules::build::{cmd, words};
 use crate::plan::rules::english::{Ground, Kind};
+use crate::plan::rules::slots::filter::{Condition, Filter, Stamp};
+use crate::plan::rules::slots::names::Globs;
+use crate::plan::rules::slots::path::Named;
+use crate::plan::rules::slots::period::{MINUTES_A_DAY, Moment, Period};
+use crate::plan::rules::slots::quantity::{Comparison, in_units};
+use crate::plan::rules::slots::selection::{Entry, Selection};
 use crate::syntax::{Command, Word};
 
 /// `-mtime +N` drops a part of a day. Below this many days the lost day would be noticed.
@@ -90,6 +90,16 @@ impl Selection {
             Filter::Size(bounds) => bounds.iter().map(|&bound| pair("-size", &size(bound))).collect(),
             Filter::Age(stamp, period) => age(*stamp, period),
             Filter::NewerThan(file) => vec![vec!["-newer".into(), file.word()]],
+            Filter::OlderThan(file) => vec![
+                [words("-not -newer"), vec![file.word()]].concat(),
+                [words("-not -samefile"), vec![file.word()]].concat(),
+            ],
+            Filter::Either(all) => {
+                let each = all
+                    .iter()
+                    .map(|filter| self.test(&Condition { filter: filter.clone(), negated: false }, ground));
+                vec![[words("("), each.collect::<Vec<_>>().join(&Word::from("-o")), words(")")].concat()]
+            }
             Filter::Empty => vec![words("-empty")],
             Filter::Hidden => vec![pair("-name", ".*")],
             Filter::HasExtension => vec![pair("-name", "*.*")],
@@ -183,6 +193,15 @@ fn age(stamp: Stamp, period: &Period) -> Vec<Vec<Word>> {
         Stamp::Accessed => 'a',
         Stamp::Changed => 'c',
     };
+    if let (Some(Moment::Ago(far)), Some(Moment::Ago(near))) = (&period.since, &period.until)
+        && near.minutes().is_multiple_of(MINUTES_A_DAY)
+        && far.minutes() == near.minutes() + MINUTES_A_DAY
+    {
+        return vec![vec![
+            format!("-{letter}time").into(),
+            (near.minutes() / MINUTES_A_DAY).to_string().into(),
+        ]];
+    }
     let bound = |moment: &Moment, sign: char| -> Vec<Word> {
         let Moment::Ago(span) = moment else {
             let newer = vec![format!("-newer{letter}t").into(), moment.to_string().into()];

@@ -1,0 +1,92 @@
+//! Roundabout ways to say what the lexicon has a word for.
+
+use super::{Concept, Sentence, Token};
+
+/// What to read, and the phrases that mean it. A hyphen joins the words of a key.
+const PARAPHRASES: &[(&str, Concept)] = &[
+    (
+        "this-folder",
+        "folder/directory/dir i/we am/are in now/currently?, \
+        folder/directory/dir im/were in now/currently?, \
+        this/current whole/entire/very/same folder/directory/dir, \
+        whole/entire current folder/directory/dir",
+    ),
+    (
+        "recursively",
+        "in/across/through all these/those folders/directories, \
+        in any of these/those folders/directories, \
+        or/and in folders/directories inside/below/within/under it/them/here?, \
+        even/including ones/those in folders/subfolders inside/below/within? it/them?, \
+        including/counting/and folders/directories inside/below/within it/them/here?, \
+        if you count all folders/subfolders, counting subfolders/subdirectories, \
+        or any/its subfolder+/subdirectory+/subdir+, or any of its subfolders/subdirectories, \
+        in all folders/directories inside/below/within it/them/here?, \
+        and all/any of its subfolders/subdirectories",
+    ),
+    (
+        "top-level-only",
+        "not ones/those/whats inside/in/within them/subfolders/folders, \
+        without going/looking inside/into them/folders, \
+        dont go/look inside/into them/folders/other folders?, not folders inside it/them",
+    ),
+    ("in", "that/which is/are in/inside, thats in/inside, written in/inside, sitting in/inside"),
+    (
+        "ignoring-case",
+        "capital/capitals letters? too, capital/big or small letters, \
+        with or without capitals/caps, if it has capitals, whether or not its capitalized/capitalised, \
+        capitals/caps dont matter, dont care about capitals/caps, dont care about big/capital or small letters, upper and lower case alike",
+    ),
+    (
+        "any-extension",
+        "i dont know ending/extension, i forgot/forget ending/extension, \
+        not sure about/of ending/extension, any/whatever ending",
+    ),
+    ("alphabetically", "abc order, alphabet order, by alphabet"),
+    ("once", "one/1/single time"),
+    ("twice", "two times"),
+    ("different", "not same, not alike/identical/equal"),
+    ("track", "keep~ track of, know about"),
+    ("make", "make it so that?, set it so that?, change it so that?"),
+    ("full-path", "whole/full/complete/exact address/location, whole/entire path"),
+    (
+        "line-numbers",
+        "number+ next/beside to? each/every line, number+ in front of each/every line, \
+        number+ on/for each/every line, numbers on/down side/left, each/every line numbered",
+    ),
+    ("more-than", "like/say more/bigger/larger than, like/say over/above"),
+    ("less-than", "like/say less/smaller than, like/say under/below"),
+    (
+        "human-readable",
+        "i/we can understand/read easily?, easy to read/understand, like kb/mb and/or mb/gb, \
+        in kb/mb and/or mb/gb",
+    ),
+    (
+        "permissions",
+        "who is allowed to read/write/change/run/open/edit or/and? read/write/change/run/open/edit?",
+    ),
+    (
+        "uncommitted",
+        "git has/hasnt not? saved/recorded yet?, not saved in/to git yet?, \
+        havent saved in/to git yet?",
+    ),
+    ("python3", "python 3"),
+    ("want", "boss/teacher/client/manager/colleague/professor/customer wants/needs"),
+];
+
+/// The tokens with each such phrase made into one, or `None` if there is none. Its text stays as typed, so a
+/// commit message or a line to append comes out unchanged.
+pub fn plainly(sentence: &Sentence) -> Option<Vec<Token>> {
+    let starts = PARAPHRASES.iter().fold(0, |all, (_, concept)| all | sentence.starts(concept));
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    while let Some(first) = sentence.tokens.get(at).filter(|_| starts != 0) {
+        let spans = PARAPHRASES
+            .iter()
+            .filter_map(|&(key, concept)| Some((sentence.span(concept, at, 0)?.count_ones() as usize, key)));
+        let (length, key) = spans.max().unwrap_or((1, &first.key));
+        let phrase = &sentence.tokens[at..at + length];
+        let text = phrase.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ");
+        tokens.push(Token { text, key: key.into(), literal: first.literal, pause: phrase[length - 1].pause });
+        at += length;
+    }
+    (starts != 0).then_some(tokens)
+}
