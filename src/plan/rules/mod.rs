@@ -6,10 +6,10 @@ mod examples;
 pub(super) mod output;
 pub(super) mod packs;
 mod precedence;
-pub(super) mod remark;
+mod remark;
 mod render;
 mod retry;
-mod rule;
+pub(super) mod rule;
 pub(super) mod slots;
 #[cfg(test)]
 pub(super) mod tests;
@@ -55,7 +55,7 @@ fn plan_on(request: &str, ground: &Ground) -> Result<Proposal, Declined> {
         Err(left) => left,
     };
     retry::again(&tokens, &left, ground)
-        .or_else(|| remark::without_remark(&tokens, ground))
+        .or_else(|| remark::without_remarks(&tokens, ground))
         .map(Proposal::from)
         .ok_or_else(|| declined(&left))
 }

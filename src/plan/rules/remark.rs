@@ -7,22 +7,40 @@ use super::slots::path;
 use super::slots::selection::Selection;
 use super::{Answer, retry};
 
+/// Each further place where the request might begin or end multiplies the work.
+const MAX_CUTS: usize = 3;
 /// Begins a closing remark, even with no comma before it.
-const PURPOSE: Concept = "because/cause/cuz/coz/bc, so that? i/we/you/nobody/noone/it/they/people/others/nothing/im/its/theyre/ill, \
-    so no one, before i/we, since i/we/its/im/theyre, in case, to see/check/know/confirm if/whether/what/how/that/where";
+const PURPOSE: Concept = "because/cause/cuz/coz/bc, before i/we, since i/we/its/im/theyre, in case, so no one, \
+    so that? i/we/you/nobody/noone/it/they/people/others/nothing/im/its/theyre/ill, and i/we cant/dont/forgot, \
+    to see/check/know/confirm if/whether/what/how/that/where, to compare/send/share/paste/email/attach/verify with/it/them/to";
 /// Begins a clause that states something and asks for nothing.
-const STATEMENT: Concept = "im/ive/id/ill/its/theyre/were/weve/thats/theres/someone/somebody/somethings, \
-    i/we am/are/was/were/think/suspect/forgot/forget/guess/have/had/just/keep/cant/dont/do/didnt/no/already/accidentally/never, \
-    i/we saved/put/left/messed/broke/lost/made/got/ran/wrote/saw/hate/use/might/will/always/remember/know/believe/swear, \
-    i/we need/want/have/plan to, need/want/trying/going/about to, i/we need/want it/them/this/that for, need it/them/this for, \
-    dont need/want, not sure, cant remember/find, it/they/this/that/something/there is/are/was/were/keeps/looks/seems/wont/says/has/should/got/must, \
-    my/our boss/manager/colleague/coworker/teammate/team/disk/laptop/editor, just curious/wondering/checking, \
-    running out/low, getting/got permission/error+, new here/to";
+const STATEMENT: Concept = "i/im/ive/id/ill/we/were/weve/it/its/they/theyre/thats/theres/someone/somebody/something/somethings, \
+    this/that/there is/are/was/were/keeps/looks/seems, my/our boss/manager/colleague/coworker/teammate/team/disk/laptop/editor, \
+    need/want/trying/going/about to, need it/them/this for, dont need/want, not sure, cant remember/find, why, \
+    just curious/wondering/checking, running out/low, getting/got permission/error+, new here/to, no rush/hurry/idea";
 /// After a comma, `for a security audit`.
 const OCCASION: Concept = "for a/an/my/our/the, to be safe/sure, to send/share/paste/email/attach";
 const PREDICATE: Concept = "is/are/was/were/has/have/keeps/looks/seems/got/wont/isnt/doesnt/needs";
+/// Shows that the request begins here, whatever came before.
+const ASKS: Concept =
+    "can/could/would/will you/u, please/pls/so/what/whats/which/where/how/who, do/did i/we, is/are there";
+/// A clause that begins so is part of the request.
+const BINDS: &[Concept] = &[
+    IN,
+    SHOW,
+    FIND,
+    SEARCH,
+    COUNT,
+    CREATE,
+    DELETE,
+    COPY,
+    MOVE,
+    REPLACE,
+    "if/when/for/with/using/among/after/assuming/given",
+];
 const NARROWS: &[Concept] = &[
-    "only/except/but/keep/keeping/unless/without/instead/too/also/both/each/per/sizes/format/rest/else/other+/ones/ending/extension+/capital+/case/spelling/spelled",
+    "only/except/but/keep/keeping/unless/without/instead/too/also/both/each/per/sizes/format/rest/else/other+/ones, \
+    ending/extension+/capital+/case/spelling/spelled/name+/uppercase/lowercase/json/csv/utc",
     EXCEPT,
     SORT,
     UNIQUE,
@@ -36,7 +54,6 @@ const NARROWS: &[Concept] = &[
     TOTAL,
     COUNT,
     HIDDEN,
-    RECURSIVE,
     IGNORE_CASE,
     DETAILS,
     IN_PLACE,
@@ -44,57 +61,89 @@ const NARROWS: &[Concept] = &[
     KEEP_ORIGINAL,
 ];
 
-pub(super) fn without_remark(tokens: &[Token], ground: &Ground) -> Option<Answer> {
+/// The words of a remark that stand for files.
+enum Subject {
+    None,
+    Named(Vec<Token>),
+    Described(Vec<Token>),
+}
+
+pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answer> {
     let sentence = Sentence::new(tokens.to_vec(), ground)?;
-    let tokens = &sentence.tokens;
-    let starts = |concept, at: usize| sentence.starts(concept) & 1 << at != 0;
-    let found = (2..tokens.len()).find_map(|at| {
-        let (before, after) = tokens.split_at(at);
-        let is_paused = tokens[at - 1].pause;
-        let closes = starts(PURPOSE, at) || (is_paused && (starts(STATEMENT, at) || starts(OCCASION, at)));
-        let opens = starts(STATEMENT, 0)
-            || starts("why", 0)
-            || (1..at.min(5)).any(|verb| starts(PREDICATE, verb) && !starts(SHOW, 0));
-        let closing = closes.then(|| closing(before, after, ground)).flatten();
-        closing.or_else(|| {
-            (opens && (is_paused || (starts("so", at) && !after.iter().take(2).any(|token| token.pause))))
-                .then(|| opening(before, after, ground))?
-        })
+    let (tokens, whole) = (&sentence.tokens, sentence.tokens.len());
+    let says = |concept, at: usize| sentence.starts(concept) & 1 << at != 0;
+    let is_cut = |at: usize| tokens[at - 1].pause;
+    let may_end =
+        |&at: &usize| says(PURPOSE, at) || (is_cut(at) && (says(STATEMENT, at) || says(OCCASION, at)));
+    let may_start = |&at: &usize| {
+        let is_so = says("so", at) && !tokens[at..].iter().take(2).any(|token| token.pause);
+        let is_free = !BINDS.iter().any(|concept| says(concept, 0));
+        let states = says(STATEMENT, 0)
+            || (is_free && (says(ASKS, at) || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
+        (is_cut(at) || is_so) && states
+    };
+    let ends: Vec<_> = [whole].into_iter().chain((2..whole).filter(may_end).take(MAX_CUTS)).collect();
+    let starts = [0].into_iter().chain((2..whole).filter(may_start).take(MAX_CUTS));
+    let mut cuts = starts.flat_map(|start| ends.iter().map(move |&end| (start, end))).skip(1);
+    let found = cuts.find_map(|(start, end)| {
+        let request = tokens.get(start..end).filter(|request| !request.is_empty())?;
+        let is_repeated = |token: &Token| request.iter().any(|said| said.text == token.text);
+        match subject(&tokens[end..], ground)? {
+            Subject::Described(words) if !words.iter().all(is_repeated) => None,
+            _ => about(subject(&tokens[..start], ground)?, request, ground),
+        }
     })?;
     Some(found.after(vec!["drop:remark".into()]))
 }
 
-fn closing(request: &[Token], remark: &[Token], ground: &Ground) -> Option<Answer> {
-    let (subject, is_described) = subject(remark, ground)?;
-    let is_new = |token: &Token| !request.iter().any(|said| said.text == token.text);
-    (!is_described || !subject.iter().any(is_new)).then(|| retry::read(request, ground))?
-}
-
 /// In `notes.txt is a mess, sort it` the remark names what the request is about.
-fn opening(remark: &[Token], request: &[Token], ground: &Ground) -> Option<Answer> {
-    let (subject, is_described) = subject(remark, ground)?;
-    let is_pronoun = |token: &Token| matches!(token.key.as_str(), "it" | "them" | "its" | "their" | "those");
-    match request.iter().position(is_pronoun) {
-        Some(at) => retry::read(&[&request[..at], &subject, &request[at + 1..]].concat(), ground),
-        None if subject.is_empty() => retry::read(request, ground),
-        None if is_described => None,
-        None => retry::read(&[request, &[Token::word("in")], &subject].concat(), ground)
-            .filter(|found| !found.writes),
+fn about(subject: Subject, request: &[Token], ground: &Ground) -> Option<Answer> {
+    let is_pronoun = |token: &Token| {
+        matches!(token.key.as_str(), "it" | "them" | "they" | "its" | "their" | "those" | "ours" | "mine")
+    };
+    let has_own = request.iter().any(|token| token.looks_like_path());
+    match (subject, request.iter().position(is_pronoun)) {
+        (Subject::None, _) => retry::read(request, ground),
+        (Subject::Named(words) | Subject::Described(words), Some(at)) => {
+            retry::read(&[&request[..at], &words, &request[at + 1..]].concat(), ground)
+        }
+        (Subject::Described(_), None) => None,
+        (Subject::Named(_), None) if has_own => retry::read(request, ground),
+        (Subject::Named(words), None) => {
+            retry::read(&[request, &[Token::word("in")], &words].concat(), ground)
+                .filter(|found| !found.writes)
+        }
     }
 }
 
-/// The words of a remark that name or describe files, and whether they describe. `None` if its other words matter.
-fn subject(remark: &[Token], ground: &Ground) -> Option<(Vec<Token>, bool)> {
-    let sentence = Sentence::new(remark.to_vec(), ground)?;
+/// `None` if the remark's other words may matter.
+fn subject(remark: &[Token], ground: &Ground) -> Option<Subject> {
+    let Some(sentence) = Sentence::new(remark.to_vec(), ground) else { return Some(Subject::None) };
     let mut w = Words::new(&sentence);
+    w.absorb(&[ASIDE, "i/we/it/they keep+, somewhere/something else, too big/large/many/long/much"]);
     let before = w.left_over();
     w.writes = true;
-    let is_named = w.attempt(|w| w.find(|c| c.list(path::existing))).is_some();
+    let is_named = w.find(|c| c.list(path::existing)).is_some();
     let is_described =
         w.attempt(|w| Selection::read(w).filter(|found| !found.conditions.is_empty())).is_some();
     let rest = w.left_over();
-    let narrows = NARROWS.iter().any(|concept| w.has(concept)) || !rest.iter().all(|token| token.is_plain());
+    let opens_clause = |token: &Token| {
+        sentence.tokens.windows(2).all(|pair| !std::ptr::eq(&pair[1], token) || pair[0].pause)
+    };
+    let is_proper = |token: &Token| {
+        token.text.starts_with(char::is_uppercase) && !token.text.starts_with('I') && !opens_clause(token)
+    };
+    if NARROWS.iter().any(|concept| w.has(concept))
+        || rest.iter().any(|token| !token.is_plain() || is_proper(token))
+    {
+        return None;
+    }
     let taken = before.into_iter().filter(|token| !rest.iter().any(|left| std::ptr::eq(*left, *token)));
-    let subject = taken.map(|token| Token { pause: false, ..token.clone() }).collect();
-    (!narrows && !(is_named && is_described)).then_some((subject, is_described))
+    let words = taken.map(|token| Token { pause: false, ..token.clone() }).collect();
+    match (is_named, is_described) {
+        (false, false) => Some(Subject::None),
+        (true, false) => Some(Subject::Named(words)),
+        (false, true) => Some(Subject::Described(words)),
+        (true, true) => None,
+    }
 }

@@ -5,6 +5,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
+use super::rule::Rule;
 use super::*;
 use crate::catalog::{Catalog, Risk};
 use crate::config::{Paths, Settings};

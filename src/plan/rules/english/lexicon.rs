@@ -22,7 +22,12 @@ lexicon! {
         need/want to, i want/need you to, i lost/misplaced file/it, command to, whats command to, is there way to, \
         alright/well/actually/sorry/oh/ah, i was wondering if you could/can, would you mind, \
         is it possible to, do me favor/favour, any chance you/u could/can, remind me, i/we should/must, lemme, \
-        gotta/wanna";
+        gotta/wanna, id love/prefer to, i would love to, im/i wondering/wonder, i was wondering, im curious, \
+        just out of interest/curiosity, out of interest/curiosity, itd be handy/nice/great/good/helpful to have?, \
+        it would be handy/nice/great/good/helpful to have?, do you mind, are you able to, i cant remember/recall, \
+        i forget/forgot, i dont know/remember, i just need/want to, good morning/afternoon, hello there?, \
+        excuse me, be so kind as to";
+    POLITE = "can/could/would/will you/u please/just/also?";
     FILLER = "the/a/an/all/any/every/my/our/this/that/these/those/there/theres/thats/some/its/their/it/them/they, \
         is/are/was/were/be/been/being/am/do/does/did/has/have/had/got/ive/im/i/me/we/us/you/weve/theyre, \
         of/in/into/on/at/for/from/to/across/with/and/also/just/only/too/ones/which/whose/as/then/inside/within, \
@@ -34,7 +39,7 @@ lexicon! {
         her/his/him/hers, while, along/together with";
     /// Words that add nothing to a question, though they might to an order.
     ASKING = "if/whether/can/could/would/will/exactly/precisely/even/ever/yet/up/out/exist+/available/present/listed/shown/\
-        stored/found/happen/happens/anyway/handy, so far, look+ like, open up";
+        stored/found/happen/happens/anyway/handy, so far, look+ like, open up, straight/directly";
     /// Remarks about the user's reasons.
     ASIDE = "i/we dont need/want it/them/that/those/these anymore?, i/we no longer need it/them, \
         to free/save/reclaim up? some? disk? space, im done with it/them, i dont need it/them any more, \
@@ -46,7 +51,11 @@ lexicon! {
         in one go/command, along with match+, and match/line itself, can/must go, just/only one, that will do, counting everything, not even me, at all, \
         from/on/in/at/via/using/with command line, \
         in/from/using/with/on bash/zsh/linux/unix/macos/ubuntu shell/system/terminal?, in/from shell/terminal, \
-        using/with one/single command, in one liner, when finding/searching/listing/grepping";
+        using/with one/single command, in one liner, when finding/searching/listing/grepping, if so, \
+        if thats okay/alright/possible, if you dont mind, \
+        would be great/nice/fine/enough/good/perfect/helpful/handy, is/are enough/fine/plenty, will do, \
+        if its not too much trouble, thanks lot/so much?, thanks in advance, cheers, much appreciated, \
+        when you get chance/moment";
     /// Everyday words that are never taken for a name or a pattern unless something introduces them.
     COMMON = "out/up/down/over/off/by/about/after/before/between/when/how/who/why/if/whether/or/but/than/so/can/will/should/\
         would/could/more/most/less/least/many/much/few/both/either/same/other/another/new/old/next/previous/current/\
@@ -58,7 +67,7 @@ lexicon! {
         under/across/throughout/below/around/through this/current/the/my entire/whole? folder/directory/dir/project/repo/codebase tree?, \
         under current/present working? directory/folder/dir tree?, \
         this/current/present working? directory/folder/dir hierarchy/structure";
-    MACHINE = "machine/system/box/computer/server/host/laptop/pc/mac/vm/thing";
+    MACHINE = "machine/system/box/computer/server/host/laptop/pc/mac/vm/thing/machines/computers/systems";
     /// Words that people join with a slash.
     PAIRED = "file+/folder+/directory+/dir+/and/or/read/write/execute/regular/normal/upper/lower/ahead/behind";
 
@@ -132,24 +141,28 @@ lexicon! {
     SMALLEST = "smallest/tiniest/lightest";
     NEWEST = "newest/latest/freshest, most recent, most recently modified/changed/edited/updated/touched/created/added?, \
         last modified/changed/edited/updated";
-    OLDEST = "oldest/earliest/stalest, least recently modified/changed/edited/updated?";
+    OLDEST = "oldest/earliest/stalest, least recently modified/changed/edited/updated?, \
+        modified/changed/edited/touched longest ago, longest ago";
     FIRST = "first/top/initial/opening/beginning/start/head";
     LAST = "last/final/bottom/end/tail/latest/newest, most recent";
     TOTAL = "total/sum/combined/altogether/overall/together/cumulative/aggregate, add/adds/sum/added/total up, \
         in total, grand total, all together";
     UNIQUE = "unique/distinct/different/uniq/dedupe/dedup/deduped/deduplicate/deduplicated/uniquely, de dupe~/duplicate~, \
         without/no/remove/removing/drop/dropping/minus/ignoring/skip/skipping/strip/excluding duplicate+/dupe+/dups/repeat+/repeated, \
-        duplicates/dupes/repeats removed/dropped, each one? only? once, once each, get rid of duplicate+/dupe+";
+        duplicates/dupes/repeats removed/dropped, each one? only? once, once each, get rid of duplicate+/dupe+, \
+        once/if you ignore/remove/drop duplicates/repeats/dupes";
     DUPLICATE = "duplicate+/duplicated/dupe+/dups/repeated/repeat+/repeating, more than once, multiple times, twice or more";
     EMPTY = "empty/blank, zero/0 byte+/length/size/sized, size zero/0 bytes?, nothing in/inside it/them, \
-        no content+";
+        no content+, completely/totally/entirely empty";
     HIDDEN = "hidden/dotfile+, dot file+";
     RECURSIVE = "recursively/recursive/anywhere/everywhere/somewhere/nested, at any/every/all depth+/level+, \
         including/include/incl/plus/and/with/in/into all/its? its/the? subfolder+/subdirectory+/subdir+ too?, \
         including/include/and/in all? sub folder+/directory+/dir+, \
         subfolders/subdirectories/subdirs included/too, and below/under/beneath/down it?, all way down, \
         however deep, no matter how deep, wherever they are, downwards/downward, \
-        and everything below/under/beneath it?, whole tree";
+        and everything below/under/beneath it?, whole tree, \
+        in any/whatever/whichever folder/directory/subfolder/subdirectory, wherever it/they is/lives/live/sits, \
+        wherever they might/may be";
     IGNORE_CASE = "case insensitive/insensitively/insensitivity, ignore/ignoring/ignores/any/either/whatever letter? case, \
         regardless/irrespective of case/capitalization/capitalisation/casing, not case sensitive, in any case, \
         upper/uppercase or/and lower/lowercase case?, lower/lowercase or/and upper/uppercase case?, \
@@ -166,7 +179,8 @@ lexicon! {
         save/saving/write/writing it/result/changes/file? back, save it/file/result/changes, to/into/in same file, \
         and save, for real";
     UNCHANGED = "without changing/modifying/editing/touching/saving/altering it/file/anything/original?, \
-        dont change/modify/edit/touch/save/alter it/file/anything/original, leave file/it/original alone/untouched/unchanged";
+        dont change/modify/edit/touch/save/alter it/file/anything/original, leave file/it/original alone/untouched/unchanged, \
+        no need to save/change/modify/edit it/file/anything?, dont save it/anything?";
     KEEP_ORIGINAL = "keep/keeping/leave/leaving/preserve/preserving/retain original+/source/it/old/gz/archive file+/one/copy? too/intact/alone/there/around?, \
         without/dont deleting/removing/delete/remove original+/it/source/gz file?, keep/keeping compressed/uncompressed file/one/copy/version, \
         dont lose/delete/remove .gz/original/archive file?, keep/keeping/leave .gz file? too/around?, \

@@ -57,7 +57,7 @@ const PARAPHRASES: &[(&str, Concept)] = &[
     ("less-than", "like/say less/smaller than, like/say under/below"),
     (
         "human-readable",
-        "i/we can understand/read easily?, easy to read/understand, like kb/mb and/or mb/gb, \
+        "i/we can understand, i/we can read easily, easy to read/understand, like kb/mb and/or mb/gb, \
         in kb/mb and/or mb/gb",
     ),
     (

@@ -89,6 +89,9 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("w/o", "without"),
     ("yday", "yesterday"),
 ];
+/// Verbs that `would you mind` turns into gerunds.
+const AFTER_MIND: &str = "list show tell print find count check search sort compare make create copy move rename delete \
+    remove replace zip extract change set add give";
 const CLOSERS: [char; 7] = [',', ';', ':', '?', '!', '.', ')'];
 
 pub fn tokenise(request: &str) -> Vec<Token> {
@@ -123,6 +126,11 @@ fn normalise(tokens: &mut [Token]) {
         }
     }
     for at in 1..tokens.len() {
+        let is_gerund =
+            |verb: &&str| tokens[at - 1].key == "mind" && is_form(&format!("{verb}~"), &tokens[at].key);
+        if let Some(verb) = AFTER_MIND.split_whitespace().find(is_gerund) {
+            tokens[at].key = verb.into();
+        }
         if tokens[at - 1].key == "much"
             && is_form("files/folders/lines/words/commits/rows/times", &tokens[at].key)
         {

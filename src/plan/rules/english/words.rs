@@ -1,6 +1,6 @@
 //! Claiming words. A rule answers only when none is left unclaimed.
 
-use super::lexicon::{AND_THEN, DETERMINER, OPENER};
+use super::lexicon::{AND_THEN, DETERMINER, OPENER, POLITE};
 use super::sentence::bits;
 use super::{Concept, Ground, Sentence, Token};
 
@@ -43,7 +43,9 @@ impl<'a> Words<'a> {
             cursor.at = end + 1;
             while cursor.eat_here(OPENER).is_some() {}
         }
-        Self { opening: cursor.at, ..cursor.words }
+        let mut words = Self { opening: cursor.at, ..cursor.words };
+        words.find_all(|c| c.is_paused().then(|| c.eat_here(POLITE))?);
+        words
     }
 
     pub fn ground(&self) -> &'a Ground<'a> {
@@ -115,7 +117,11 @@ impl<'a> Words<'a> {
 
     fn is_within(&self, at: usize, window: Window) -> bool {
         let follows_break = |before: usize| {
-            self.sentence.tokens[before].pause || self.sentence.starts(AND_THEN) & 1 << before != 0
+            let is_polite =
+                |start| self.sentence.span(POLITE, start, 0).is_some_and(|span| span >> before == 1);
+            self.sentence.tokens[before].pause
+                || self.sentence.starts(AND_THEN) & 1 << before != 0
+                || bits(self.sentence.starts(POLITE)).any(is_polite)
         };
         match window {
             Window::Anywhere => true,

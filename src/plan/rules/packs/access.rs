@@ -24,7 +24,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[
             PERMISSION,
             FIND,
-            "can/able/should/bit+/flag/so/sure/by/get+/it/down/itself/anymore, make sure",
+            "can/able/should/bit+/flag/so/sure/by/get+/it/down/itself/anymore/or, make sure",
         ])
         .builds(chmod),
 ];

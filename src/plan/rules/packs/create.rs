@@ -80,7 +80,7 @@ fn series(c: &mut Cursor) -> Option<Vec<Named>> {
 }
 
 fn inside(w: &mut Words, names: Vec<Named>) -> Vec<Named> {
-    match w.after("in/inside/under/within/at", |c| {
+    match w.after(if w.opens_with("add") { "in/inside/under/to" } else { "in/inside/under/within/at" }, |c| {
         path::folder(c).or_else(|| { *c }.unknown().and_then(|_| path::fresh(c)))
     }) {
         Some(parent) => names.iter().map(|name| parent.child(&name.path, w.ground())).collect(),

@@ -205,7 +205,7 @@ fn find(w: &mut Words) -> Option<Line> {
     let mut selection = Selection::read(w)?;
     // `the contents of the files` is their text.
     let is_text = w.said("contents of") && selection.entry == Some(Entry::File);
-    let is_product = w.said("as file/zip/archive/tarball");
+    let is_product = w.said("as file/zip/archive/tarball, to/should/must be");
     let is_described = selection.entry.is_some() || !selection.conditions.is_empty();
     if !(is_described || (selection.is_deep && w.said(SHOW)))
         || is_text

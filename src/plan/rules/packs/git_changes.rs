@@ -71,7 +71,7 @@ pub const RULES: &[Rule] = &[
         answer(cmd("git rm --cached").args(paths.iter().any(Named::is_folder).then_some("-r")).args(&paths))
     }),
     Rule::changes("git-stage", "stages it for the next commit", "stage/add/track, git add, start tracking/track, tell/get/make git to? start? track/tracking/add/stage")
-        .absorbs(&[GIT, CHANGES, FILE, "index/next/commit/new, staging area?, dont commit it? yet?, without committing, including untracked/new ones/files?"])
+        .absorbs(&[GIT, CHANGES, FILE, "index/next/commit/new/included/untracked, staging area?, dont commit it? yet?, without committing, including untracked/new ones/files?"])
         .builds(|w| {
             let is_git = !w.opens_with("add") || w.said("git/index/staging");
             let only_tracked = w.take("tracked/modified/changed, not/no untracked/new ones/files?");
@@ -113,7 +113,7 @@ pub const RULES: &[Rule] = &[
         let entry = glob.or_else(|| Some(w.find(path::path)?.path))?;
         answer(print_line(&entry).redirect(Redirect::Append(Channel::Out, ".gitignore".into())))
     }),
-    Rule::changes("git-merge", "merges the branch into the current one", "merge").absorbs(&[GIT, "into current/this/my branch/one"]).builds(|w| {
+    Rule::changes("git-merge", "merges the branch into the current one", "merge").absorbs(&[GIT, "into current/this/my current? branch/one"]).builds(|w| {
         let into = w.after("into", reference).filter(|name| w.ground().branch().as_ref() != Some(name));
         let merge = cmd("git merge --no-edit").arg(w.find(reference)?);
         in_turn(into.map(|name| cmd("git switch").arg(name)).into_iter().chain([merge]))

@@ -17,7 +17,7 @@ pub const TOUCHING: Concept = "touch~/change~/modify~/affect~/edit~/involve~/mad
 pub const RULES: &[Rule] = &[
     Rule::shows("git-contributors", "counts each author's commits")
         .needs(&["contributor+/authors/committers/contributed/shortlog, per/each/by author/person/contributor, most commits, who has? committed/commits, whos committed, everyone who"])
-        .absorbs(&[GIT, COMMIT, SORT, "who/whos/made/make/wrote/committed/most/by/count+/names/unique/different/top/people/ever, how many, number of, this/current branch"])
+        .absorbs(&[UNIQUE, GIT, COMMIT, SORT, "who/whos/made/make/wrote/committed/most/by/count+/names/unique/different/top/people/ever/name/each/once, how many, number of, this/current branch"])
         .builds(|w| {
             let is_total = w.said(COUNT) && !w.said("commit+");
             let emails = w.take("email+ address+?").then_some("-e");
@@ -26,7 +26,7 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("git-blame", "shows who last changed each line")
         .needs(&["blame/annotate, who/whos/author"])
-        .absorbs(&[GIT, EACH, TOUCHING, "wrote/written/last/line+/added/what/responsible"])
+        .absorbs(&[GIT, EACH, TOUCHING, "wrote/written/last/line+/added/what/responsible/person/commit/one"])
         .builds(blame),
     Rule::shows("git-show-file", "prints the file as it was then")
         .absorbs(&[GIT, READ, "version/look~/like/was/back/before/how, without switching/checking out? it/branches?"])
@@ -50,7 +50,7 @@ pub const RULES: &[Rule] = &[
         .builds(one_commit),
     Rule::shows("git-log", "lists the commits")
         .needs(&["commit+/committed/history, git log, log graph, worked on, isnt/not on/in"])
-        .absorbs(&[GIT, ONE_LINE, TOUCHING, "log/message+/subject+/total/hash+/titles/everything/whats, this/current branch, so far"])
+        .absorbs(&[GIT, ONE_LINE, TOUCHING, "log/message+/subject+/total/hash+/titles/everything/whats/draw, this/current branch, so far"])
         .builds(log),
 ];
 
@@ -131,7 +131,7 @@ pub fn author(w: &mut Words) -> Option<String> {
     let possessive = |c: &mut Cursor| {
         person(c).filter(|_| {
             c.previous().is_some_and(|token| token.owner().is_some())
-                || c.is_at("commit/commits/committed/made/make/authored/wrote")
+                || c.is_at("commit/commits/committed/made/make/authored/wrote, has committed/made")
         })
     };
     w.after("by/from/author, written/authored by", person).or_else(|| w.after("did/has", person)).or_else(

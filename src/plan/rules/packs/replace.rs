@@ -67,23 +67,26 @@ fn substitution(w: &mut Words) -> Option<(String, Pattern)> {
         while let Some(more) =
             c.attempt(|c| (!c.is_at("with/to/by/for/into/replaced/swapped/changed/->")).then(|| side(c))?)
         {
-            let both = format!("{old} {more}");
+            let both = [" ", ": "]
+                .map(|gap| format!("{old}{gap}{more}"))
+                .into_iter()
+                .find(|both| sample.contains(both));
             let is_labelled = sample.lines().any(|line| line.contains(&old) && line.contains(&more));
-            old = if more.parse::<f64>().is_ok() && is_labelled {
-                more
-            } else {
-                Some(both).filter(|both| sample.contains(both))?
-            };
+            // If the label is said again after `to`, it is part of the text.
+            let is_repeated = { c.words }
+                .after("with/to/by/->", |c| c.token().filter(|next| old.starts_with(&next.text)))
+                .is_some();
+            old = if more.parse::<f64>().is_ok() && is_labelled && !is_repeated { more } else { both? };
         }
         (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
         c.eat("with/to/by/for/into/->")?;
         let mut new = side(c)?;
         // A phrase may be replaced by a phrase.
         while let Some(more) = c.attempt(|c| {
-            (new.split(' ').count() < old.split(' ').count() && !c.is_paused() && !c.is_at(IN))
-                .then(|| c.token())?
+            (new.split(' ').count() < old.split(' ').count() && !c.is_at(IN)).then(|| c.token())?
         }) {
-            new = format!("{new} {}", more.text);
+            let gap = if old.starts_with(&format!("{new}:")) { ": " } else { " " };
+            new = format!("{new}{gap}{}", more.text);
         }
         Some((old, new))
     });

@@ -16,7 +16,15 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[FIND, "function/class/method/variable/constant/code/line"])
         .builds(definition),
     Rule::shows("search", "searches the text of the files")
-        .absorbs(&[LINE, FIND, SEARCH, PICK_OUT, APPEAR, SOURCE, "who/anything/something/defined/contents"])
+        .absorbs(&[
+            LINE,
+            FIND,
+            SEARCH,
+            PICK_OUT,
+            APPEAR,
+            SOURCE,
+            "who/anything/something/defined/contents/include/leave",
+        ])
         .builds(search),
 ];
 

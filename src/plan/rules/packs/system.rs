@@ -49,7 +49,7 @@ pub const RULES: &[Rule] = &[
         .needs(&["distro/distribution/os/ubuntu/debian/macos/linux/fedora, operating system"])
         .absorbs(&[VERSION, RUNNING, MACHINE, "flavor/flavour/info/or/details"])
         .runs_either(&["grep PRETTY_NAME /etc/os-release"], &["sw_vers"]),
-    Rule::shows("system-info", "describes the system").needs(&["system/machine/uname", DETAILS]).absorbs(&["about/basic/full"]).runs(&["uname -a"]),
+    Rule::shows("system-info", "describes the system").needs(&["system/machine/uname", DETAILS]).absorbs(&["about/basic/full/kernel/os"]).runs(&["uname -a"]),
     Rule::shows("hostname", "prints the machine's name")
         .needs(&["hostname, host/machine/computer/server/machines/computers name, name of this/my? machine/computer/host/box/server, machine/computer/box/host called, what/which machine/host/server am/is"])
         .absorbs(&[MACHINE, "current/machines/computers"])

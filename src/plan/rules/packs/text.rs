@@ -7,7 +7,8 @@ use crate::plan::rules::slots::part::{self, SIGNS};
 use crate::plan::rules::slots::pattern::{Matching, Pattern};
 use crate::plan::rules::slots::reduction::{self, Reduction};
 
-const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, numbering, which/what line+ number+?";
+const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, numbering, which/what line+ number+?, \
+    include/including/add/showing line number+";
 const UNITS: [(Concept, &str); 4] =
     [("byte+", "wc -c"), (WORD, "wc -w"), ("character+/char+/letters", "wc -m"), ("line+", "wc -l")];
 pub const PICK_OUT: Concept = "extract/pull/pick/filter/keep/out/where/match~/hit+/occurrence+/instance+/times/logged/level/\
@@ -160,6 +161,7 @@ struct Reading {
 fn lines(w: &mut Words) -> Option<Line> {
     let matching = Matching::read(w);
     let is_numbered = w.take(LINE_NUMBERS);
+    w.take("pull/open up");
     let swap = separator_swap(w);
     let time = clock::filter(w);
     let part = part::cut(w);

@@ -16,16 +16,37 @@ const NO_CLOBBER: Concept = "without overwriting/clobbering/replacing anything/e
     do not overwrite anything/existing? file+?, unless it already? exists, if its not already there";
 
 pub const RULES: &[Rule] = &[
-    Rule::changes("backup", "makes a copy under another name", "backup, back up, make/create/take/save backup/copy/duplicate copy? of, back, duplicate")
-        .absorbs(&["up/backup/copy, next to it, same folder/directory"])
-        .builds(backup),
-    Rule::changes("overwrite", "copies the other file over it", "overwrite/replace/restore").absorbs(&["content+/copy/backup, by copying, over it"]).builds(|w| {
-        let source = w.after("with/from/using/copying", |c| path::existing(c.skip("content+/copy/backup of?")))?;
-        let target = w.find(path::existing).filter(|target| !target.is_folder() && !source.is_folder())?;
-        answer(cmd("cp").arg(&source).arg(&target))
-    }),
-    Rule::changes("copy", "copies it", COPY).absorbs(&[WITH_CONTENTS, FIND, KEEP_ORIGINAL, "over/name/gather/collect/take/grab, same name, not move/moved, dont move it/them?, not folder/directory itself, without copying? folder/directory itself"]).builds(|w| transfer(w, true)),
-    Rule::changes("move", "moves it", MOVE).absorbs(&[WITH_CONTENTS, FIND, "over/out/up/down/gather/collect/take/grab, same name, not copy/copied, dont copy it/them?, not folder/directory itself, without moving? folder/directory itself"]).builds(|w| transfer(w, false)),
+    Rule::changes(
+        "backup",
+        "makes a copy under another name",
+        "backup, back up, make/create/take/save backup/copy/duplicate copy? of, back, duplicate",
+    )
+    .absorbs(&["up/backup/copy, next to it, same folder/directory"])
+    .builds(backup),
+    Rule::changes("overwrite", "copies the other file over it", "overwrite/replace/restore")
+        .absorbs(&["content+/copy/backup, by copying, over it"])
+        .builds(|w| {
+            let source =
+                w.after("with/from/using/copying", |c| path::existing(c.skip("content+/copy/backup of?")))?;
+            let target =
+                w.find(path::existing).filter(|target| !target.is_folder() && !source.is_folder())?;
+            answer(cmd("cp").arg(&source).arg(&target))
+        }),
+    Rule::changes("copy", "copies it", COPY)
+        .absorbs(&[
+            WITH_CONTENTS,
+            FIND,
+            KEEP_ORIGINAL,
+            "over/name/gather/collect/take/grab, same name, not move/moved, dont move it/them?",
+        ])
+        .builds(|w| transfer(w, true)),
+    Rule::changes("move", "moves it", MOVE)
+        .absorbs(&[
+            WITH_CONTENTS,
+            FIND,
+            "over/out/up/down/gather/collect/take/grab, same name, not copy/copied, dont copy it/them?",
+        ])
+        .builds(|w| transfer(w, false)),
 ];
 
 fn backup(w: &mut Words) -> Option<Line> {
@@ -91,15 +112,20 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
     .flatten()
     .collect();
     w.take("overwriting/overwrite/replacing it/existing? file/one?");
+    w.take("not/without copying/moving? folder/directory itself");
     let new_name =
         if w.has("to/into") { w.after("as, rename/renaming/call/name it to?", path::fresh) } else { None };
     let mut to = w
         .after("to/into/onto/as/called/named/over, over/up/back to/into, call/name it", path::destination)
         .or_else(|| {
             w.find(|c| {
-                c.eat("in/inside/under")
-                    .and_then(|()| path::destination(c))
-                    .filter(|_| c.is_paused() && c.words.said("put/stick/shove/make/place/drop"))
+                let is_onward = c.is_at("inside/under")
+                    && c.previous().is_some_and(|before| {
+                        before.looks_like_path() || c.follows("folder/directory/dir/file")
+                    });
+                let to = c.eat("in/inside/under").and_then(|()| path::destination(c))?;
+                (c.is_paused() && (is_onward || c.words.said("put/stick/shove/make/place/drop")))
+                    .then_some(to)
             })
         })
         .or_else(|| {

@@ -62,7 +62,7 @@ pub const RULES: &[Rule] = &[
         answer(cmd("seq").args([Some(low), step, Some(high)].into_iter().flatten().map(|each| each.to_string())))
     }),
     Rule::shows("number-base", "converts the number").needs(&["hex/hexadecimal/binary/decimal/octal"]).absorbs(&["convert/into/number"]).builds(number_base),
-    Rule::shows("arithmetic", "works out the sum").absorbs(&["calculate/compute/calc/evaluate/equal+/result/=, how much"]).builds(arithmetic),
+    Rule::shows("arithmetic", "works out the sum").absorbs(&["calculate/compute/calc/evaluate/equal+/result/=/decimals, how much"]).builds(arithmetic),
     Rule::shows("text-length", "counts the characters of the text").needs(&["length/characters/chars/letters, how long"]).absorbs(&[COUNT]).builds(|w| Some(text(w, false)?.pipe(cmd("wc -m")))),
     Rule::shows("echo", "prints the text").verb("print/say/display/write, make screen/terminal/computer say/print", Window::Opening).builds(|w| {
         let text = w.find(|c| {

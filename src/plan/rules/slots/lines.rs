@@ -118,6 +118,7 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
         &|c| c.eat(OCCURRENCE).and_then(|()| pattern::terms(c, Cue::Strong, false)),
         &|c| {
             c.eat(CONTAIN).filter(|()| !c.follows("including"))?;
+            c.maybe("about, anything/something about");
             pattern::terms(c, Cue::Strong, and_means_both)
         },
         &|c| {

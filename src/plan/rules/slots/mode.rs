@@ -16,7 +16,7 @@ const RIGHTS: [(Concept, &str); 5] = [
     ("rw", "rw"),
     ("read/readable/reading/view", "r"),
     ("write/writable/writeable/writing/edit/editable/modify", "w"),
-    ("execute/executable/executables/exec/execution/run/runnable/x", "x"),
+    ("execute/executable/executables/exec/execution/run/runnable/x/enter", "x"),
 ];
 const READ_ONLY: Concept = "read only, readonly, write protect~, unwritable";
 

@@ -6,6 +6,9 @@ use crate::syntax::Word;
 
 const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/picture/movie/song/spreadsheet, \
     text/log/csv/json/zip/tar/config/shell/python/regular file/script/archive";
+/// Adds nothing when the path itself follows.
+const DESCRIPTION: Concept =
+    "old/big/huge/rotated/compressed/gzipped log/file/archive/backup/video?, log/config/backup";
 const FOLDER_NOUN: Concept =
     "folder/directory/dir/subfolder/subdirectory/subdir, directory/folder tree/hierarchy";
 /// Files that people name without their extension or capitals.
@@ -124,7 +127,8 @@ pub fn path(c: &mut Cursor) -> Option<Named> {
             return Some(Named::new(place, c.words.ground()));
         }
         let is_one = !c.is_at("all/every/any") && !c.follows("all/every/any");
-        c.skip(DETERMINER).maybe("existing");
+        c.skip(DETERMINER).maybe("existing/whole/entire");
+        c.attempt(|c| c.eat(DESCRIPTION).and_then(|()| c.peek()).filter(|next| next.looks_like_path()));
         let introduced = c.attempt(|c| {
             (c.maybe(FOLDER_NOUN) || c.maybe(FILE_NOUN)).then_some(())?;
             c.maybe(CALLED);

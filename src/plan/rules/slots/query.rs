@@ -9,7 +9,7 @@ use crate::plan::rules::english::{Concept, Cursor, Words};
 const MONEY: Concept = "revenue/money/spent/spend/paid/earned/earns, brought/bring/brings in";
 /// What people call the rows of a table.
 pub const ROWS: Concept = "row+/line+/record+/entry+/item+/object+/element+/request+/hit+/response+/order+/sale+/\
-    transaction+/user+/people+/person+/everyones/customer+/one/who/anyone/everyone/message+";
+    transaction+/user+/people+/person+/everyones/everybody/everybodys/customer+/one/who/anyone/everyone/message+";
 
 #[derive(Clone, Debug)]
 pub enum Test {

@@ -1,6 +1,6 @@
 //! Which files a request is about: a kind, places, a depth and conditions, in any order.
 
-use super::filter::{self, Condition, Filter};
+use super::filter::{self, Condition, Filter, Stamp};
 use super::names::Globs;
 use super::path::{self, Named};
 use super::pattern::{self, Cue, Matching};
@@ -71,6 +71,9 @@ impl Selection {
         found.is_deep |= w.take(TREE) || w.said("directory/folder tree/hierarchy");
         found.read_entry(w)?;
         found.read_bare_names(w)?;
+        if found.has(|filter| matches!(filter, Filter::Age(Stamp::Modified, _))) {
+            w.take(MODIFIED);
+        }
         if !found.has(|filter| matches!(filter, Filter::Size(_))) {
             let large = if w.writes { None } else { w.find(filter::large) };
             found.conditions.extend(large.map(|filter| Condition { filter, negated: false }));
@@ -129,7 +132,11 @@ impl Selection {
     }
 
     fn exception(&mut self, c: &mut Cursor) -> Option<bool> {
-        let is_except = c.maybe(EXCEPT)
+        let is_left_out = c.words.said("out")
+            && !c.words.said("leave/leaving out")
+            && c.maybe("leave/leaving, but please? leave");
+        let is_except = is_left_out
+            || c.maybe(EXCEPT)
             || (!c.is_at("but not/no/without") && c.maybe("but, but keep/leave, keep/keeping"));
         if !is_except {
             c.eat(NOT)?;
@@ -145,6 +152,9 @@ impl Selection {
                 .or_else(|| excluded_path(c))
         })?;
         c.maybe("ones/file+");
+        if is_left_out {
+            c.maybe("out of? it/this/results/list?");
+        }
         // In `except logs older than a week` the age may belong to either side.
         let runs_on = !c.is_paused() && filter::filter({ *c }.skip("that/which/are/is")).is_some();
         let fits = excluded.into_iter().all(|filter| self.add(filter, true));
@@ -202,13 +212,16 @@ impl Selection {
             if c.follows("in/inside/under/to/into") || pattern::is_call(c) || is_product(c) {
                 return None;
             }
+            let is_definite = c.follows("the");
             let token =
                 c.unknown().filter(|token| !token.text.contains(['/', '$']) && !token.text.is_empty())?;
+            let is_sought =
+                is_definite && c.is_at("folder/directory/dir") && c.words.said(FIND) && !c.words.writes;
             let is_dotted = token.extension().is_some()
                 || (token.text.starts_with('.') && token.text.contains(char::is_alphabetic));
             let is_before_noun = (wants_folders
                 && c.is_at(FOLDER)
-                && (token.is_marked() || ground.resolve(&token.text).is_some()))
+                && (token.is_marked() || is_sought || ground.resolve(&token.text).is_some()))
                 || (c.is_at(FILE) && token.is_marked());
             let is_known = || {
                 token.is_marked()
