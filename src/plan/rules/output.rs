@@ -5,7 +5,7 @@ use super::english::{Cursor, Window, Words};
 use super::slots::path::{self, Named};
 use crate::syntax::{Line, Redirect, Stream};
 
-const RESULT: &str = "it/them/that/those/output/result+/list/listing/everything";
+const RESULT: &str = "it/them/that/those/output/result+/list/listing/everything/name+/path+/filename+";
 
 pub struct Request<'a> {
     /// The request without the words about saving.

@@ -89,7 +89,9 @@ impl Rule {
         }
         // After `find …`, an order must be about what was found.
         let is_afterthought = self.writes && (w.opens_with(FIND) || w.opens_with("list/show/display/print"));
-        if is_afterthought && !w.said("it/them/their/its/those/these/each/ones, find and") {
+        if is_afterthought
+            && !w.said("it/them/their/its/those/these/each/ones/permission+/owner, find/print and")
+        {
             return Attempt::Unfit;
         }
         self.vocabulary().for_each(|concept| w.reserve(concept));

@@ -59,7 +59,8 @@ lexicon! {
     /// Everyday words that are never taken for a name or a pattern unless something introduces them.
     COMMON = "out/up/down/over/off/by/about/after/before/between/when/how/who/why/if/whether/or/but/than/so/can/will/should/\
         would/could/more/most/less/least/many/much/few/both/either/same/other/another/new/old/next/previous/current/\
-        one/once/twice/time/times/back/away/again/yet/ever/even/very/around/along/per/full/long/short/big/small/large/left";
+        one/once/twice/time/times/back/away/again/yet/ever/even/very/around/along/per/full/long/short/big/small/large/left/\
+        suid/sgid/setuid/setgid";
     AND_THEN = "and/then/just/please/now/also/recursively/permanently/force/forcibly/forcefully";
     HERE = "here, right/in/under/from/below/around here, cwd, pwd, where i am, from here down, \
         this/current/currect/present/working/my/our folder/directory/dir/project/repo/repository/codebase/tree tree?, \
@@ -69,7 +70,7 @@ lexicon! {
         this/current/present working? directory/folder/dir hierarchy/structure";
     MACHINE = "machine/system/box/computer/server/host/laptop/pc/mac/vm/thing/machines/computers/systems";
     /// Words that people join with a slash.
-    PAIRED = "file+/folder+/directory+/dir+/and/or/read/write/execute/regular/normal/upper/lower/ahead/behind";
+    PAIRED = "file+/folder+/directory+/dir+/symlink+/link+/and/or/read/write/execute/regular/normal/upper/lower/ahead/behind";
 
     // Actions.
     SHOW = "show/shows/display/displays/print/prints/list/lists/view/see/get/gets/give/tell/output/report/check, \

@@ -67,7 +67,7 @@ impl Token {
 }
 
 const THIRD_PERSON: &str = "compresses decompresses extracts unpacks unzips calculates computes checks compares converts \
-    appends adds sets splits kills generates reads searches fetches saves writes updates strips truncates  pings";
+    appends adds counts sets splits kills generates reads searches fetches saves writes updates strips truncates  pings";
 const TIME_UNITS: [&str; 6] = ["minute", "hour", "day", "week", "month", "year"];
 const SHORT_FORMS: &[(&str, &str)] = &[
     ("abs", "absolute"),

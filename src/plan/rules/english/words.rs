@@ -39,7 +39,9 @@ impl<'a> Words<'a> {
         // `in notes.txt replace a with b` opens with `replace`.
         let mut place = sentence.tokens.iter().enumerate().skip(cursor.at).take(MAX_FRONTED_WORDS);
         let end = place.find(|(_, token)| token.pause || token.looks_like_path());
-        if let Some((end, _)) = end.filter(|_| cursor.is_at("in/inside/within/under/from")) {
+        let has_order = |(end, _): &(usize, _)| end + 2 < sentence.tokens.len();
+        if let Some((end, _)) = end.filter(has_order).filter(|_| cursor.is_at("in/inside/within/under/from"))
+        {
             cursor.at = end + 1;
             while cursor.eat_here(OPENER).is_some() {}
         }

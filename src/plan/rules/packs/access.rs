@@ -95,9 +95,13 @@ fn chown(w: &mut Words) -> Option<Line> {
         c.skip("the/user/group").unknown().map(|token| &token.text).filter(is_account).map(Word::literal)
     })?;
     let program = match (
-        w.said("owner/ownership/owned/chown") && !w.said("group owner/ownership"),
+        w.said("owner/ownership/owned/chown, user and group") && !w.said("group owner/ownership"),
         w.said("group/chgrp"),
     ) {
+        (true, true) if w.said("owner/user and group") && !owner.as_str()?.contains(':') => {
+            let both = owner.clone().then(":").then(owner.as_str()?);
+            return on_targets(w, |_, _| Some(cmd("chown").arg(both.clone())));
+        }
         (true, true) => return None,
         (true, false) => "chown",
         (false, _) => "chgrp",

@@ -114,7 +114,7 @@ fn read(w: &mut Words) -> Option<Line> {
     let member = member(w);
     if member.is_some() && !asks_presence {
         let print = cmd(if is_tar { "tar -xOf" } else { "unzip -p" }).arg(&archive);
-        return (!counts && !is_long && !takes_out(w))
+        return (!counts && !is_long && !takes_out(w) && !w.opens_with(PACK))
             .then(|| with_member(print, member, &archive, w).into());
     }
     let filter = member
@@ -187,8 +187,10 @@ fn compress(w: &mut Words) -> Option<Line> {
     }) {
         return answer(command.args(&files));
     }
-    let selection = files_only(Selection::described(w)?)?;
-    answer(selection.each(w.ground(), command))
+    // In `with "bzip2"` the quotation names the program.
+    let selection =
+        Selection::described(w).filter(|found| !found.has(|filter| matches!(filter, Filter::Holds(_))))?;
+    answer(files_only(selection)?.each(w.ground(), command))
 }
 
 fn create(w: &mut Words) -> Option<Line> {

@@ -147,7 +147,7 @@ fn create_file(w: &mut Words) -> Option<Line> {
         let is_name = c.peek()?.looks_like_path()
             || c.peek()?.text.starts_with('.')
             || (has_noun && is_called)
-            || (has_noun && c.peek()?.is_marked());
+            || (has_noun && c.peek()?.is_marked() && !c.words.said("for/from"));
         new_name(c).filter(|name| is_name && name.kind.is_none() && !name.path.ends_with('/'))
     };
     let names = w.find(|c| {

@@ -62,7 +62,7 @@ fn delete_matching(w: &mut Words) -> Option<Line> {
     let is_empty = selection.has(|filter| *filter == Filter::Empty);
     let ground = w.ground();
     let find = match selection.entry {
-        _ if !is_bounded => return None,
+        _ if !is_bounded || w.said("clear/wipe/delete/remove/erase out? their contents") => return None,
         None | Some(Entry::Any | Entry::File)
             if w.said("folder/directory/dir and/with/including everything/all/contents") =>
         {

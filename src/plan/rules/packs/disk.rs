@@ -141,7 +141,7 @@ fn total_size(w: &mut Words) -> Option<Line> {
     let selection = files_only(Selection::described(w).filter(|_| asks_size(w))?)?;
     let unit = unit(w);
     let is_mean = w.take("average/mean");
-    let is_each = w.take(EACH) || (w.said("sizes") && !w.said(TOTAL));
+    let is_each = w.take(EACH) || w.said("size for/of each/every") || (w.said("sizes") && !w.said(TOTAL));
     if is_each {
         return (unit.is_none() && !is_mean).then(|| selection.each(ground, cmd("ls -lh")).into());
     }

@@ -13,7 +13,7 @@ pub const EVERY: Concept =
     "occurrence+/occurence+/instance+/mention+/use+/reference+ of/to?, everywhere/globally/throughout/across";
 const TIDYINGS: [(Concept, &str); 4] = [
     (
-        "trailing whitespace/space+/blanks, trailing white space, whitespace/spaces at/from end+ of each/every? line+",
+        "trailing whitespace+/space+/blanks, trailing white space, whitespace/spaces at/from end+ of each/every? line+",
         "s/[[:blank:]]+$//",
     ),
     ("leading whitespace/space+/blanks, indentation", "s/^[[:blank:]]+//"),

@@ -115,7 +115,7 @@ fn order(w: &mut Words) -> Option<(Key, Direction)> {
     let key = w.pick(&[
         ("by file? size/bytes, going by size/bytes, by how big they are, based on size, in order of size, size order", Key::Size),
         ("by date/time/age/mtime/recency modified?, chronologically, in date/time order, by modification/modified/mod date/time?, by last modified/changed date/time?, by when they were last? modified/changed", Key::Time),
-        ("by name, alphabetically, alphabetical order?", Key::Name),
+        ("by name, based on name, alphabetically, alphabetical order?", Key::Name),
     ]);
     let key = key.or(by_age.map(|_| Key::Time)).or(by_size.then_some(Key::Size))?;
     w.take(SORT);
@@ -170,7 +170,11 @@ fn rank(w: &mut Words) -> Option<Line> {
                 .map(|()| ((Key::Time, Direction::Down), Some(count)))
         });
         // In `last changed over a week ago` nothing is ranked.
-        let is_dated = |c: &Cursor| c.follows(MODIFIED) && period::period(&mut { *c }).is_some();
+        let is_dated = |c: &Cursor| {
+            c.follows(MODIFIED)
+                && (c.words.said("was/were last") && c.words.said("since/after/before/than")
+                    || period::period(&mut { *c }).is_some())
+        };
         by_recency.or_else(|| superlative(c, &RANKS)).filter(|_| !is_dated(c))
     });
     let last_edit = w.take("modified/changed/edited/touched/edit/modify/change last, last file i? modified/changed/edited/touched");
@@ -235,6 +239,7 @@ fn find(w: &mut Words) -> Option<Line> {
     let line = if w.take(SORT) { line.pipe(cmd("sort")) } else { line };
     Some(
         w.after("first", |c| number(c).or(c.is_at("file/one/match").then_some(1)))
+            .or(w.take("first few").then_some(SEVERAL))
             .map(head)
             .into_iter()
             .fold(line, Line::pipe),
@@ -243,6 +248,9 @@ fn find(w: &mut Words) -> Option<Line> {
 
 fn read_files(w: &mut Words) -> Option<Line> {
     let limit = if w.has(LINE) { Some(reduction::limit(w)?) } else { None };
+    if w.said("whose content+, of output") {
+        return None;
+    }
     let is_many = w.said("files/all/each/every/scripts/logs");
     let is_asked = limit.is_some() || w.said("cat/content+/combine/merge/concatenate/concat");
     let selection = files_only(

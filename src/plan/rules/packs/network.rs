@@ -62,7 +62,12 @@ pub const RULES: &[Rule] = &[
             "my/local/machines/private/lan local/private? ip+, network interface+, ip address+? of this",
         ])
         .absorbs(&[MACHINE, "address+/ip/active"])
-        .runs_either(&["ip -brief address"], &["ifconfig"]),
+        .builds(|w| {
+            answer(cmd(w.ground().gnu_or_bsd(
+                if w.said("mac address+") { "ip -brief link" } else { "ip -brief address" },
+                "ifconfig",
+            )))
+        }),
 ];
 
 fn host(w: &mut Words) -> Option<String> {

@@ -63,7 +63,7 @@ fn forced(w: &mut Words) -> Option<&'static str> {
 }
 
 fn name(w: &mut Words) -> Option<String> {
-    const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen/shell/script/last";
+    const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen/shell/script/last/job+/certain/given/specific";
     w.find(|c| {
         let is_state = c.is_at(STATES);
         let token = c.unknown().filter(|token| !token.text.starts_with('-') && token.text.len() > 1)?;

@@ -2,13 +2,18 @@
 
 use super::prelude::*;
 use super::text::PICK_OUT;
+use crate::plan::rules::english::is_form;
 use crate::plan::rules::slots::lines::{self, APPEAR, Test};
-use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern, escape};
+use crate::plan::rules::slots::pattern::{self, Anchor, Cue, Matching, Pattern, escape};
 use crate::plan::rules::slots::reduction::Reduction;
 use crate::plan::rules::slots::{names, part};
 
 const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/use~/usage+/call+/reference+/mention+/statement+, \
     line number+, file name+, filename+, numbered";
+
+/// These match names, edit files, or speak of one file without naming it.
+const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, and remove/delete/strip, \
+    lines in file that/which";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("definition", "finds where that name is defined")
@@ -54,7 +59,12 @@ pub fn grep_files(
 
 fn definition(w: &mut Words) -> Option<Line> {
     let is_name = |text: &&String| text.chars().all(|c| c.is_alphanumeric() || "_()".contains(c));
-    let name = w.find(|c| c.unknown().filter(|_| !c.is_at(FILE)).map(|token| &token.text).filter(is_name))?;
+    let name = w.find(|c| {
+        c.unknown()
+            .filter(|token| !c.is_at(FILE) && !is_form("functions/variables/classes/methods", &token.key))
+            .map(|token| &token.text)
+            .filter(is_name)
+    })?;
     let name = escape(name.trim_end_matches("()"), "()");
     let keywords = "def|class|function|func|fn|struct|enum|type|interface|const|let|var";
     let pattern = Pattern::regex(&format!(r"({keywords}) +{name}\b|^{name} *="));
@@ -71,10 +81,13 @@ fn object(w: &mut Words) -> Option<Vec<Test>> {
 }
 
 fn search(w: &mut Words) -> Option<Line> {
+    if w.said(NOT_A_SEARCH) {
+        return None;
+    }
     let matching = Matching::read(w);
     let is_per_file =
         w.take("per/each/by file, in/for each/every file, each of files, in/for each/every, each/per");
-    let lists_files = w.take("just/only file name+, just/only filename+/names/files/paths, file name+ only, filename+/names only, which/what file+");
+    let lists_files = w.take("just/only file name+, just/only filename+/names/files/paths, file name+ only, filename+/names only, which/what file+, matched/matching files");
     let context = if w.has("after/before/context/around/surrounding") && w.said("line+/context") {
         lines::context(w)
     } else {
@@ -85,7 +98,8 @@ fn search(w: &mut Words) -> Option<Line> {
     let mut tests = w
         .attempt(|w| {
             let tests = lines::introduced(w);
-            Some(tests).filter(|tests| w.said(LINE) || tests.iter().all(|test| !test.negated))
+            let is_plain = |test: &Test| !test.negated && test.pattern.anchor == Anchor::Anywhere;
+            Some(tests).filter(|tests| w.said(LINE) || tests.iter().all(is_plain))
         })
         .unwrap_or_default();
     if tests.is_empty() {
@@ -110,10 +124,12 @@ fn search(w: &mut Words) -> Option<Line> {
         || w.said("todo+/fixme+/error+/warning+")
         || w.said(SOURCE);
     let has_scope = !selection.places.is_empty() || !selection.conditions.is_empty() || reduction.count;
+    let is_marker =
+        |test: &Test| test.pattern.as_text().is_none_or(|text| pattern::is_marker(text) || !w.said(SHOW));
     // In `find files "a" or "b"` the loose words are names.
     let is_about_text =
         [LINE, APPEAR, SOURCE, "grep/todo+/fixme+/error+/warning+"].iter().any(|concept| w.said(concept));
-    let is_doubtful = !(is_asked || has_scope)
+    let is_doubtful = !(is_asked || (has_scope && loose.iter().all(is_marker)))
         || (!is_about_text && (!tests.is_empty() || w.said("find/for/list/display/show all? file+")));
     if !loose.is_empty() && is_doubtful {
         return None;

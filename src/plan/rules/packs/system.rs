@@ -12,7 +12,7 @@ pub const RULES: &[Rule] = &[
         .needs(&["where am i, what/which folder/directory/dir am/is/are i/this/we, current/working/present working? directory/folder/dir/path/location, path of/to this folder/directory, pwd"])
         .absorbs(&["full/absolute/path/name"])
         .builds(|w| (!w.said("in/of current/working/present") || w.said("path")).then(|| cmd("pwd").into()).filter(|_| !w.opens_with("list"))),
-    Rule::shows("kernel", "prints the kernel's release").needs(&["kernel"]).absorbs(&[VERSION, RUNNING, MACHINE, "linux/number"]).runs(&["uname -r"]),
+    Rule::shows("kernel", "prints the kernel's release").needs(&["kernel"]).absorbs(&[VERSION, RUNNING, MACHINE, "linux/number"]).builds(|w| answer(cmd(if w.said("name") { "uname -srv" } else { "uname -r" }))),
     Rule::shows("architecture", "prints the processor's architecture")
         .needs(&["architecture/arch, 32/64 bit, 32 or 64 bit, arm or x86/intel, x86/intel or arm"])
         .absorbs(&[CPU, MACHINE, RUNNING, "hardware/or"])

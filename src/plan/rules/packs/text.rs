@@ -220,7 +220,7 @@ fn lines(w: &mut Words) -> Option<Line> {
             && !w.said(SEARCH)
             && !w.has(PICK_OUT)
             && !w.has(APPEAR)
-            && !w.said("check/which/anything/something/about")))
+            && !w.said("check/which/anything/something/about/called/named, output of")))
     .then(|| stream.finish())
 }
 

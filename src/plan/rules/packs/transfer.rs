@@ -164,7 +164,7 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
 fn transfer_matching(w: &mut Words, program: &dyn Fn(bool) -> Command, to: &Named) -> Option<Line> {
     let mut selection = Selection::described(w).filter(|_| to.kind != Some(Kind::File))?;
     let takes_all = selection.conditions.iter().all(|each| each.negated) && !selection.is_deep;
-    if selection.conditions.is_empty() && selection.places.is_empty()
+    if selection.conditions.is_empty() && selection.places.is_empty() && !w.said(HERE)
         || (to.kind.is_none() && to.base().contains('.'))
     {
         return None;

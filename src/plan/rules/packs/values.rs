@@ -67,7 +67,7 @@ pub const RULES: &[Rule] = &[
     Rule::shows("echo", "prints the text").verb("print/say/display/write, make screen/terminal/computer say/print", Window::Opening).builds(|w| {
         let text = w.find(|c| {
             let is_introduced = c.follows("say") || c.maybe("text/words/message/phrase/string");
-            let is_text = c.peek().is_some_and(|token| token.literal || (is_introduced && token.is_plain() && !c.is_at(FILLER)));
+            let is_text = c.peek().is_some_and(|token| token.literal || (is_introduced && { *c }.unknown().is_some_and(Token::is_plain)));
             is_text.then(|| c.text_until("on/in/to/from/of"))?
         })?;
         (w.ground().resolve(&text).is_none() && !Token::word(&text).looks_like_path()).then(|| print_line(&text).into())

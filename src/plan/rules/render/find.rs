@@ -101,6 +101,7 @@ impl Selection {
                 vec![[words("("), each.collect::<Vec<_>>().join(&Word::from("-o")), words(")")].concat()]
             }
             Filter::Empty => vec![words("-empty")],
+            Filter::Orphaned(test) => vec![words(test)],
             Filter::Hidden => vec![pair("-name", ".*")],
             Filter::HasExtension => vec![pair("-name", "*.*")],
             Filter::Mode(octal) => vec![pair("-perm", octal)],

@@ -7,7 +7,7 @@ use super::pattern::{self, Cue, Pattern};
 use super::period::{self, Period};
 use super::quantity::{self, Comparison, compared};
 use crate::plan::rules::english::lexicon::*;
-use crate::plan::rules::english::{Concept, Cursor};
+use crate::plan::rules::english::{Concept, Cursor, Token};
 
 /// What `large` means when no size is given.
 const LARGE_BYTES: u64 = 10 << 20;
@@ -37,6 +37,8 @@ pub enum Filter {
     Access(Access),
     Owner(String),
     Mine,
+    /// Its owner (`-nouser`) or group (`-nogroup`) no longer exists.
+    Orphaned(&'static str),
     Group(String),
     /// All of the patterns occur in it.
     Holds(Vec<Pattern>),
@@ -81,8 +83,15 @@ pub fn either(c: &mut Cursor) -> Option<Filter> {
     if all.len() == 1 { all.pop() } else { Some(Filter::Either(all)) }
 }
 
-/// `not modified in a year`, `untouched since 2020`: time reads differently under a negation.
-pub fn stale(c: &mut Cursor) -> Option<Filter> {
+/// What reads differently under a negation: `not modified in a year`, `that do not belong to any user`.
+pub fn denied(c: &mut Cursor) -> Option<Filter> {
+    let orphans = [
+        ("not/dont belong to any user, belong~ to no user, not owned by any user, no owner", "-nouser"),
+        ("not/dont belong to any group, belong~ to no group", "-nogroup"),
+    ];
+    if let Some(test) = c.pick(&orphans) {
+        return Some(Filter::Orphaned(test));
+    }
     let stamp = if c.maybe("untouched/unmodified/unchanged/stale") {
         Stamp::Modified
     } else {
@@ -133,7 +142,7 @@ fn size(c: &mut Cursor) -> Option<Filter> {
         let exact = quantity::bytes(c).filter(|_| is_sized || c.sees("in size"))?;
         Some(vec![(Comparison::Exactly, exact)])
     })?;
-    c.maybe("in size, big/large");
+    c.maybe("in size, big/large/size");
     Some(Filter::Size(bounds))
 }
 
@@ -144,7 +153,9 @@ pub fn large(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn permission(c: &mut Cursor) -> Option<Filter> {
+    c.skip("have/has/with");
     let exact = c.attempt(|c| {
+        c.maybe("exact");
         let before = c.maybe(PERMISSION) || c.maybe("chmod/chmodded");
         let octal = mode::octal(c.skip("set to, of/is/are/exactly"))?;
         (c.maybe(PERMISSION) || before).then_some(octal)
@@ -153,6 +164,14 @@ fn permission(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn ownership(c: &mut Cursor) -> Option<Filter> {
+    let numbered = |token: &Token| match token.key.split_once('=')? {
+        ("uid", id) => Some(Filter::Owner(id.into())),
+        ("gid", id) => Some(Filter::Group(id.into())),
+        _ => None,
+    };
+    if let Some(found) = c.attempt(|c| c.skip("with").read(numbered)) {
+        return Some(found);
+    }
     if c.maybe("owned by me, belong~ to me, i own, owned by current user") {
         return Some(Filter::Mine);
     }
@@ -174,7 +193,7 @@ fn ownership(c: &mut Cursor) -> Option<Filter> {
 
 fn path_part(c: &mut Cursor) -> Option<Filter> {
     let is_about_path = c.maybe("path+/pathname+ contain~/include~/has");
-    let text = c.skip("with/containing/having").token()?.text.clone();
+    let text = c.skip("with/containing/having").unknown()?.text.clone();
     (is_about_path || c.maybe("in path+/pathname+ name+?")).then_some(Filter::PathHas(text))
 }
 
@@ -210,7 +229,13 @@ fn content(c: &mut Cursor) -> Option<Filter> {
     let cue = c.pick(&cues).or(c.follows("missing/lack~/without/no").then_some(Cue::Weak))?;
     // `with a .txt extension` and `matching *.txt` are about names.
     let is_about_name = c.follows("match~") && c.sees("regex/regexp/pattern/glob/shell, regular expression");
-    if is_about_name || c.is_at(EMPTY) || names::file_type(&mut { *c }).is_some_and(|_| cue == Cue::Weak) {
+    let is_tool = c.words.writes && c.follows("using");
+    if is_about_name
+        || is_tool
+        || c.is_at(EMPTY)
+        || c.sees("name")
+        || names::file_type(&mut { *c }).is_some_and(|_| cue == Cue::Weak)
+    {
         return None;
     }
     let inside =

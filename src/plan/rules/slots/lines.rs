@@ -2,6 +2,7 @@
 
 use super::pattern::{self, Anchor, Cue, Matching, OCCURRENCE, Pattern};
 use super::quantity::{self, Comparison, compared, number, ordinal};
+use super::{names, path};
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Words};
 
@@ -38,6 +39,12 @@ pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
     let is_asked = w.opens_with(FIND) || w.opens_with(COUNT) || w.said(APPEAR);
     let before = *w;
     let found = w.find_all(|c| {
+        // After `in` or `to` stands a place, even one that does not exist.
+        if c.follows("in/inside/into/to/under/file")
+            || c.peek().is_some_and(|token| token.text.starts_with('$'))
+        {
+            return None;
+        }
         pattern::terms(c, Cue::Absent, false).or_else(|| {
             let is_phrase = || pattern::term(&mut { *c }, Cue::Weak).is_some_and(|found| found.is_phrase());
             ({ *c }.unknown().is_some() || is_phrase()).then_some(())?;
@@ -123,8 +130,8 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
         },
         &|c| {
             let is_order = c.maybe("grep/search/rg/zgrep") && !c.is_at("for");
-            let is_place = super::path::path(&mut { *c }).is_some()
-                || super::names::file_type(&mut { *c }).is_some()
+            let is_place = path::path(&mut { *c }).is_some()
+                || names::file_type(&mut { *c }).is_some()
                 || c.words.said("for");
             ((is_order && !is_place) || (is_search && c.maybe("for")))
                 .then(|| pattern::terms(c, Cue::Strong, false))?
@@ -138,12 +145,13 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
                 };
             c.eat("with/has/have/having/about/from/for")?;
             let is_plain =
-                super::path::path(&mut { *c }).is_none() && !c.sees("context/number+/line+/count+/its/their");
+                path::path(&mut { *c }).is_none() && !c.sees("context/number+/line+/count+/its/their");
             let found = pattern::terms(c, if is_plain { cue } else { Cue::Absent }, and_means_both);
             found.filter(|_| is_plain).map(|found| c.closing("in it/them", found))
         },
     ];
-    readers.into_iter().find_map(|read| c.attempt(read))
+    let is_text = |c: &Cursor| !c.sees(names::IN_NAME) && !c.sees("in path+/pathname+");
+    readers.into_iter().find_map(|read| c.attempt(|c| read(c).filter(|_| is_text(c))))
 }
 
 /// The word after `the whole word`, which may be any.

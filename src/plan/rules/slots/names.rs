@@ -169,6 +169,8 @@ fn piece(c: &mut Cursor) -> Option<String> {
         ("apostrophe+, single quote+", "'"),
         ("dot/period", "."),
         ("tilde", "~"),
+        ("colon+", ":"),
+        ("comma+", ","),
         ("non ascii character+/char+/letter+?, accent+, accented character+/letter+", "[! -~]"),
     ];
     if let Some(class) = c.pick(&classes) {
@@ -176,11 +178,12 @@ fn piece(c: &mut Cursor) -> Option<String> {
     }
     c.attempt(|c| {
         let is_introduced = c.maybe("word/string/text/letter/name/prefix/suffix/pattern/extension");
+        c.attempt(|c| c.eat("a/an").and_then(|()| c.peek()).filter(|next| next.literal));
         let is_prose = c.is_at(FILLER)
             || c.is_at(NAME)
             || c.is_at(FILE)
             || c.is_at(NOT)
-            || c.is_at("special/weird/long/same");
+            || c.is_at("special/weird/long/same/anywhere/somewhere/certain");
         let token = c.token().filter(|token| !is_prose || (is_introduced && token.text.len() == 1))?;
         Some(token.text.clone()).filter(|text| !text.is_empty() && !text.contains(['/', '$']))
     })
@@ -189,7 +192,9 @@ fn piece(c: &mut Cursor) -> Option<String> {
 fn pieces(c: &mut Cursor, before: &str, after: &str) -> Option<Globs> {
     let mut is_first = true;
     let found = c.list(|c| {
-        let is_joined = c.follows("or") || c.peek().is_some_and(|token| !token.is_plain());
+        // A name may hold both of two pieces, which one glob cannot say.
+        let means_both = c.follows("and") && !before.is_empty() && !after.is_empty();
+        let is_joined = c.follows("or") || (!means_both && c.peek().is_some_and(|token| !token.is_plain()));
         (std::mem::take(&mut is_first) || is_joined).then(|| piece(c))?
     })?;
     let glob =
@@ -198,7 +203,7 @@ fn pieces(c: &mut Cursor, before: &str, after: &str) -> Option<Globs> {
 }
 
 const ANY_EXTENSION: Concept = "any/whatever extension, regardless of extension, no matter extension";
-const IN_NAME: Concept =
+pub const IN_NAME: Concept =
     "in/within file? name+/filename+, somewhere/anywhere in name+/filename+, as part of name+";
 
 /// `named X`, `starting with X`, `with X in the name`, or a glob.

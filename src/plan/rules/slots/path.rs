@@ -15,7 +15,7 @@ const FOLDER_NOUN: Concept =
 const FAMILIAR: Concept = "readme/makefile/gitignore/license/licence/changelog/dockerfile";
 const HOME_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
 const PLACES: [(Concept, &str); 4] = [
-    ("home folder/directory/dir tree?, $home, my home", "~"),
+    ("home folder/directory/dir tree?, $home, my home, users home folder/directory/dir?", "~"),
     (
         "parent folder/directory/dir, one/a level/folder/directory up, up one/a level/folder/directory, folder/directory above",
         "..",

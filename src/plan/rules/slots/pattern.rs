@@ -166,7 +166,7 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     }
     let is_unknown = { *c }.unknown().is_some();
     let is_held = || token.text.len() > 2 && sample.to_lowercase().contains(&token.key);
-    let is_structure = c.is_at(FILLER) || c.is_at(FILE) || c.is_at(LINE) || c.is_at(NOT);
+    let is_structure = c.is_at(FILLER) || c.is_at(FILE) || c.is_at(LINE) || c.is_at(NOT) || c.is_at(EXCEPT);
     let is_shape = SHAPES.iter().any(|(concept, _)| c.is_at(concept));
     let is_path = || !token.literal && (token.is_glob() || path::is_extension(token, ground));
     let is_named = || path::existing(&mut { *c }).is_some();
@@ -181,7 +181,9 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
         }
         Cue::Absent => stands_out && !is_path() && !is_named() && (!is_file_like(token) || is_call(c)),
     };
+    // In `"tif" images` the word is a kind of file.
     fits.then(|| phrase(c))?
+        .filter(|_| c.is_paused() || !c.is_at("files/images/photos/videos/folders/directories"))
 }
 
 /// Words that carry on the request where a term was expected.

@@ -141,12 +141,12 @@ pub const COMPARISONS: [(Concept, Comparison); 5] = [
         Comparison::Over,
     ),
     ("</under/below, less/smaller/fewer/lower/shorter/lighter/lesser than/then", Comparison::Under),
-    ("=/==/exactly/equals/precisely, equal to?", Comparison::Exactly),
+    ("=/==/exactly/equals/precisely, equal to? exactly?", Comparison::Exactly),
 ];
 
 pub const OR_BEYOND: [(Concept, Comparison); 2] = [
     ("+/plus, or/and more/bigger/larger/greater/above/over/up/higher/older/longer", Comparison::AtLeast),
-    ("or/and less/smaller/under/below/fewer/lower/younger/shorter", Comparison::AtMost),
+    ("or/and less/smaller/under/below/fewer/lower/younger/shorter, at most", Comparison::AtMost),
 ];
 
 /// `over X` or `X or more`.

@@ -41,7 +41,7 @@ const FREQUENT: [(Concept, Direction); 2] = [
         Direction::Up,
     ),
 ];
-const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, with/and their? count+, \
+const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, with their? count+, and their/its count+, and counts, and count each, \
     by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, break down, and/with how many times, how many of each, with/and number of occurrences, \
     by number/count of requests/hits/occurrences/rows/lines/times/entries";
 const AGGREGATES: [(Concept, Aggregate); 3] =

@@ -1,7 +1,7 @@
 //! Which files a request is about: a kind, places, a depth and conditions, in any order.
 
 use super::filter::{self, Condition, Filter, Stamp};
-use super::names::Globs;
+use super::names::{self, Globs};
 use super::path::{self, Named};
 use super::pattern::{self, Cue, Matching};
 use super::quantity;
@@ -38,8 +38,7 @@ const RESIDING: Concept = "reside~/located/stored/present/found/living/kept in/u
 const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, entire/whole file system/hierarchy, \
     on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem";
 /// Words between a negation and what it negates.
-const LINKING: Concept =
-    "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/stuff, the ones";
+const LINKING: Concept = "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/stuff/present/located/only, the ones";
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -73,6 +72,7 @@ impl Selection {
         found.read_bare_names(w)?;
         if found.has(|filter| matches!(filter, Filter::Age(Stamp::Modified, _))) {
             w.take(MODIFIED);
+            w.take("whose content+");
         }
         if !found.has(|filter| matches!(filter, Filter::Size(_))) {
             let large = if w.writes { None } else { w.find(filter::large) };
@@ -81,7 +81,7 @@ impl Selection {
             w.find(filter::large);
             w.take("small/tiny/little");
         }
-        (is_clear && found.apply(matching)).then_some(found)
+        (is_clear && found.is_coherent(w) && found.apply(matching)).then_some(found)
     }
 
     /// A selection that says which files it means, and not only where.
@@ -93,9 +93,22 @@ impl Selection {
         self.conditions.iter().any(|condition| !condition.negated && test(&condition.filter))
     }
 
+    fn is_coherent(&self, w: &Words) -> bool {
+        // `in /a but not in /b` compares two folders.
+        let is_elsewhere = |path: &Named| {
+            path.path.starts_with('/')
+                && !self.roots().iter().any(|root| path.path.starts_with(root.trimmed()))
+        };
+        self.conditions.iter().all(|condition| match &condition.filter {
+            Filter::Under(path) => !is_elsewhere(path),
+            Filter::Holds(_) => !w.has(names::IN_NAME),
+            _ => true,
+        })
+    }
+
     /// Reads one phrase. `Some(false)` means that it cannot be fitted to those before it.
     fn step(&mut self, c: &mut Cursor) -> Option<bool> {
-        if let Some(filter) = c.attempt(filter::stale) {
+        if let Some(filter) = c.attempt(filter::denied) {
             return Some(self.add(filter, false));
         }
         if let Some(fits) = c.attempt(|c| self.exception(c)) {
@@ -103,6 +116,7 @@ impl Selection {
         }
         if let Some(places) = c.attempt(places) {
             self.places.extend(places);
+            self.places.dedup();
             return Some(true);
         }
         if let Some((folder, glob)) = c.read(|token| {
@@ -151,7 +165,7 @@ impl Selection {
                 .or_else(|| c.attempt(|c| self.excluded_text(c)))
                 .or_else(|| excluded_path(c))
         })?;
-        c.maybe("ones/file+");
+        c.maybe(if is_except { "ones/file+" } else { "ones" });
         if is_left_out {
             c.maybe("out of? it/this/results/list?");
         }
@@ -213,6 +227,8 @@ impl Selection {
                 return None;
             }
             let is_definite = c.follows("the");
+            let is_announced =
+                c.follows("file/directory/folder") && c.words.said("for/find/locate file/directory/folder");
             let token =
                 c.unknown().filter(|token| !token.text.contains(['/', '$']) && !token.text.is_empty())?;
             let is_sought =
@@ -231,6 +247,9 @@ impl Selection {
             let is_familiar = matches!(token.key.as_str(), "makefile" | "dockerfile");
             let is_name = (is_dotted && ground.kind(&token.text) != Some(Kind::Folder))
                 || is_before_noun
+                || (is_announced
+                    && !c.words.writes
+                    && (token.literal || c.is_paused() || c.is_at(IN) || c.peek().is_none()))
                 || is_familiar
                 || is_known();
             match token.key.as_str() {
@@ -239,8 +258,10 @@ impl Selection {
             }
         });
         if !names.is_empty() {
-            let globs = Globs { any: names, ignore_case: false };
             let is_listed = self.has(|filter| matches!(filter, Filter::Type(_))) && w.said("and/or");
+            let glob =
+                |name: String| if is_listed && name.starts_with('.') { format!("*{name}") } else { name };
+            let globs = Globs { any: names.into_iter().map(glob).collect(), ignore_case: false };
             let is_second = self.has(|filter| matches!(filter, Filter::Name(_)));
             (!is_second).then(|| {
                 self.add(if is_listed { Filter::Type(globs) } else { Filter::Name(globs) }, false)
