@@ -11,7 +11,7 @@ use crate::syntax::split_assignment;
 /// Words that hold a sentence together and are seldom operands.
 const FUNCTION_WORDS: &str = "the/an/my/our/of/in/to/for/from/with/without/that/which/is/are/was/were/and/or/but/into/\
     on/this/these/those/than/me/it/its/them/by/what/whats/there/how/as/at/does/did/have/has/am/please/pls/every/\
-    each/not/dont/except/under/inside/between/here/where/when/who/been/so/any/everything";
+    each/not/dont/except/under/inside/between/here/where/when/who/been/so/any/everything/only/just";
 /// Programs whose names begin ordinary sentences, and whose operands may be any word.
 const ENGLISH_NAMES: &str = "which/make/last/who/top/time/watch/test/set/type/free/kill/look/install/open/go/history/\
     read/users/host/date/clear/locate/rename/truncate/zip/split/ping/hostname/uptime/env/shred/sleep/mount/more";

@@ -40,7 +40,7 @@ const BINDS: &[Concept] = &[
 ];
 const NARROWS: &[Concept] = &[
     "only/except/but/keep/keeping/unless/without/instead/too/also/both/each/per/sizes/format/rest/else/other+/ones, \
-    ending/extension+/capital+/case/spelling/spelled/name+/uppercase/lowercase/json/csv/utc",
+    mean/meant/ending/extension+/capital+/case/spelling/spelled/name+/uppercase/lowercase/json/csv/utc",
     EXCEPT,
     SORT,
     UNIQUE,
@@ -90,6 +90,7 @@ pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answe
         let is_repeated = |token: &Token| request.iter().any(|said| said.text == token.text);
         match subject(&tokens[end..], ground)? {
             Subject::Described(words) if !words.iter().all(is_repeated) => None,
+            Subject::Named(_) if !request.iter().any(Token::looks_like_path) => None,
             _ => about(subject(&tokens[..start], ground)?, request, ground),
         }
     })?;

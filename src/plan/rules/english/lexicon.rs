@@ -25,7 +25,7 @@ lexicon! {
         gotta/wanna, id love/prefer to, i would love to, im/i wondering/wonder, i was wondering, im curious, \
         just out of interest/curiosity, out of interest/curiosity, itd be handy/nice/great/good/helpful to have?, \
         it would be handy/nice/great/good/helpful to have?, do you mind, are you able to, i cant remember/recall, \
-        i forget/forgot, i dont know/remember, i just need/want to, good morning/afternoon, hello there?, \
+        i forget/forgot, i dont know/remember, i just need/want to, good morning/afternoon, hello there, \
         excuse me, be so kind as to";
     POLITE = "can/could/would/will you/u please/just/also?";
     FILLER = "the/a/an/all/any/every/my/our/this/that/these/those/there/theres/thats/some/its/their/it/them/they, \
@@ -36,7 +36,7 @@ lexicon! {
         nothing else, if you can, thats all/it, entire/whole, your/contained, according to, if you could/would, \
         if thats ok, for us, \
         very/both/already/basically/actual/quick/maybe/perhaps/probably/under/later/gonna/theyve/youve, \
-        her/his/him/hers, while, along/together with";
+        her/his/him/hers, while, along/together with, having";
     /// Words that add nothing to a question, though they might to an order.
     ASKING = "if/whether/can/could/would/will/exactly/precisely/even/ever/yet/up/out/exist+/available/present/listed/shown/\
         stored/found/happen/happens/anyway/handy, so far, look+ like, open up, straight/directly";
@@ -87,7 +87,7 @@ lexicon! {
     DELETE = "delete/deletes/remove/removes/rm/del/erase/nuke/trash/purge/wipe/drop/zap/destroy/unlink/ditch/rmdir/prune, \
         get rid of, throw away/out, clean/clear/wipe up/out/away, blow away, clean/clear, \
         eliminate/scrub/expunge, throw out, do away with";
-    COPY = "copy/copies/cp/duplicate/clone/replicate, make/create/save/put/keep copy/duplicate of, copy over";
+    COPY = "copy/copies/cp/duplicate/clone/replicate, make/create/save/put/keep/do/take one? copy/duplicate of, copy over";
     MOVE = "move/moves/mv/bring/relocate/put/transfer/shift/stick/shove, move over";
     RENAME = "rename/renames, change name of, change filename of";
     REPLACE = "replace/replaces/substitute/swap/change/switch/rename/update/turn/convert/bump, swap out, \
@@ -171,14 +171,15 @@ lexicon! {
         any/ignoring/ignore/whatever capitalization/capitalisation/casing, dont care about case, case ignored, \
         however its capitalized/capitalised, case insensitive search/match/matching, \
         in case insensitive way/manner/mode, without regard to/for case, disregarding case, caps or not, \
-        capitals or not, in either case, no matter capitalization/capitalisation/casing";
+        capitals or not, in either case, no matter capitalization/capitalisation/casing, no case sensitive, \
+        no matter upper/uppercase or? lower/lowercase";
     HUMAN = "human readable/friendly format/form/units/sizes?, readable/human/friendly/nice format/form/units/sizes, \
         humanly/readable/nicely, human";
     DETAILS = "detail+/detailed/info/information/metadata/stats, long format/listing/form/list, in detail, full details/info, \
         long list/listing format, long listing of";
     IN_PLACE = "in place, inplace, in file itself, overwrite/overwriting it/file/original, edit/editing/modify/update file, \
         save/saving/write/writing it/result/changes/file? back, save it/file/result/changes, to/into/in same file, \
-        and save, for real";
+        and save, for real, save/write in/to/into same file";
     UNCHANGED = "without changing/modifying/editing/touching/saving/altering it/file/anything/original?, \
         dont change/modify/edit/touch/save/alter it/file/anything/original, leave file/it/original alone/untouched/unchanged, \
         no need to save/change/modify/edit it/file/anything?, dont save it/anything?";

@@ -53,8 +53,16 @@ const PARAPHRASES: &[(&str, Concept)] = &[
         "number+ next/beside to? each/every line, number+ in front of each/every line, \
         number+ on/for each/every line, numbers on/down side/left, each/every line numbered",
     ),
-    ("more-than", "like/say more/bigger/larger than, like/say over/above"),
-    ("less-than", "like/say less/smaller than, like/say under/below"),
+    ("largest", "most big/large/heavy"),
+    ("smallest", "most small/little"),
+    ("newest", "most new"),
+    ("oldest", "most old"),
+    ("older-than", "more old than/then"),
+    ("newer-than", "more new than/then"),
+    ("how-big", "how much big/heavy/large"),
+    ("keep-original", "original must/should stay/remain"),
+    ("more-than", "more big/large/heavy than/then, like/say more/bigger/larger than, like/say over/above"),
+    ("less-than", "more small/little than/then, like/say less/smaller than, like/say under/below"),
     (
         "human-readable",
         "i/we can understand, i/we can read easily, easy to read/understand, like kb/mb and/or mb/gb, \

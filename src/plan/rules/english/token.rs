@@ -69,6 +69,7 @@ impl Token {
 const THIRD_PERSON: &str = "compresses decompresses extracts unpacks unzips calculates computes checks compares converts \
     appends adds counts sets splits kills generates reads searches fetches saves writes updates strips truncates  pings";
 const TIME_UNITS: [&str; 6] = ["minute", "hour", "day", "week", "month", "year"];
+/// Abbreviations, and misspellings that are more than one slip from their word.
 const SHORT_FORMS: &[(&str, &str)] = &[
     ("abs", "absolute"),
     ("attrs", "attributes"),
@@ -88,6 +89,14 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("w/", "with"),
     ("w/o", "without"),
     ("yday", "yesterday"),
+    ("whit", "with"),
+    ("wich", "which"),
+    ("compair", "compare"),
+    ("calcul", "calculate"),
+    ("seperate", "separate"),
+    ("teh", "the"),
+    ("wat", "what"),
+    ("wats", "whats"),
 ];
 /// Verbs that `would you mind` turns into gerunds.
 const AFTER_MIND: &str = "list show tell print find count check search sort compare make create copy move rename delete \
@@ -131,8 +140,11 @@ fn normalise(tokens: &mut [Token]) {
         if let Some(verb) = AFTER_MIND.split_whitespace().find(is_gerund) {
             tokens[at].key = verb.into();
         }
+        let is_countable =
+            |token: &Token| is_form("file+/folder+/line+/word+/commit+/row+/times", &token.key);
         if tokens[at - 1].key == "much"
-            && is_form("files/folders/lines/words/commits/rows/times", &tokens[at].key)
+            && !is_form("space/room/disk/place/do/does/is/are/of/storage", &tokens[at].key)
+            && tokens[at..].iter().take(2).any(is_countable)
         {
             tokens[at - 1].key = "many".into();
         }

@@ -5,6 +5,7 @@ use super::sentence::{is_form, phrases};
 
 /// Shorter words are too often one letter from another real word.
 const MIN_LETTERS_DROPPED: usize = 5;
+const VOWELS: &[u8] = b"aeiou";
 const MIN_LETTERS_REPLACED: usize = 8;
 
 /// The vocabulary word that `typed` is one slip away from, unless it is vocabulary itself.
@@ -59,7 +60,12 @@ fn slip(typed: &[u8], word: &[u8]) -> Option<Slip> {
     match (&typed[same..], &word[same..]) {
         ([a, b, left @ ..], [c, d, right @ ..]) if a == d && b == c && left == right => Some(Slip::Swapped),
         (left, [_, right @ ..]) if left == right && word.len() >= MIN_LETTERS_DROPPED => {
-            (is_long || !left.is_empty()).then_some(Slip::Dropped)
+            // Without its last letter, a plural is a word of its own.
+            (!left.is_empty() || !word.ends_with(b"s") || word.ends_with(b"ss")).then_some(Slip::Dropped)
+        }
+        // No word is left once its only vowel has gone.
+        (left, [_, right @ ..]) if left == right && !typed.iter().any(|letter| VOWELS.contains(letter)) => {
+            Some(Slip::Dropped)
         }
         ([_, left @ ..], right) if left == right && (is_doubled || (word.len() > 5 && !left.is_empty())) => {
             Some(Slip::Added)
@@ -81,6 +87,7 @@ mod tests {
         assert_eq!(fixed("fiels").as_deref(), Some("files"));
         assert_eq!(fixed("directores").as_deref(), Some("directories"));
         assert_eq!(fixed("delte").as_deref(), Some("delete"));
+        assert_eq!(fixed("delet").as_deref(), Some("delete"));
         for word in ["files", "fills", "limes", "deleted"] {
             assert_eq!(fixed(word), None, "{word}");
         }

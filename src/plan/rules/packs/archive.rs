@@ -5,6 +5,7 @@ use super::files::files_only;
 use super::prelude::*;
 use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::names;
+use crate::syntax::{Redirect, Stream as Channel};
 
 const UNPACK: Concept = "extract/unpack/untar/unzip/decompress/uncompress/expand/gunzip/unarchive/ungzip/unxz/bunzip2/restore/pull/get/take/grab/open";
 /// Those of them that mean it only with more said.
@@ -12,7 +13,7 @@ const VAGUE_UNPACK: Concept = "get/take/grab/open";
 const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/make/backup/squash/squeeze/shrink/wrap/roll/throw/turn/collect/gather/combine/put/tarball/build/tar.gz/tgz/tar.xz/tar.bz2, back up, zip/tar/pack/bundle up";
 const ARCHIVE: Concept = "archive/tarball/zip/tar/zipfile/tgz/tar.gz/.tar.gz/.zip/.tgz/.tar/tar.bz2/.tar.bz2/tar.xz/.tar.xz, zip/tar/tar.gz file/archive, tar ball";
 const UNOPENED: Concept = "without extracting/unpacking/unzipping/untarring/opening/decompressing it/anything/them?, \
-    dont/not extract/unpack/unzip/untar it/anything/them?, do not extract/unpack/unzip it/anything?, no extracting, to disk";
+    dont/not extract/unpack/unzip/untar it/anything/them?, do not extract/unpack/unzip it/anything?, no extracting/extract/unzip, to disk";
 /// Suffixes of tar archives, and the letter that makes each.
 const TARS: [(&str, &str); 5] =
     [(".tar.gz", "z"), (".tgz", "z"), (".tar.bz2", "j"), (".tar.xz", "J"), (".tar", "")];
@@ -48,11 +49,16 @@ pub const RULES: &[Rule] = &[
         if w.opens_with(VAGUE_UNPACK) {
             return None;
         }
+        let target = w.after("to/into/as", |c| path::fresh(c).filter(|file| file.kind.is_none() && file.base().contains('.')));
         let Some(files) = w.attempt(path::files) else {
-            let selection = Selection::described(w).filter(|found| found.has(|filter| matches!(filter, Filter::Type(globs) if globs.any == ["*.gz"])))?;
+            let selection = Selection::described(w).filter(|found| found.has(|filter| matches!(filter, Filter::Type(globs) if globs.any == ["*.gz"])) && target.is_none())?;
             return answer(selection.each(w.ground(), cmd("gunzip").args(keep)));
         };
+        
         let (_, program) = COMPRESSORS.iter().find(|(suffix, _)| files.iter().all(|file| file.path.ends_with(suffix)))?;
+        if let Some(target) = target {
+            return answer(cmd(program).arg("-dc").args(&files).redirect(Redirect::Write(Channel::Out, target.word())));
+        }
         answer(if *program == "gzip" { cmd("gunzip") } else { cmd(program).arg("-d") }.args(keep).args(&files))
     }),
     Rule::changes("archive-add", "adds to the archive", "add/append/put").absorbs(&[ARCHIVE, "existing"]).builds(|w| {
@@ -60,9 +66,13 @@ pub const RULES: &[Rule] = &[
         let program = [(".zip", "zip -r"), (".tar", "tar -rf")].into_iter().find(|(suffix, _)| archive.path.ends_with(suffix))?;
         answer(cmd(program.1).arg(&archive).args(&path::paths(w)?))
     }),
+    Rule::changes("archive-remove", "takes it out of the archive", DELETE).absorbs(&[ARCHIVE, "out"]).builds(|w| {
+        let archive = w.after("from/in/inside/of, from inside", |c| path::existing(c).filter(|file| file.ends_with(&[".zip"])))?;
+        answer(cmd("zip -d").arg(&archive).arg(member(w)?))
+    }),
     Rule::changes("compress", "compresses each file", "gzip/compress/gz/bzip2/xz/zstd/shrink/make").absorbs(&[IN_PLACE, EACH, FIND, "using/up/utility/method, replacing/removing original+"]).builds(compress),
     Rule::changes("archive-create", "packs them into an archive", PACK)
-        .absorbs(&[CALLED, ARCHIVE, FIND, "compressed/gzipped/gzip/zipped/up/new/containing/holding/together/single/one/compression/out/recursively/backup/using, \
+        .absorbs(&[CALLED, ARCHIVE, FIND, "compressed/gzipped/gzip/zipped/up/new/containing/holding/together/single/one/compression/out/recursively/backup/using/name, \
             and/with everything/contents in? it?"])
         .builds(create),
 ];

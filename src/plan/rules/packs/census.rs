@@ -30,7 +30,11 @@ pub const RULES: &[Rule] = &[
 
 fn per_extension(w: &mut Words) -> Option<Line> {
     let is_tally = w.said(COUNT) || w.said("by/per/each/breakdown/most");
-    if w.said(NOT) || w.said("with extension") || !(is_tally || w.said("extensions/types/kinds")) {
+    if w.said(NOT)
+        || (w.said("list/sort/sorted/order") && w.said("by extension") && !w.said(COUNT))
+        || w.said("with extension")
+        || !(is_tally || w.said("extensions/types/kinds"))
+    {
         return None;
     }
     w.take("extension+, file type+/extension+");

@@ -179,8 +179,8 @@ fn create_file(w: &mut Words) -> Option<Line> {
 
 fn write_text(w: &mut Words) -> Option<Line> {
     let file = w.after("to/into/in", |c| {
-        c.skip("new/file/called/named");
-        path::fresh(c).filter(|file| file.base().contains('.') && !file.is_folder())
+        let is_file = c.skip("new/file/called/named").follows("file/called/named");
+        path::fresh(c).filter(|file| (is_file || file.base().contains('.')) && !file.is_folder())
     })?;
     let text = w.find(|c| {
         let is_introduced = c.maybe("text/string/line/word+") || c.follows("echo/write");

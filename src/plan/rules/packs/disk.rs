@@ -26,7 +26,7 @@ pub const RULES: &[Rule] = &[
             answer(cmd(if is_table { "mount" } else { w.ground().gnu_or_bsd("df -hT", "df -h") }))
         }),
     Rule::shows("disk-free", "shows the room left on the disk")
-        .absorbs(&[DISK, HUMAN, MACHINE, "space/room/usage/used/percent/percentage/capacity/gb/gigs/gigabytes/total/size/nearly/almost/close/getting/about/enough/roughly/whether/if/hard, how much/big/many, running out/low"])
+        .absorbs(&[DISK, HUMAN, MACHINE, "space/place/room/usage/used/percent/percentage/capacity/gb/gigs/gigabytes/total/size/nearly/almost/close/getting/about/enough/roughly/whether/if/hard, how much/big/many, running out/low"])
         .builds(|w| {
             let is_free = w.take("free/left/available/remaining/remains/full/avail, running out/low");
             let root = w.take("root partition/filesystem/disk/volume/drive, root file system").then(|| Named::new("/", w.ground()));

@@ -163,9 +163,10 @@ fn add_line(w: &mut Words) -> Option<Line> {
             .then(|| append(cmd("cat").arg(&source)).into());
     }
     let text = w.find(|c| {
-        let is_introduced = c.skip("a/the/new").maybe("line/text/word/string/entry/row/note saying/reading/containing/with?, line that says, saying");
+        let is_indefinite = c.is_at("a/an") || c.follows("a/an");
+let is_introduced = c.skip("a/the/new").maybe("line/text/word/string/entry/row/note saying/reading/containing/with?, line that says, saying");
         let first = c.peek()?;
-        let is_prose = !is_introduced && first.is_plain() && !first.is_marked() && (c.is_at("blank/empty/newline/current/date/timestamp/header/line+/todays/comment/numbers/output/result") || { *c }.unknown().is_none());
+        let is_prose = !is_introduced && first.is_plain() && !first.is_marked() && (is_indefinite || c.is_at("blank/empty/newline/current/date/timestamp/header/line+/todays/comment/numbers/output/result") || { *c }.unknown().is_none());
         c.text_until(WHERE).filter(|_| !is_prose)
     })?;
     let at_line = numbered

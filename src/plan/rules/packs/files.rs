@@ -34,7 +34,7 @@ pub const RULES: &[Rule] = &[
             Some(names(&selection, w).pipe(cmd("wc -l")))
         }),
     Rule::shows("link-targets", "lists the links and what they point to")
-        .needs(&["point~ to/at?, target+/destination+"])
+        .needs(&["point~ to/at?, target+/destination+, where they go/lead"])
         .absorbs(&[FIND, "each"])
         .builds(|w| {
             let links = Selection::described(w).filter(|found| found.entry == Some(Entry::Link))?;
@@ -209,11 +209,17 @@ fn find(w: &mut Words) -> Option<Line> {
     let mut selection = Selection::read(w)?;
     // `the contents of the files` is their text.
     let is_text = w.said("contents of") && selection.entry == Some(Entry::File);
+    // In `search sqlite in src` the word is text, though it is an extension too.
+    let is_term = w.opens_with("search/grep")
+        && !w.said(FILE)
+        && selection.has(|filter| matches!(filter, Filter::Type(_)))
+        && !w.said("for");
     let is_product = w.said("as file/zip/archive/tarball, to/should/must be");
     let is_described = selection.entry.is_some() || !selection.conditions.is_empty();
     if !(is_described || (selection.is_deep && w.said(SHOW)))
         || is_text
         || is_product
+        || is_term
         || (w.has(NAME) && w.has("with"))
     {
         return None;
@@ -236,7 +242,12 @@ fn find(w: &mut Words) -> Option<Line> {
         () => names(&selection, w),
     });
     let line = if is_base { line.pipe(cmd("sed s|.*/||")) } else { line };
-    let line = if w.take(SORT) { line.pipe(cmd("sort")) } else { line };
+    w.take("one per line");
+    let line = if w.take(SORT) {
+        line.pipe(cmd("sort").args(w.take("reverse/reversed").then_some("-r")))
+    } else {
+        line
+    };
     Some(
         w.after("first", |c| number(c).or(c.is_at("file/one/match").then_some(1)))
             .or(w.take("first few").then_some(SEVERAL))

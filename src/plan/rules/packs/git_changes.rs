@@ -96,7 +96,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[GIT, UNCOMMITTED, CHANGES, "back/made/hard/state/version/tracked/files, last/latest commit/committed, committed, head, how it was"])
         .builds(|w| {
             let source = w.after("to/from", |c| reference(c).filter(|name| name != "HEAD")).map(|name| format!("--source={name}"));
-            let is_about_changes = w.said(CHANGES) || w.said("commit/committed/head/git") || source.is_some() || w.opens_with("revert");
+            let is_about_changes = w.said(CHANGES) || w.said("commit/committed/head/git") || source.is_some() || w.opens_with("revert/discard");
             match path::some(w.find_all(path::existing)).filter(|_| is_about_changes) {
                 Some(paths) => answer(cmd("git restore").args(source).args(&paths)),
                 None => (is_about_changes && source.is_none() && (w.take(EVERYTHING) || w.said(CHANGES))).then(|| cmd("git reset --hard").into()),
@@ -163,7 +163,7 @@ fn targets(w: &mut Words) -> Option<Vec<Word>> {
 }
 
 fn new_branch(w: &mut Words) -> Option<Line> {
-    let stays = w.take("without switching/checking to? it? out?, dont switch/check to? it? out?, do not switch to? it?, stay on current/this branch, stay where i am, stay on main/master");
+    let stays = w.take("without switching/checking to? it? out?, dont/no switch/check/checkout to? it? out?, do not switch to? it?, stay on current/this branch, stay where i am, stay on main/master");
     let switches = w.take("switch/move/go/jump/hop/change/get over? to/onto/on/into it, check it out, checkout it?, switch/checkout, check out");
     let start = w.after("from/off/at/on, off of, based on/off, starting at/from", reference);
     let name = w.after(CALLED, any_name).or_else(|| w.find(new_name))?;

@@ -8,7 +8,7 @@ use crate::plan::rules::slots::reduction::SEVERAL;
 
 pub const SIGNS: &[Concept] = &[
     GIT,
-    "commit+/committed/history/log/worked/blame/who/whos/author+/contributor+/committer+/often/most/hash/sha/head/version/ago/branch/tag/as/at/on",
+    "commit+/committed/history/log/worked/blame/who/whos/author+/contributor+/committer+/files/tagged/often/most/hash/sha/head/version/ago/branch/tag/as/at/on",
 ];
 const LATEST: Concept = "last/latest/newest/previous/current/head/recent, most recent/recently";
 const ONE_LINE: Concept = "oneline/short/brief/compact/briefly/condensed/format/form, one/single line each/per? commit?, one per line, one liners";
@@ -44,8 +44,18 @@ pub const RULES: &[Rule] = &[
             let names = cmd("git log --name-only --format=").pipe(cmd("sort")).pipe(cmd("uniq -c")).pipe(cmd("sort -rn"));
             Some(names.pipe(head(w.find(|c| number(c.skip("top"))).unwrap_or(SEVERAL))))
         }),
+    Rule::shows("git-files-then", "lists the files as of that commit").needs(&["files"]).absorbs(&[GIT, "as of"]).builds(|w| {
+        answer(cmd("git ls-tree -r --name-only").arg(w.after("in/at/on, as of", reference)?))
+    }),
+    Rule::shows("git-files-by-author", "lists the files that the author's commits changed")
+        .needs(&["files", "touch~/change~/modify~/edit~/commit~, worked on"])
+        .absorbs(&[GIT])
+        .builds(|w| {
+            let name = author(w).filter(|name| name.starts_with(char::is_uppercase) && w.ground().has_git())?;
+            Some(cmd("git log --name-only --format=").arg(format!("--author={name}")).pipe(cmd("sort -u")))
+        }),
     Rule::shows("git-commit", "shows that commit")
-        .needs(&["commit/head/commits, i/we last? commit/committed last?"])
+        .needs(&["commit/head/commits/tagged, i/we last? commit/committed last?"])
         .absorbs(&[GIT, TOUCHING, DETAILS, "full/diff/patch/introduce~/say/very/part/included/contents/ever"])
         .builds(one_commit),
     Rule::shows("git-log", "lists the commits")
@@ -85,6 +95,7 @@ fn one_commit(w: &mut Words) -> Option<Line> {
     let parts = [
         ("hash/sha/id/sha1", if is_short { "%h" } else { "%H" }),
         ("who/author/whos, who wrote", "%an"),
+        ("email address?", "%ae"),
         ("when/date/time", "%ad"),
         ("how long ago, how old", "%ar"),
         ("subject/title", "%s"),

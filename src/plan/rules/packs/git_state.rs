@@ -16,7 +16,7 @@ pub const RULES: &[Rule] = &[
         .needs(&["latest/last/newest/current/nearest, most recent", "tag/release"])
         .absorbs(&[GIT, "name/version, this/current branch"])
         .runs(&["git describe --tags --abbrev=0"]),
-    Rule::shows("git-tags", "lists the tags").needs(&["tags"]).absorbs(&[GIT, "exist/release/version"]).builds(|w| Some(counted(cmd("git tag"), w))),
+    Rule::shows("git-tags", "lists the tags").needs(&["tags, all tag"]).absorbs(&[GIT, "exist/release/version"]).builds(|w| Some(counted(cmd("git tag"), w))),
     Rule::shows("git-merge-base", "prints the last commit that the two share")
         .needs(&["common ancestor, merge base, diverge~"])
         .absorbs(&[GIT, BRANCH, "where/between/commit/point"])

@@ -48,8 +48,7 @@ fn field(w: &mut Words) -> Option<Line> {
     let mut known = Vec::new();
     keys(&document, "", MAX_KEY_DEPTH, &mut known);
     known.sort_by_key(|(_, path, _)| path.matches('.').count());
-    let lists_keys =
-        w.take("key name+, keys/names/fields/properties, top level keys/fields, without versions");
+    let lists_keys = w.take("key name+, keys/names/fields/properties, top level, without versions");
     w.take("not/without/excluding/no/skip dev ones/dependencies/deps?, not/without/excluding/no/skip devdependencies, runtime/production/regular");
     let mut named = w.find_all(|c| {
         let fits = |typed: &str| {

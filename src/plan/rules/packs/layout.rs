@@ -28,7 +28,7 @@ pub const RULES: &[Rule] = &[
     Rule::shows("extremes", "prints the lowest and the highest number")
         .needs(&["min/minimum/smallest/lowest", "max/maximum/largest/biggest/highest"])
         .absorbs(&["number+/value+"])
-        .builds(|w| Some(cmd("sort -n").arg(&w.find(path::file)?).pipe(cmd("sed -n 1p;$p")))),
+        .builds(|w| Some(cmd("sort -n").arg(&w.find(path::file).filter(|_| !w.said("to"))?).pipe(cmd("sed -n 1p;$p")))),
     Rule::shows("characters-shown", "prints the file with its invisible characters marked")
         .needs(&["non printing/printable characters, invisible/control/hidden/special/whitespace characters, line endings"])
         .absorbs(&["visible/reveal/tabs/spaces"])

@@ -5,20 +5,20 @@ use super::prelude::*;
 pub const RULES: &[Rule] = &[Rule::changes(
     "symlink",
     "makes a link",
-    "create/make/add/symlink/link/ln/point/softlink/hardlink/repoint/update/change/switch, set up",
+    "create/make/add/symlink/link/ln/point/softlink/hardlink/repoint/update/change/switch/fix, set up, hard/soft/symbolic link",
 )
 .absorbs(&["new/relative/instead/symbolic/soft"])
 .builds(link)];
 
 fn link(w: &mut Words) -> Option<Line> {
     let is_hard = w.take("hardlink, hard link");
-    let is_repointing = w.opens_with("repoint/update/change/switch/point")
+    let is_repointing = w.opens_with("repoint/update/change/switch/point/fix")
         || w.said("make") && w.said("point") && !w.said(LINK);
     if !(w.said(LINK) || is_hard || is_repointing) {
         return None;
     }
     let pointing = "point~/link~/refer~ back? to/at, to/at/for/of/->";
-    let called = w.after("called/named/as, call/name it", |c| path::destination(c));
+    let called = w.after("called/named/as, call/name it, with name", |c| path::destination(c));
     let stated =
         w.after(pointing, |c| path::existing(c).filter(|_| !c.is_at("called/named") || called.is_some()));
     w.absorb(&[LINK, "point~/ln/from/so"]);

@@ -54,6 +54,36 @@ fn side(c: &mut Cursor) -> Option<String> {
     Some(text)
 }
 
+/// The old text and the new, said together: `a with b`, `a to b`.
+fn pair(c: &mut Cursor) -> Option<(String, String)> {
+    let sample = c.words.sample();
+    let mut old = side(c)?;
+    // `port 8080 to 9000` changes the number; `hello world with hi` changes both words.
+    while let Some(more) =
+        c.attempt(|c| (!c.is_at("with/to/by/for/into/replaced/swapped/changed/->")).then(|| side(c))?)
+    {
+        let both =
+            [" ", ": "].map(|gap| format!("{old}{gap}{more}")).into_iter().find(|both| sample.contains(both));
+        let is_labelled = sample.lines().any(|line| line.contains(&old) && line.contains(&more));
+        // If the label is said again after `to`, it is part of the text.
+        let is_repeated = { c.words }
+            .after("with/to/by/->", |c| c.token().filter(|next| old.starts_with(&next.text)))
+            .is_some();
+        old = if more.parse::<f64>().is_ok() && is_labelled && !is_repeated { more } else { both? };
+    }
+    (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
+    c.eat("with/to/by/for/into/->")?;
+    let mut new = side(c)?;
+    // A phrase may be replaced by a phrase.
+    while let Some(more) =
+        c.attempt(|c| (new.split(' ').count() < old.split(' ').count() && !c.is_at(IN)).then(|| c.token())?)
+    {
+        let gap = if old.starts_with(&format!("{new}:")) { ": " } else { " " };
+        new = format!("{new}{gap}{}", more.text);
+    }
+    Some((old, new))
+}
+
 /// The `s` command that the request describes, and what it looks for.
 fn substitution(w: &mut Words) -> Option<(String, Pattern)> {
     let matching = Matching::read(w);
@@ -61,35 +91,7 @@ fn substitution(w: &mut Words) -> Option<(String, Pattern)> {
     let only_once = w.take("first occurrence/instance/one/match? of?");
     let line = w.after("on/in/at line", number);
     let sample = w.sample();
-    let joined = w.find(|c| {
-        let mut old = side(c)?;
-        // `port 8080 to 9000` changes the number; `hello world with hi` changes both words.
-        while let Some(more) =
-            c.attempt(|c| (!c.is_at("with/to/by/for/into/replaced/swapped/changed/->")).then(|| side(c))?)
-        {
-            let both = [" ", ": "]
-                .map(|gap| format!("{old}{gap}{more}"))
-                .into_iter()
-                .find(|both| sample.contains(both));
-            let is_labelled = sample.lines().any(|line| line.contains(&old) && line.contains(&more));
-            // If the label is said again after `to`, it is part of the text.
-            let is_repeated = { c.words }
-                .after("with/to/by/->", |c| c.token().filter(|next| old.starts_with(&next.text)))
-                .is_some();
-            old = if more.parse::<f64>().is_ok() && is_labelled && !is_repeated { more } else { both? };
-        }
-        (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
-        c.eat("with/to/by/for/into/->")?;
-        let mut new = side(c)?;
-        // A phrase may be replaced by a phrase.
-        while let Some(more) = c.attempt(|c| {
-            (new.split(' ').count() < old.split(' ').count() && !c.is_at(IN)).then(|| c.token())?
-        }) {
-            let gap = if old.starts_with(&format!("{new}:")) { ": " } else { " " };
-            new = format!("{new}{gap}{}", more.text);
-        }
-        Some((old, new))
-    });
+    let joined = w.find(pair);
     let (old, new) = joined.or_else(|| {
         Some((
             w.after("replace/swap/substitute", side)

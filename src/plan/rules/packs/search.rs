@@ -28,7 +28,7 @@ pub const RULES: &[Rule] = &[
             PICK_OUT,
             APPEAR,
             SOURCE,
-            "who/anything/something/defined/contents/include/leave",
+            "who/anything/something/defined/contents/include/leave/written",
         ])
         .builds(search),
 ];
@@ -80,6 +80,39 @@ fn object(w: &mut Words) -> Option<Vec<Test>> {
     Some(vec![Test { pattern: found, negated: false }])
 }
 
+/// The terms that `containing`, `for` and their kin introduce.
+fn stated(w: &mut Words) -> Vec<Test> {
+    // Words such as `except` and `with` belong to the files unless a line is what they follow.
+    let mut tests = w
+        .attempt(|w| {
+            let tests = lines::introduced(w);
+            let is_plain = |test: &Test| !test.negated && test.pattern.anchor == Anchor::Anywhere;
+            Some(tests).filter(|tests| w.said(LINE) || tests.iter().all(is_plain))
+        })
+        .unwrap_or_default();
+    if tests.is_empty() {
+        tests = w
+            .after(if w.said("for") { "for" } else { "grep/search" }, |c| {
+                (!names::is_kind(c)).then(|| pattern::terms(c, Cue::Strong, false))?
+            })
+            .filter(|_| w.said(SEARCH))
+            .map_or_else(Vec::new, |all| {
+                all.into_iter().map(|pattern| Test { pattern, negated: false }).collect()
+            });
+    }
+    tests
+}
+
+/// Whether words that nothing introduces are text to look for. In `find files "a" or "b"` they are names.
+fn are_terms(loose: &[Test], has_others: bool, has_scope: bool, w: &Words) -> bool {
+    let is_about_text =
+        [LINE, APPEAR, SOURCE, "grep/todo+/fixme+/error+/warning+"].iter().any(|concept| w.said(concept));
+    let is_marker = |test: &Test| test.pattern.as_text().is_none_or(pattern::is_marker);
+    let is_terse = has_scope && (!w.said(SHOW) || loose.iter().all(is_marker));
+    let is_about_files = w.said("find/for/list/display/show all? file+");
+    is_about_text || ((w.said(SEARCH) || w.said(FIND) || is_terse) && !has_others && !is_about_files)
+}
+
 fn search(w: &mut Words) -> Option<Line> {
     if w.said(NOT_A_SEARCH) {
         return None;
@@ -94,44 +127,14 @@ fn search(w: &mut Words) -> Option<Line> {
         Vec::new()
     };
     w.take("line number+, file name+");
-    // Words such as `except` and `with` belong to the files unless a line is what they follow.
-    let mut tests = w
-        .attempt(|w| {
-            let tests = lines::introduced(w);
-            let is_plain = |test: &Test| !test.negated && test.pattern.anchor == Anchor::Anywhere;
-            Some(tests).filter(|tests| w.said(LINE) || tests.iter().all(is_plain))
-        })
-        .unwrap_or_default();
-    if tests.is_empty() {
-        tests = w
-            .after(if w.said("for") { "for" } else { "grep/search" }, |c| {
-                names::file_type(&mut { *c }).is_none().then(|| pattern::terms(c, Cue::Strong, false))?
-            })
-            .filter(|_| w.said(SEARCH))
-            .map_or_else(Vec::new, |all| {
-                all.into_iter().map(|pattern| Test { pattern, negated: false }).collect()
-            });
-    }
+    let mut tests = stated(w);
     let selection =
         Selection::read(w).filter(|found| matches!(found.entry, None | Some(Entry::File | Entry::Any)))?;
     let reduction = Reduction::read(w)?;
     let extracted = part::shape(w);
     let loose = lines::bare(w, &tests);
-    let is_asked = w.said(SEARCH)
-        || w.said(FIND)
-        || w.said(LINE)
-        || w.said(APPEAR)
-        || w.said("todo+/fixme+/error+/warning+")
-        || w.said(SOURCE);
     let has_scope = !selection.places.is_empty() || !selection.conditions.is_empty() || reduction.count;
-    let is_marker =
-        |test: &Test| test.pattern.as_text().is_none_or(|text| pattern::is_marker(text) || !w.said(SHOW));
-    // In `find files "a" or "b"` the loose words are names.
-    let is_about_text =
-        [LINE, APPEAR, SOURCE, "grep/todo+/fixme+/error+/warning+"].iter().any(|concept| w.said(concept));
-    let is_doubtful = !(is_asked || (has_scope && loose.iter().all(is_marker)))
-        || (!is_about_text && (!tests.is_empty() || w.said("find/for/list/display/show all? file+")));
-    if !loose.is_empty() && is_doubtful {
+    if !loose.is_empty() && !are_terms(&loose, !tests.is_empty(), has_scope, w) {
         return None;
     }
     tests.extend(loose);

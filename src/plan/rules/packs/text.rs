@@ -34,7 +34,7 @@ pub const RULES: &[Rule] = &[
             answer(cmd(count).args(&files))
         }),
     Rule::shows("lines", "prints those lines of the file")
-        .absorbs(&[LINE, READ, SEARCH, FIND, PICK_OUT, APPEAR, UNCHANGED, "file/combine/merge/concatenate/concat/join/together/convert/compressed/gzipped/written/inside/anything/something/decompressed/uncompressed/prepended/say+/about/happened/real/plain, one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/unzipped/unpacked, open and"])
+        .absorbs(&[LINE, READ, SEARCH, FIND, PICK_OUT, APPEAR, UNCHANGED, "file/combine/merge/concatenate/concat/join/together/convert/compressed/gzipped/written/inside/anything/something/decompressed/uncompressed/prepended/say+/about/happened/real/plain/highlight/highlighted, one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/unzipped/unpacked, open and, what time"])
         .builds(lines),
 ];
 
@@ -52,8 +52,8 @@ fn follow(w: &mut Words) -> Option<Line> {
 fn reshaping(w: &mut Words) -> Option<Command> {
     let tr = |from: &str, to: &str| cmd("tr").arg(from).arg(to);
     let cases = [
-        ("uppercase/uppercased/caps/capitals/upper, upper case, capital letters", true),
-        ("lowercase/lowercased/lower, lower case", false),
+        ("uppercase/uppercased/caps/capitals/upper, upper case, capital/big/uppercase letters", true),
+        ("lowercase/lowercased/lower, lower case, small/lowercase letters", false),
     ];
     if let Some(is_upper) = w.pick(&cases) {
         return Some(if is_upper { tr("[:lower:]", "[:upper:]") } else { tr("[:upper:]", "[:lower:]") });
@@ -210,18 +210,15 @@ fn lines(w: &mut Words) -> Option<Line> {
         reading.last_steps.insert(0, cmd("awk !seen[$0]++"));
     }
     let stream = reading.build(&files, content.is_numbers, w)?;
-    let is_asked =
-        w.said(SHOW) || w.said(READ) || w.said("join") || w.said("combine/merge/concatenate/concat");
-    let is_whole = stream.is_untouched();
-    // `find notes.txt` and `which lines of notes.txt` do not ask for all of it.
-    (!is_whole
-        || (is_asked
-            && !w.said(FIND)
-            && !w.said(SEARCH)
-            && !w.has(PICK_OUT)
-            && !w.has(APPEAR)
-            && !w.said("check/which/anything/something/about/called/named, output of")))
-    .then(|| stream.finish())
+    (!stream.is_untouched() || asks_for_all(w)).then(|| stream.finish())
+}
+
+/// `find notes.txt` and `which lines of notes.txt` do not ask for the whole file.
+fn asks_for_all(w: &Words) -> bool {
+    let is_asked = w.said(SHOW) || w.said(READ) || w.said("combine/merge/concatenate/concat/join");
+    let is_narrower =
+        [FIND, SEARCH, "check/which/anything/something/about/called/named/time/when, output of"];
+    is_asked && !is_narrower.iter().any(|concept| w.said(concept)) && !w.has(PICK_OUT) && !w.has(APPEAR)
 }
 
 fn words_of(w: &mut Words, reduction: &Reduction) -> Option<Pattern> {

@@ -116,7 +116,10 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
     let new_name =
         if w.has("to/into") { w.after("as, rename/renaming/call/name it to?", path::fresh) } else { None };
     let mut to = w
-        .after("to/into/onto/as/called/named/over, over/up/back to/into, call/name it", path::destination)
+        .after(
+            "to/into/onto/as/called/named/over, over/up/back to/into, call/name it, with name",
+            path::destination,
+        )
         .or_else(|| {
             w.find(|c| {
                 let is_onward = c.is_at("inside/under")
@@ -167,6 +170,11 @@ fn transfer_matching(w: &mut Words, program: &dyn Fn(bool) -> Command, to: &Name
     if selection.conditions.is_empty() && selection.places.is_empty() && !w.said(HERE)
         || (to.kind.is_none() && to.base().contains('.'))
     {
+        return None;
+    }
+    // A folder is copied whole, with whatever of that type lies deeper in it.
+    let leaves_out_type = selection.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)));
+    if takes_all && leaves_out_type && selection.entry != Some(Entry::File) {
         return None;
     }
     if takes_all && selection.entry != Some(Entry::Folder) {

@@ -10,7 +10,7 @@ const OPERATORS: [(Concept, &str); 7] = [
     ("minus", "-"),
     ("*/x/times, multiplied by", "*"),
     ("divided by, over", "/"),
-    ("^/**, to power of?, raised to power? of?", "^"),
+    ("^/**, to power of?, power, raised to power? of?", "^"),
     ("squared", "^2"),
     ("cubed", "^3"),
 ];

@@ -40,7 +40,7 @@ pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
     let before = *w;
     let found = w.find_all(|c| {
         // After `in` or `to` stands a place, even one that does not exist.
-        if c.follows("in/inside/into/to/under/file")
+        if (c.follows("in/inside/into/to/under/file") && !c.words.said("which/what file"))
             || c.peek().is_some_and(|token| token.text.starts_with('$'))
         {
             return None;
@@ -49,7 +49,8 @@ pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
             let is_phrase = || pattern::term(&mut { *c }, Cue::Weak).is_some_and(|found| found.is_phrase());
             ({ *c }.unknown().is_some() || is_phrase()).then_some(())?;
             pattern::terms(c, Cue::Weak, false).or_else(|| {
-                let found = pattern::terms(c, Cue::Strong, false)?;
+                let is_verb = c.follows(LINE);
+                let found = pattern::terms(c, Cue::Strong, false).filter(|_| !is_verb)?;
                 (is_asked && c.is_at(APPEAR)).then_some(found)
             })
         })
@@ -130,9 +131,7 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
         },
         &|c| {
             let is_order = c.maybe("grep/search/rg/zgrep") && !c.is_at("for");
-            let is_place = path::path(&mut { *c }).is_some()
-                || names::file_type(&mut { *c }).is_some()
-                || c.words.said("for");
+            let is_place = path::path(&mut { *c }).is_some() || names::is_kind(c) || c.words.said("for");
             ((is_order && !is_place) || (is_search && c.maybe("for")))
                 .then(|| pattern::terms(c, Cue::Strong, false))?
         },

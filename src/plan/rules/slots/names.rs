@@ -139,7 +139,8 @@ pub fn file_type(c: &mut Cursor) -> Option<Globs> {
     let listed = |c: &mut Cursor| {
         let found = c.list(one_type)?;
         let is_pictures = found.iter().all(|(globs, _)| globs.ignore_case);
-        let has_noun = c.is_at(ANYTHING) && c.is_at(FILE)
+        let has_noun = c.is_at("test file+")
+            || c.is_at(ANYTHING) && c.is_at(FILE)
             || c.is_at(NOUN) && c.maybe(NOUN)
             || c.maybe("extension+/suffix/format, file extension+")
             || (is_pictures && c.maybe("image+/photo+/picture+/video+ file+?"));
@@ -150,12 +151,23 @@ pub fn file_type(c: &mut Cursor) -> Option<Globs> {
     };
     // `logs in build` cannot mean the folder of that name.
     let logs = |c: &mut Cursor| {
-        c.eat("logs/logfiles")?;
-        let is_type = ground.kind("logs").is_none()
+        let is_each = c.follows("each/every") || c.is_at("each/every");
+        c.eat(if is_each { "log" } else { "logs/logfiles" }).filter(|()| !c.is_at(LINE) && !c.is_at(FILE))?;
+        let is_type = is_each
+            || ground.kind("logs").is_none()
             || (c.is_at("in/under") && path::folder({ *c }.skip("in/under")).is_some());
         is_type.then(|| extensions("log"))
     };
     stated.or_else(|| c.attempt(logs)).or_else(|| c.attempt(listed))
+}
+
+/// Whether a kind of file comes next, and not one word that might as well be text.
+pub fn is_kind(c: &Cursor) -> bool {
+    let mut ahead = *c;
+    file_type(&mut ahead).is_some()
+        && (ahead.follows(NOUN)
+            || !ahead.is_at(IN)
+            || ahead.previous().is_some_and(|token| !token.is_plain() || token.key.ends_with('s')))
 }
 
 /// A piece of a name, as a glob.
@@ -232,7 +244,12 @@ pub fn name(c: &mut Cursor) -> Option<Globs> {
         return Some(glob);
     }
     let found = pieces(c, "*", "*")?;
-    let is_in_name = c.maybe(IN_NAME);
+    let is_in_name = c.maybe(IN_NAME)
+        || (has_verb
+            && !c.is_paused()
+            && !c.is_at("names/filenames only")
+            && c.is_at("names/filenames")
+            && c.maybe(NAME));
     if about_name {
         c.maybe("in it/them");
     }

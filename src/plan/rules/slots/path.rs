@@ -166,7 +166,9 @@ fn named(c: &mut Cursor, is_introduced: bool, may_search: bool) -> Option<Named>
         is_introduced || has_noun || token.literal || token.looks_like_path() || text.starts_with('.');
     let is_credible =
         (token.looks_like_path() && !c.is_at(CALL)) || ((is_introduced || has_noun) && token.is_marked());
-    let elsewhere = || (is_name || !c.words.writes).then(|| elsewhere(text, c.words))?;
+    // Looking costs a walk, which an adjective or a unit of time does not earn.
+    let is_noun = !c.is_at("files/code/scripts") && !c.follows("day+/week+/month+/year+/hour+/minute+");
+    let elsewhere = || (is_name || (is_noun && !c.words.writes)).then(|| elsewhere(text, c.words))?;
     may_search.then(|| elsewhere().or(is_credible.then_some(found)))?
 }
 
@@ -202,7 +204,7 @@ fn described(c: &mut Cursor) -> Option<Named> {
     });
     extensions = extensions.or_else(|| c.pick(&SORTS));
     if extensions.is_none() && !is_familiar {
-        stem = format!("{stem} {}", c.token().filter(|token| token.is_plain() && !is_word)?.key);
+        stem = format!("{stem} {}", c.unknown().filter(|token| token.is_plain() && !is_word)?.key);
         c.maybe("file");
     }
     let fits = |path: &str| {

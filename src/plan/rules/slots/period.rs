@@ -258,7 +258,8 @@ fn by_moment(c: &mut Cursor) -> Option<Period> {
         return point(c).map(Period::until);
     }
     c.eat("since/after, later/newer than")?;
-    point(c).map(Period::since)
+    // `since 2 days` is how many languages say `in the last 2 days`.
+    c.attempt(point).or_else(|| c.follows("since").then(|| span(c))?.map(Moment::Ago)).map(Period::since)
 }
 
 fn calendar(c: &mut Cursor) -> Option<Period> {

@@ -61,6 +61,7 @@ pub struct Query {
 impl Query {
     /// `None` unless the request speaks of the table's columns or values.
     pub fn read(w: &mut Words, table: &Table) -> Option<Self> {
+        w.take("in that/this order");
         let skips_header = w.find(|c| (c.maybe(EXCEPT) || c.maybe(NOT)).then(|| c.eat(HEADER))?).is_some();
         let mut conditions = w.find_all(|c| stated(c, table)).concat();
         let dropped = w.find(|c| {

@@ -33,7 +33,7 @@ pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursive
     dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
     this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
     leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it";
-const RESIDING: Concept = "reside~/located/stored/present/found/living/kept in/under/inside/within/below, starting from/at/in, \
+const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/inside/within/below, starting from/at/in, \
     under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
 const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, entire/whole file system/hierarchy, \
     on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem";
@@ -55,7 +55,14 @@ impl Selection {
     /// Reads whatever describes files. `None` if the description contradicts itself or could be read two ways.
     pub fn read(w: &mut Words) -> Option<Self> {
         let mut found = Self { max_depth: depth(w), ..Self::default() };
-        found.is_deep = !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
+        let is_aside = |c: &mut Cursor| {
+            (c.is_paused() || c.follows("files"))
+                .then(|| c.eat("all folders/directories/dirs"))?
+                .filter(|()| c.is_done())
+        };
+        let is_everywhere = w.find(is_aside).is_some();
+        found.is_deep =
+            is_everywhere || !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
         if w.take(
             "not/no/without/excluding/except/skip/leave/leaving/keep counting/including? folders/directories/dirs themselves/alone?",
         ) {
@@ -133,7 +140,14 @@ impl Selection {
             return Some(self.add(Filter::Name(Globs::one(glob)), false));
         }
         let is_second_noun = c.follows("and") && c.words.said("files and") && !self.conditions.is_empty();
-        let filter = filter::either(c)?;
+        let is_listed = c.is_paused()
+            || c.follows("and/or/plus/&")
+            || !self.has(|filter| matches!(filter, Filter::Type(_)));
+        let filter = match filter::either(c)? {
+            // `python test files` are both at once.
+            Filter::Type(globs) if !is_listed => Filter::Name(globs),
+            filter => filter,
+        };
         // `text files and hidden files` are two sets, not one.
         if is_second_noun && !matches!(filter, Filter::Type(_)) && (c.is_at(FILE) || c.follows(FILE)) {
             return Some(false);
@@ -178,7 +192,8 @@ impl Selection {
     /// The `FIXME` of `that have TODO but not FIXME`.
     fn excluded_text(&self, c: &mut Cursor) -> Option<Filter> {
         let is_text = self.has(|filter| matches!(filter, Filter::Holds(_))) && c.follows(NOT);
-        let found = pattern::term(c, Cue::Absent).filter(|_| is_text && !c.is_at(FOLDER))?;
+        let is_marker = c.sees("todo+/fixme+");
+        let found = pattern::term(c, Cue::Absent).filter(|_| (is_text || is_marker) && !c.is_at(FOLDER))?;
         Some(Filter::Holds(vec![found]))
     }
 
@@ -210,7 +225,12 @@ impl Selection {
             return None;
         }
         let is_sized = self.has(|filter| matches!(filter, Filter::Size(_)));
-        self.entry = first.or((is_typed || is_sized).then_some(Entry::File)).or(nouns.first().copied());
+        let is_other_type = nouns.is_empty()
+            && self.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)))
+            && w.said(FILE);
+        self.entry = first
+            .or((is_typed || is_sized || is_other_type).then_some(Entry::File))
+            .or(nouns.first().copied());
         if self.entry == Some(Entry::Link) && w.take(BROKEN) {
             self.entry = Some(Entry::BrokenLink);
         }

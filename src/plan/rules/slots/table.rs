@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::path::Named;
 use super::quantity::{number, ordinal};
 use crate::plan::rules::english::lexicon::COLUMN;
-use crate::plan::rules::english::{Concept, Cursor, Ground, is_plural_of};
+use crate::plan::rules::english::{Concept, Cursor, Ground, is_form, is_plural_of};
 
 const SAMPLE_ROWS: usize = 200;
 const MAX_COLUMNS: usize = 64;
@@ -47,6 +47,16 @@ impl Column {
     pub fn is_measure(&self) -> bool {
         let is_label = self.name.to_lowercase().ends_with("id") || self.aliases == Some(ACCESS_LOG[3].1);
         self.is_numeric() && !is_label
+    }
+
+    /// What people call a log's column of dates or of times.
+    fn moment(&self) -> Option<Concept> {
+        let first = self.values.first()?;
+        let is_time =
+            first.contains(':') && first.parse::<jiff::civil::Time>().is_ok() && !first.contains('-');
+        let is_date =
+            !first.contains(':') && first.contains('-') && first.parse::<jiff::civil::Date>().is_ok();
+        is_time.then_some("time/timestamp+").or(is_date.then_some("date+"))
     }
 
     pub fn has_repeats(&self) -> bool {
@@ -99,8 +109,10 @@ impl Table {
             let is_level =
                 column.values.iter().all(|value| LEVELS.contains(&value.trim_matches(['[', ']', ':'])));
             let field = ACCESS_LOG.iter().find(|&&(place, _)| is_access_log && place == at);
-            column.aliases =
-                field.map(|&(_, aliases)| aliases).or(is_level.then_some("level+/severity+, log level+"));
+            column.aliases = field
+                .map(|&(_, aliases)| aliases)
+                .or(is_level.then_some("level+/severity+, log level+"))
+                .or_else(|| column.moment());
         }
         Self { format: Format::Spaced, columns }
     }
@@ -192,18 +204,31 @@ impl Table {
         c.attempt(by_place).or_else(|| c.attempt(by_name))
     }
 
+    /// A status or a method, which a web server's log may have further down than the sample reaches.
+    fn http_value(&self, typed: &str) -> Option<(usize, String)> {
+        let (status, code) = (self.status()?, typed.trim_end_matches('s'));
+        let is_status = code.parse::<u16>().is_ok_and(|code| (200..600).contains(&code) && code % 100 < 30);
+        let is_method = is_form("GET/POST/PUT/PATCH/DELETE/HEAD", code);
+        is_status
+            .then(|| (status, code.into()))
+            .or_else(|| is_method.then(|| (ACCESS_LOG[1].0, format!("\"{code}"))))
+    }
+
     /// A value that the sample holds, with its column.
     pub fn known_value(&self, c: &mut Cursor, within: Option<usize>) -> Option<(usize, String)> {
         let token = c.peek()?;
         let typed = token.owner().unwrap_or(&token.text).to_lowercase();
         let is_it = |value: &&String| is_plural_of(&value.trim_start_matches('"').to_lowercase(), &typed);
         let is_open = |at: usize, column: &Column| {
-            let is_named = column.aliases.is_some() || !column.name.is_empty();
+            let is_named = (column.aliases.is_some() && column.moment().is_none()) || !column.name.is_empty();
             let is_id = column.is_numeric() && column.aliases.is_none();
             within.map_or(is_named && !column.is_measure() && !is_id, |only| only == at)
         };
         let mut holders = self.columns.iter().enumerate().filter(|(at, column)| is_open(*at, column));
-        let found = holders.find_map(|(at, column)| Some((at, column.values.iter().find(is_it)?.clone())))?;
+        let held = holders.find_map(|(at, column)| Some((at, column.values.iter().find(is_it)?.clone())));
+        let found = held.or_else(|| {
+            self.http_value(&token.text).filter(|(at, _)| within.is_none_or(|only| only == *at))
+        })?;
         c.token().map(|_| found)
     }
 }
