@@ -3,6 +3,7 @@
 pub(super) mod build;
 pub(super) mod english;
 mod examples;
+mod implied;
 pub(super) mod output;
 pub(super) mod packs;
 mod precedence;

@@ -87,14 +87,25 @@ pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answe
     let mut cuts = starts.flat_map(|start| ends.iter().map(move |&end| (start, end))).skip(1);
     let found = cuts.find_map(|(start, end)| {
         let request = tokens.get(start..end).filter(|request| !request.is_empty())?;
-        let is_repeated = |token: &Token| request.iter().any(|said| said.text == token.text);
+
         match subject(&tokens[end..], ground)? {
-            Subject::Described(words) if !words.iter().all(is_repeated) => None,
-            Subject::Named(_) if !request.iter().any(Token::looks_like_path) => None,
+            _ if asks_for_more(&sentence, end) => None,
+            Subject::Named(words) | Subject::Described(words) if !is_repeated(&words, request) => None,
             _ => about(subject(&tokens[..start], ground)?, request, ground),
         }
     })?;
     Some(found.after(vec!["drop:remark".into()]))
+}
+
+fn is_repeated(words: &[Token], request: &[Token]) -> bool {
+    words.iter().all(|word| request.iter().any(|said| said.text == word.text))
+}
+
+/// A closing `I need the totals` or `I don't want the noise` is part of the request, unlike `I need to email it`.
+fn asks_for_more(sentence: &Sentence, from: usize) -> bool {
+    let starts = |concept| sentence.starts(concept).checked_shr(from as u32).unwrap_or(0);
+    let wishes = starts("want/need/care/interested/prefer");
+    wishes & !starts("want/need to/it/them") != 0 || starts("want/need to see/get/have") != 0
 }
 
 /// In `notes.txt is a mess, sort it` the remark names what the request is about.
@@ -109,7 +120,9 @@ fn about(subject: Subject, request: &[Token], ground: &Ground) -> Option<Answer>
             retry::read(&[&request[..at], &words, &request[at + 1..]].concat(), ground)
         }
         (Subject::Described(_), None) => None,
-        (Subject::Named(_), None) if has_own => retry::read(request, ground),
+        (Subject::Named(words), None) if has_own => {
+            is_repeated(&words, request).then(|| retry::read(request, ground))?
+        }
         (Subject::Named(words), None) => {
             retry::read(&[request, &[Token::word("in")], &words].concat(), ground)
                 .filter(|found| !found.writes)

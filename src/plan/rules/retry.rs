@@ -1,10 +1,10 @@
 //! Second readings of a request that no rule accounted for as it stood.
 
 use super::english::lexicon::{self, FILLER};
-use super::english::{Concept, Cursor, Ground, Kind, Sentence, Token, Words, correct, is_form};
+use super::english::{Ground, Kind, Sentence, Token, Words, correct};
 use super::rule::Rule;
-use super::slots::mode;
-use super::{Answer, answer, packs, precedence};
+
+use super::{Answer, answer, implied, packs, precedence};
 use crate::syntax::Line;
 
 /// Each further place to split a request multiplies the work.
@@ -19,83 +19,8 @@ pub(super) fn read(tokens: &[Token], ground: &Ground) -> Option<Answer> {
 
 pub(super) fn again(tokens: &[Token], left: &[String], ground: &Ground) -> Option<Answer> {
     without_typos(tokens, left, ground)
-        .or_else(|| with_implied_verb(tokens, ground))
-        .or_else(|| as_order(tokens, ground))
+        .or_else(|| implied::with_verb(tokens, ground))
         .or_else(|| in_two_steps(tokens, ground))
-}
-
-/// `i want a backup of notes.txt` and `a link called latest` are orders to make one.
-fn with_implied_verb(tokens: &[Token], ground: &Ground) -> Option<Answer> {
-    const MADE: Concept = "backup/copy/tarball/tar/zip/tar.gz/tgz/archive/symlink/link/branch/tag/folder+/directory+/dir+/file+";
-    const SORT_OF: Concept = "a/an/one/new/plain/uncompressed/compressed/gzipped/empty/symbolic/hard/single/fresh/quick/git/blank/two/three/four/2/3/4";
-    let sentence = Sentence::new(tokens.to_vec(), ground)?;
-    let mut w = Words::new(&sentence);
-    let is_wanted = w
-        .find(|c| c.is_opening().then(|| c.eat("i/we want/need, want/need, id like, give/get me"))?)
-        .is_some();
-    let is_first =
-        |c: &mut Cursor| (c.is_opening() || c.follows("want/need/like/me")) && c.skip(SORT_OF).is_at(MADE);
-    let opens_with_noun = { w }.find(|c| is_first(c).then_some(())).is_some();
-    let is_new_archive = |token: &Token| {
-        token.extension().is_some_and(|end| is_form("zip/tar/tgz/gz/xz/bz2", end))
-            && ground.resolve(&token.text).is_none()
-    };
-    let is_named =
-        w.said("called/named/->, call/name it") || w.opens_with("blank/empty/new file/folder/directory");
-    let is_new = w.said(
-        "backup/copy/tarball/zip/archive of, new/two/three/four/2/3/4 empty? folder+/directory+/dir+/file+",
-    );
-    let is_order =
-        tokens.iter().any(is_new_archive) || (opens_with_noun && (is_named || (is_wanted && is_new)));
-    let rest = is_order.then(|| w.left_over())?.into_iter().cloned();
-    let found = answer(&[Token::word("create")].into_iter().chain(rest).collect::<Vec<_>>(), ground).ok()?;
-    Some(found.after(vec!["implied:create".into()]))
-}
-
-/// `run.sh should be executable` and `i want notes.txt moved to docs` are orders too.
-fn as_order(tokens: &[Token], ground: &Ground) -> Option<Answer> {
-    const DONE: [(Concept, &str); 11] = [
-        ("deleted/removed/gone/erased", "delete"),
-        ("moved", "move"),
-        ("copied", "copy"),
-        ("renamed", "rename"),
-        ("zipped up?", "zip"),
-        ("compressed/gzipped", "gzip"),
-        ("extracted/unpacked/unzipped", "extract"),
-        ("emptied/truncated/cleared", "empty"),
-        ("staged", "stage"),
-        ("backed up", "backup"),
-        ("replaced/changed", "replace"),
-    ];
-    let sentence = Sentence::new(tokens.to_vec(), ground)?;
-    let mut w = Words::new(&sentence);
-    let is_question = w.opens_with("what/whats/which/who/why/where/should/does/do/is/are/find/list/show");
-    let is_wanted = w.find(|c| c.is_opening().then(|| c.eat("i/we want/need, id like"))?).is_some()
-        && !w.said("know/see");
-    let is_denied = w.take("shouldnt/mustnt be, should/must not/never be, should no longer be");
-    let is_wished = w.take("should/must/to be, need/needs/has/have to be");
-    let is_mode = |c: &mut Cursor| {
-        c.peek().is_some_and(|token| c.is_opening() && token.text.ends_with("+x"))
-            || (c.follows("to/->") && mode::octal(c).is_some())
-    };
-    let terse =
-        { w }.find(|c| is_mode(c).then_some(())).map(|()| "chmod").or(w.said("->").then_some("replace"));
-
-    let done = w.find(|c| {
-        c.previous()
-            .filter(|before| before.looks_like_path() || c.follows("be/folder/directory/files/it"))
-            .and_then(|_| c.pick(&DONE))
-    });
-    let is_state = done.is_none() && w.said("executable/readable/writable/private, read only");
-    let done = done.or(w.said("be called/named").then_some("rename"));
-    let wished = done
-        .filter(|_| !is_denied)
-        .or(is_state.then_some("make"))
-        .filter(|_| is_wanted || is_wished || is_denied);
-    let verb = wished.or(terse).filter(|_| !is_question && !w.said("that/which"))?;
-    let rest = w.left_over().into_iter().cloned().chain(is_denied.then(|| Token::word("not")));
-    let found = answer(&[Token::word(verb)].into_iter().chain(rest).collect::<Vec<_>>(), ground).ok()?;
-    Some(found.after(vec![format!("implied:{verb}")]))
 }
 
 /// Corrects words that were left over, or else any that the lexicon lacks. Only the key changes, so a slot that

@@ -220,3 +220,54 @@ fn word_salad_is_declined_or_answered_with_a_well_formed_line() {
         }
     }
 }
+
+#[test]
+fn second_readings_show_in_the_trace() {
+    let project = Project::new();
+    let cases = [
+        ("delte notes.txt", "rm notes.txt", "typo:delte=delete"),
+        ("run.sh should be executable", "chmod +x run.sh", "implied:make"),
+        ("run.sh shouldn't be executable", "chmod a-x run.sh", "implied:make"),
+        ("I want notes.txt moved to docs", "mv notes.txt docs/", "implied:move"),
+        ("a tarball of src called code.tgz", "tar -czf code.tgz src", "implied:create"),
+        ("notes.txt is a mess, sort it", "sort notes.txt", "drop:remark"),
+        ("Something crashed. Show the last 6 lines of logs/app.log", "tail -n 6 logs/app.log", "drop:remark"),
+        ("zip docs so I can email it", "zip -r docs.zip docs", "drop:remark"),
+        ("make a folder old and move notes.txt into it", "mkdir old && mv notes.txt old/", "rule:move"),
+    ];
+    for (request, command, step) in cases {
+        let (line, trace) = project.answer(request, Flavour::Gnu).expect(request);
+        assert_eq!(line.to_string(), command);
+        assert!(trace.iter().any(|found| found == step), "{request}: {trace:?}");
+    }
+}
+
+#[test]
+fn what_could_be_read_two_ways_is_declined() {
+    let project = Project::new();
+    let doubtful = [
+        "delete *.txt, I need notes.txt",
+        "notes.txt is important, delete *.txt",
+        "show logs/app.log, I don't want the noise",
+        "I have a call with Tokyo, what time is it there?",
+        "delete the guide folder in docs",
+        "delete the files in /a but not in /b",
+        "find the text files and hidden files",
+        "convert all markdown files to html",
+        "find files matching the regex ^a.*z$",
+        "find files with read and write permission for their owner and only read permission for others",
+    ];
+    let answered: Vec<_> =
+        doubtful.into_iter().filter(|request| project.answer(request, Flavour::Gnu).is_some()).collect();
+    assert!(answered.is_empty(), "{answered:#?}");
+}
+
+#[test]
+fn a_question_about_writing_writes_nothing() {
+    let project = Project::new();
+    for request in
+        ["how many words did i write in notes.txt", "what did I save to notes.txt", "files I deleted"]
+    {
+        assert!(project.answer(request, Flavour::HOST).is_none() || project.only_reads(request), "{request}");
+    }
+}
