@@ -190,10 +190,6 @@ fn prefix(text: &[u8], at: usize) -> usize {
     (first as usize * 29 + second as usize) % PREFIXES
 }
 
-pub fn phrases(concept: Concept) -> impl Iterator<Item = &'static str> {
-    concept.split(',').map(str::trim_ascii_start)
-}
-
 /// The positions of the set bits, lowest first.
 pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,10 +1,12 @@
 //! Slips of the fingers in vocabulary words.
 
 use super::Concept;
-use super::sentence::{is_form, phrases};
+use super::sentence::is_form;
 
 /// Shorter words are too often one letter from another real word.
 const MIN_LETTERS_DROPPED: usize = 5;
+/// An ending and a slip.
+const MAX_LENGTH_GAP: usize = 4;
 const VOWELS: &[u8] = b"aeiou";
 const MIN_LETTERS_REPLACED: usize = 8;
 
@@ -14,12 +16,9 @@ pub fn correct(typed: &str, vocabulary: impl Iterator<Item = Concept>) -> Option
         return None;
     }
     let mut best: Option<(Slip, String)> = None;
-    let forms = vocabulary.flat_map(phrases).flat_map(|phrase| phrase.split([' ', '/']));
-    let is_near = |form: &&str| {
-        form.as_bytes().first() == typed.as_bytes().first() && form.len().abs_diff(typed.len()) <= 4
-    };
-    for form in forms.filter(is_near) {
-        let form = form.trim_end_matches('?');
+    let initial = typed.chars().next()?;
+    let forms = vocabulary.flat_map(|concept| forms(concept, initial));
+    for form in forms.filter(|form| form.len().abs_diff(typed.len()) <= MAX_LENGTH_GAP) {
         if is_form(form, typed) {
             return None;
         }
@@ -31,6 +30,15 @@ pub fn correct(typed: &str, vocabulary: impl Iterator<Item = Concept>) -> Option
         }
     }
     best.map(|(_, word)| word)
+}
+
+/// The concept's words that begin with this letter.
+fn forms(concept: Concept, initial: char) -> impl Iterator<Item = &'static str> {
+    const BREAKS: [char; 4] = [' ', '/', ',', '?'];
+    let starts = concept.match_indices(initial).map(|(at, _)| concept.split_at(at));
+    starts
+        .filter(|(before, _)| before.is_empty() || before.ends_with(BREAKS))
+        .filter_map(|(_, rest)| rest.split(BREAKS).next())
 }
 
 fn spellings(form: &str) -> Vec<String> {

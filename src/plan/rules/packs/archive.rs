@@ -54,7 +54,7 @@ pub const RULES: &[Rule] = &[
             let selection = Selection::described(w).filter(|found| found.has(|filter| matches!(filter, Filter::Type(globs) if globs.any == ["*.gz"])) && target.is_none())?;
             return answer(selection.each(w.ground(), cmd("gunzip").args(keep)));
         };
-        
+
         let (_, program) = COMPRESSORS.iter().find(|(suffix, _)| files.iter().all(|file| file.path.ends_with(suffix)))?;
         if let Some(target) = target {
             return answer(cmd(program).arg("-dc").args(&files).redirect(Redirect::Write(Channel::Out, target.word())));

@@ -167,7 +167,8 @@ fn named(c: &mut Cursor, is_introduced: bool, may_search: bool) -> Option<Named>
     let is_credible =
         (token.looks_like_path() && !c.is_at(CALL)) || ((is_introduced || has_noun) && token.is_marked());
     // Looking costs a walk, which an adjective or a unit of time does not earn.
-    let is_noun = !c.is_at("files/code/scripts") && !c.follows("day+/week+/month+/year+/hour+/minute+");
+    let is_noun = !c.is_at("files/code/scripts/usage/space")
+        && !c.follows("day+/week+/month+/year+/hour+/minute+/usage");
     let elsewhere = || (is_name || (is_noun && !c.words.writes)).then(|| elsewhere(text, c.words))?;
     may_search.then(|| elsewhere().or(is_credible.then_some(found)))?
 }
