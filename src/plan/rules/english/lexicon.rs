@@ -36,7 +36,7 @@ lexicon! {
         nothing else, if you can, thats all/it, entire/whole, your/contained, according to, if you could/would, \
         if thats ok, for us, \
         very/both/already/basically/actual/quick/maybe/perhaps/probably/under/later/gonna/theyve/youve, \
-        her/his/him/hers, while, along/together with, having";
+        her/his/him/hers, while, along/together with, having, uh/um/erm";
     /// Words that add nothing to a question, though they might to an order.
     ASKING = "if/whether/can/could/would/will/exactly/precisely/even/ever/yet/up/out/exist+/available/present/listed/shown/\
         stored/found/happen/happens/anyway/handy, so far, look+ like, open up, straight/directly";
@@ -60,7 +60,7 @@ lexicon! {
     COMMON = "out/up/down/over/off/by/about/after/before/between/when/how/who/why/if/whether/or/but/than/so/can/will/should/\
         would/could/more/most/less/least/many/much/few/both/either/same/other/another/new/old/next/previous/current/\
         one/once/twice/time/times/back/away/again/yet/ever/even/very/around/along/per/full/long/short/big/small/large/left/\
-        suid/sgid/setuid/setgid";
+        suid/sgid/setuid/setgid/md5sum/sha256sum";
     AND_THEN = "and/then/just/please/now/also/recursively/permanently/force/forcibly/forcefully";
     HERE = "here, right/in/under/from/below/around here, cwd, pwd, where i am, from here down, \
         this/current/currect/present/working/my/our folder/directory/dir/project/repo/repository/codebase/tree tree?, \
@@ -77,18 +77,20 @@ lexicon! {
         what/whats/whatre/which/want/need/know/grab/fetch/gimme/reveal/inspect, look/peek/glance at, take/have look at, \
         print/spit/list/dump/pull/figure/work/find out, pull/bring/look up, list/listing of, id like, looking for, \
         find/finds, on/to screen/terminal/stdout/console, \
-        return/returns/reports/outputs/gives/retrieve/obtain/determine/identify/enumerate/remind, stdout";
+        return/returns/reports/outputs/gives/retrieve/obtain/determine/identify/enumerate/remind, stdout, \
+        produce/compute/calculate";
     FIND = "find/finds/locate/search/searches/where/wheres, look/looking/search/hunt/scan/check for, \
         track/hunt down, dig up, located/stored/live/lives/exist/exists";
     SEARCH = "search/searches/grep/rg/scan/look/hunt/zgrep/filter, search/look/grep/scan through/in/inside";
     READ = "cat/read/open/dump/echo/content+/text, read out";
     COUNT = "count/counts/tally, how many, number/count/amount/num/no of, total number/count of?, count up";
-    CREATE = "create/creates/make/makes/add/generate/new/mkdir/touch/start, set up, i/we? need/want new";
+    CREATE = "create/creates/make/makes/add/generate/new/mkdir/touch/start, set up, i/we? need/want new, \
+        produce/establish, whip/spin up";
     DELETE = "delete/deletes/remove/removes/rm/del/erase/nuke/trash/purge/wipe/drop/zap/destroy/unlink/ditch/rmdir/prune, \
         get rid of, throw away/out, clean/clear/wipe up/out/away, blow away, clean/clear, \
-        eliminate/scrub/expunge, throw out, do away with";
-    COPY = "copy/copies/cp/duplicate/clone/replicate, make/create/save/put/keep/do/take one? copy/duplicate of, copy over";
-    MOVE = "move/moves/mv/bring/relocate/put/transfer/shift/stick/shove, move over";
+        eliminate/scrub/expunge/toss, throw out, do away with";
+    COPY = "copy/copies/cp/duplicate/clone/replicate, make/create/save/put/keep/do/take/stick/drop one? copy/duplicate of, copy over";
+    MOVE = "move/moves/mv/bring/relocate/put/transfer/shift/stick/shove/chuck, move over";
     RENAME = "rename/renames, change name of, change filename of";
     REPLACE = "replace/replaces/substitute/swap/change/switch/rename/update/turn/convert/bump, swap out, \
         find/search and replace";
@@ -98,7 +100,7 @@ lexicon! {
     // Things.
     FILE = "file+, regular/normal/plain/ordinary file+, regular/normal and regular/normal file+";
     FOLDER = "folder+/directory+/dir+/subfolder+/subdirectory+/subdir+, sub folder+/directory+/dir+";
-    LINK = "symlink+/softlink+/link+, symbolic/soft/sym link+";
+    LINK = "symlink+/softlink+/link+/shortcut+, symbolic/soft/sym link+";
     TREE = "tree/hierarchy, directory/folder tree/hierarchy";
     ANYTHING = "everything/anything/stuff/things/item+/entries/whatever/something/contents, \
         file+ and/or folder+/directory+/dir+/subdirectories/subfolders, folder+/directory+/dir+ and/or file+, \
@@ -110,7 +112,7 @@ lexicon! {
     CHARACTER = "character+/char+/letter+";
     COLUMN = "column+/col+/field+";
     HEADER = "header+/heading+, header/heading/title row/line, column/field name+/header+/heading+";
-    SIZE = "size+, file size+, how big/large/heavy/huge, disk usage/space/use, space";
+    SIZE = "size+, file size+, how big/large/heavy/huge, disk usage/space/use/consumption/footprint, space";
     PERMISSION = "permission+/perm+/mode/rights/access, access rights, permission/mode bits, file mode/permission+";
     PROCESS = "process+/proc+/program+/task+/app+/application+";
     VERSION = "version+/release";

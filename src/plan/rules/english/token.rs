@@ -1,6 +1,7 @@
 //! Splits a request into tokens, as a reader of English would and not as a shell does.
 
 use super::is_form;
+use super::lexicon::extension;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -123,8 +124,23 @@ pub fn tokenise(request: &str) -> Vec<Token> {
         }
         rest = rest.trim_start();
     }
+    join_dictated(&mut tokens);
     normalise(&mut tokens);
     tokens
+}
+
+/// `notes dot txt` and `ending in dot py`, as dictation writes them.
+fn join_dictated(tokens: &mut Vec<Token>) {
+    while let Some(at) =
+        tokens.windows(2).position(|pair| pair[0].key == "dot" && extension(&pair[1].key).is_some())
+    {
+        let stem = at.checked_sub(1).filter(|&before| {
+            !is_form("in/with/the/all/a/any/find/list/delete/or/and/of/every/many", &tokens[before].key)
+        });
+        let name = format!("{}.{}", stem.map_or("", |stem| &tokens[stem].text), tokens[at + 1].text);
+        let joined = Token { pause: tokens[at + 1].pause, ..Token::word(&name) };
+        tokens.splice(stem.unwrap_or(at)..at + 2, [joined]);
+    }
 }
 
 /// Evens out grammar that no rule should have to know about.
@@ -271,6 +287,7 @@ mod tests {
     #[test]
     fn punctuation_leaves_words_but_not_paths() {
         assert_eq!(texts("big (1mb+) in .., a.txt."), ["big", "1mb", "+", "in", "..", "a.txt"]);
+        assert_eq!(texts("notes dot txt or dot py"), ["notes.txt", "or", ".py"]);
         assert_eq!(texts("php,xml over 1,000 main()"), ["php", "xml", "over", "1,000", "main()"]);
     }
 }

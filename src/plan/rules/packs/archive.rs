@@ -10,7 +10,7 @@ use crate::syntax::{Redirect, Stream as Channel};
 const UNPACK: Concept = "extract/unpack/untar/unzip/decompress/uncompress/expand/gunzip/unarchive/ungzip/unxz/bunzip2/restore/pull/get/take/grab/open";
 /// Those of them that mean it only with more said.
 const VAGUE_UNPACK: Concept = "get/take/grab/open";
-const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/make/backup/squash/squeeze/shrink/wrap/roll/throw/turn/collect/gather/combine/put/tarball/build/tar.gz/tgz/tar.xz/tar.bz2, back up, zip/tar/pack/bundle up";
+const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/generate/produce/make/backup/squash/squeeze/shrink/wrap/roll/throw/turn/collect/gather/combine/put/tarball/build/tar.gz/tgz/tar.xz/tar.bz2, back up, zip/tar/pack/bundle up";
 const ARCHIVE: Concept = "archive/tarball/zip/tar/zipfile/tgz/tar.gz/.tar.gz/.zip/.tgz/.tar/tar.bz2/.tar.bz2/tar.xz/.tar.xz, zip/tar/tar.gz file/archive, tar ball";
 const UNOPENED: Concept = "without extracting/unpacking/unzipping/untarring/opening/decompressing it/anything/them?, \
     dont/not extract/unpack/unzip/untar it/anything/them?, do not extract/unpack/unzip it/anything?, no extracting/extract/unzip, to disk";
@@ -73,7 +73,7 @@ pub const RULES: &[Rule] = &[
     Rule::changes("compress", "compresses each file", "gzip/compress/gz/bzip2/xz/zstd/shrink/make").absorbs(&[IN_PLACE, EACH, FIND, "using/up/utility/method, replacing/removing original+"]).builds(compress),
     Rule::changes("archive-create", "packs them into an archive", PACK)
         .absorbs(&[CALLED, ARCHIVE, FIND, "compressed/gzipped/gzip/zipped/up/new/containing/holding/together/single/one/compression/out/recursively/backup/using/name, \
-            and/with everything/contents in? it?"])
+            and/with everything/contents in? it?, gzip compressed"])
         .builds(create),
 ];
 

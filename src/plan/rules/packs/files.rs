@@ -42,7 +42,7 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("find", "finds the matching files").absorbs(&[FIND, LOOKING, NAME, "path+"]).builds(find),
     Rule::shows("read-files", "prints the matching files")
-        .absorbs(&[LINE, EACH, READ, "combine/merge/concatenate/concat/together/concatenated"])
+        .absorbs(&[FIND, LINE, EACH, READ, "combine/merge/concatenate/concat/together/concatenated"])
         .builds(read_files),
 ];
 
@@ -72,7 +72,7 @@ pub fn names(selection: &Selection, w: &Words) -> Command {
 }
 
 fn tree(w: &mut Words) -> Option<Line> {
-    let is_drawn = w.said("structure/layout, as/in tree, tree view/of")
+    let is_drawn = w.said("structure/layout, as/in tree, tree view/of/for")
         || w.opens_with("tree")
         || w.said("show/print/display/draw directory/folder/project/file? tree");
     w.take("tree/view/structure");
@@ -208,7 +208,9 @@ fn find(w: &mut Words) -> Option<Line> {
     let is_base = w.take("without path+/directory/folder, no path+, base name+, basename+");
     let mut selection = Selection::read(w)?;
     // `the contents of the files` is their text.
-    let is_text = w.said("contents of") && selection.entry == Some(Entry::File);
+    let is_text = w.said("their contents")
+        || (w.said("contents of") && selection.entry == Some(Entry::File))
+        || (w.said("whose contents") && w.said(LINK));
     // In `search sqlite in src` the word is text, though it is an extension too.
     let is_term = w.opens_with("search/grep")
         && !w.said(FILE)

@@ -84,13 +84,13 @@ pub const RULES: &[Rule] = &[
     }),
     Rule::shows("same", "says whether the two are the same")
         .needs(&["same/identical/equal/match"])
-        .absorbs(&["if/whether/content+/files/exactly/two, byte for byte"])
+        .absorbs(&["if/whether/content+/files/exactly/two/verify/confirm, byte for byte"])
         .builds(|w| answer(cmd("diff -rqs").args(&two(w)?))),
     Rule::shows("lines-in-common", "compares the lines of two files as sets")
         .absorbs(&[LINE, "appear~/exist+/present/found/listed/files/between/name+/ones/two"])
         .builds(sets),
     Rule::shows("diff", "shows how the two differ").needs(&[DIFFERENT]).absorbs(&["between/how/against/two/files/folders/directories/lines/what/exactly/versions"]).builds(|w| {
-        let style = w.pick(&[("side by side", "-y"), ("unified format/diff?", "-u"), ("which files, just names, names only, briefly", "-q")]);
+        let style = w.pick(&[("side by side", "-y"), ("unified format/diff?", "-u"), ("which files, just/only file? names, names only, briefly", "-q")]);
         let spaces = w.take("ignore/ignoring whitespace/spaces/spacing").then_some("-w");
         let case = w.take(IGNORE_CASE).then_some("-i");
         let pair = two(w)?;

@@ -12,7 +12,7 @@ const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/
     line number+, file name+, filename+, numbered";
 
 /// These match names, edit files, or speak of one file without naming it.
-const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, and remove/delete/strip, \
+const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, and remove/delete/strip, in shell, \
     lines in file that/which";
 
 pub const RULES: &[Rule] = &[
@@ -131,6 +131,10 @@ fn search(w: &mut Words) -> Option<Line> {
     let selection =
         Selection::read(w).filter(|found| matches!(found.entry, None | Some(Entry::File | Entry::Any)))?;
     let reduction = Reduction::read(w)?;
+    // `the first match in all the files` may mean one match or one for each file.
+    if reduction.limit.is_some() && !reduction.tally && w.said("in all/each/every") {
+        return None;
+    }
     let extracted = part::shape(w);
     let loose = lines::bare(w, &tests);
     let has_scope = !selection.places.is_empty() || !selection.conditions.is_empty() || reduction.count;

@@ -127,7 +127,7 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
                         before.looks_like_path() || c.follows("folder/directory/dir/file")
                     });
                 let to = c.eat("in/inside/under").and_then(|()| path::destination(c))?;
-                (c.is_paused() && (is_onward || c.words.said("put/stick/shove/make/place/drop")))
+                (c.is_paused() && (is_onward || c.words.said("put/stick/shove/chuck/make/place/drop")))
                     .then_some(to)
             })
         })

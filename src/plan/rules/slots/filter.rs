@@ -148,7 +148,8 @@ fn size(c: &mut Cursor) -> Option<Filter> {
 
 /// The size that `large files` stands for. It is a guess, so it never selects files to change.
 pub fn large(c: &mut Cursor) -> Option<Filter> {
-    c.eat("large/big/huge/heavy/giant/massive/enormous")?;
+    let is_question = c.follows("how");
+    c.eat("large/big/huge/heavy/giant/massive/enormous").filter(|()| !is_question)?;
     Some(Filter::Size(vec![(Comparison::Over, LARGE_BYTES)]))
 }
 

@@ -33,7 +33,7 @@ const EXTREMES: [(Concept, Direction); 2] = [
 const FREQUENT: [(Concept, Direction); 2] = [
     (
         "most common/commonly/frequent/frequently/often/popular/repeated/requested/visited/hit/active/used/times, \
-         most errors/sales/requests/hits/rows/entries/lines/occurrences/traffic/records/orders, commonest/busiest/most",
+         most sales/requests/hits/rows/entries/lines/occurrences/traffic/records/orders, commonest/busiest/most",
         Direction::Down,
     ),
     (
@@ -54,8 +54,7 @@ const REPEATS: [(Concept, Repeats); 3] = [
     (UNIQUE, Repeats::Dropped),
     (DUPLICATE, Repeats::Only),
 ];
-const PLURAL: Concept =
-    "few/are/words/lines/rows/ips/addresses/urls/values/emails/pages/paths/codes/numbers/entries/errors";
+const PLURAL: Concept = "few/are/files/words/lines/rows/ips/addresses/urls/values/emails/pages/paths/codes/numbers/entries/errors";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -135,7 +134,11 @@ pub fn limit(w: &mut Words) -> Option<Limit> {
         ("first/top/initial/head/beginning/earliest, limit/limited to?, stop~ after/at", Limit::First),
         (LAST, Limit::Last),
     ];
-    let several = if w.said("few/lines/rows/entries/beginning/end/head/tail/bottom") { SEVERAL } else { 1 };
+    let several = if w.said("few/lines/rows/entries/beginning/end/head/tail/bottom, top/start of") {
+        SEVERAL
+    } else {
+        1
+    };
     let (end, count) = w.find(|c| {
         let before = number(c);
         let end = c.pick(&ends)?;

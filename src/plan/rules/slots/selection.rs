@@ -228,8 +228,10 @@ impl Selection {
         let is_other_type = nouns.is_empty()
             && self.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)))
             && w.said(FILE);
+        let is_both = w.said("files and/or folders/directories/dirs")
+            && !self.has(|filter| matches!(filter, Filter::Holds(_)));
         self.entry = first
-            .or((is_typed || is_sized || is_other_type).then_some(Entry::File))
+            .or(((is_typed || is_sized || is_other_type) && !is_both).then_some(Entry::File))
             .or(nouns.first().copied());
         if self.entry == Some(Entry::Link) && w.take(BROKEN) {
             self.entry = Some(Entry::BrokenLink);
