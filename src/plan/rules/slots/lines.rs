@@ -144,7 +144,7 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
                 };
             c.eat("with/has/have/having/about/from/for")?;
             let is_plain =
-                path::path(&mut { *c }).is_none() && !c.sees("context/number+/line+/count+/its/their");
+                path::path(&mut { *c }).is_none() && !c.sees("context/number+/line+/count+/its/their/name");
             let found = pattern::terms(c, if is_plain { cue } else { Cue::Absent }, and_means_both);
             found.filter(|_| is_plain).map(|found| c.closing("in it/them", found))
         },

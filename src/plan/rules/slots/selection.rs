@@ -139,6 +139,12 @@ impl Selection {
             self.max_depth = Some(1);
             return Some(self.add(Filter::Name(Globs::one(glob)), false));
         }
+        // A glob after `under` names places, which `find` would need the shell to expand.
+        if c.follows("in/under/inside")
+            && c.peek().is_some_and(|token| token.is_glob() && !token.text.contains('.'))
+        {
+            return None;
+        }
         let is_second_noun = c.follows("and") && c.words.said("files and") && !self.conditions.is_empty();
         let is_listed = c.is_paused()
             || c.follows("and/or/plus/&")
