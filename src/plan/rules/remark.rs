@@ -12,10 +12,13 @@ const MAX_CUTS: usize = 3;
 /// Begins a closing remark, even with no comma before it.
 const PURPOSE: Concept = "because/cause/cuz/coz/bc, before i/we, since i/we/its/im/theyre, in case, so no one, \
     so that? i/we/you/nobody/noone/it/they/people/others/nothing/im/its/theyre/ill, and i/we cant/dont/forgot, \
-    to see/check/know/confirm if/whether/what/how/that/where, to compare/send/share/paste/email/attach/verify with/it/them/to";
+    to see/check/know/confirm if/whether/what/how/that/where, to compare/send/share/paste/email/attach/\
+    verify with/it/them/to";
 /// Begins a clause that states something and asks for nothing.
-const STATEMENT: Concept = "i/im/ive/id/ill/we/were/weve/it/its/they/theyre/thats/theres/someone/somebody/something/somethings, \
-    this/that/there is/are/was/were/keeps/looks/seems, my/our boss/manager/colleague/coworker/teammate/team/disk/laptop/editor, \
+const STATEMENT: Concept = "i/im/ive/id/ill/we/were/weve/it/its/they/theyre/thats/theres/someone/somebody/\
+    something/somethings, \
+    this/that/there is/are/was/were/keeps/looks/seems, my/our boss/manager/colleague/coworker/teammate/\
+    team/disk/laptop/editor, \
     need/want/trying/going/about to, need it/them/this for, dont need/want, not sure, cant remember/find, why, \
     just curious/wondering/checking, running out/low, getting/got permission/error+, new here/to, no rush/hurry/idea";
 /// After a comma, `for a security audit`.

@@ -123,7 +123,8 @@ pub fn left_over<'a>(mut w: Words<'a>, absorbed: &[Concept]) -> Vec<&'a Token> {
     let continues = [
         NOT,
         EXCEPT,
-        "keep/leave/with/in/as/also/sort/sorted/make/show/put/call/name/stay/only/just/include/including/reversed/numbered/case",
+        "keep/leave/with/in/as/also/sort/sorted/make/show/put/call/name/stay/only/just/include/including/\
+            reversed/numbered/case",
     ];
     w.find_all(|c| c.eat("but").filter(|()| continues.iter().any(|next| c.is_at(next))));
     w.absorb_around(&[absorbed, &[FILLER, ASIDE, HERE]].concat());

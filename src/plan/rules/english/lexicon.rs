@@ -38,7 +38,8 @@ lexicon! {
         very/both/already/basically/actual/quick/maybe/perhaps/probably/under/later/gonna/theyve/youve, \
         her/his/him/hers, while, along/together with, having, uh/um/erm";
     /// Words that add nothing to a question, though they might to an order.
-    ASKING = "if/whether/can/could/would/will/exactly/precisely/even/ever/yet/up/out/exist+/available/present/listed/shown/\
+    ASKING = "if/whether/can/could/would/will/exactly/precisely/even/ever/yet/up/out/exist+/available/\
+        present/listed/shown/\
         stored/found/happen/happens/anyway/handy, so far, look+ like, open up, straight/directly";
     /// Remarks about the user's reasons.
     ASIDE = "i/we dont need/want it/them/that/those/these anymore?, i/we no longer need it/them, \
@@ -48,7 +49,8 @@ lexicon! {
         lying/sitting/laying/floating/hanging around, i cant find it, just in case, on disk, \
         without prompting/asking, without confirmation, no questions asked, one after other/another, \
         if there is/are any/one, whatever it is, or whatever/something, i guess/think, asap/lol, at once, \
-        in one go/command, along with match+, and match/line itself, can/must go, just/only one, that will do, counting everything, not even me, at all, \
+        in one go/command, along with match+, and match/line itself, can/must go, just/only one, \
+        that will do, counting everything, not even me, at all, \
         from/on/in/at/via/using/with command line, \
         in/from/using/with/on bash/zsh/linux/unix/macos/ubuntu shell/system/terminal?, in/from shell/terminal, \
         using/with one/single command, in one liner, when finding/searching/listing/grepping, if so, \
@@ -57,24 +59,31 @@ lexicon! {
         if its not too much trouble, thanks lot/so much?, thanks in advance, cheers, much appreciated, \
         when you get chance/moment";
     /// Everyday words that are never taken for a name or a pattern unless something introduces them.
-    COMMON = "out/up/down/over/off/by/about/after/before/between/when/how/who/why/if/whether/or/but/than/so/can/will/should/\
+    COMMON = "out/up/down/over/off/by/about/after/before/between/when/how/who/why/if/whether/or/but/than/\
+        so/can/will/should/\
         would/could/more/most/less/least/many/much/few/both/either/same/other/another/new/old/next/previous/current/\
-        one/once/twice/time/times/back/away/again/yet/ever/even/very/around/along/per/full/long/short/big/small/large/left/\
+        one/once/twice/time/times/back/away/again/yet/ever/even/very/around/along/per/full/long/short/big/\
+        small/large/left/\
         suid/sgid/setuid/setgid/md5sum/sha256sum";
     AND_THEN = "and/then/just/please/now/also/recursively/permanently/force/forcibly/forcefully";
     HERE = "here, right/in/under/from/below/around here, cwd, pwd, where i am, from here down, \
-        this/current/currect/present/working/my/our folder/directory/dir/project/repo/repository/codebase/tree tree?, \
-        current/present working directory/dir/folder tree?, project/repo/repository/codebase/workspace folder/directory/tree?, \
-        under/across/throughout/below/around/through this/current/the/my entire/whole? folder/directory/dir/project/repo/codebase tree?, \
+        this/current/currect/present/working/my/our folder/directory/dir/project/repo/repository/codebase/\
+        tree tree?, \
+        current/present working directory/dir/folder tree?, project/repo/repository/codebase/\
+        workspace folder/directory/tree?, \
+        under/across/throughout/below/around/through this/current/the/my entire/whole? folder/directory/\
+        dir/project/repo/codebase tree?, \
         under current/present working? directory/folder/dir tree?, \
         this/current/present working? directory/folder/dir hierarchy/structure";
     MACHINE = "machine/system/box/computer/server/host/laptop/pc/mac/vm/thing/machines/computers/systems";
     /// Words that people join with a slash.
-    PAIRED = "file+/folder+/directory+/dir+/symlink+/link+/and/or/read/write/execute/regular/normal/upper/lower/ahead/behind";
+    PAIRED = "file+/folder+/directory+/dir+/symlink+/link+/and/or/read/write/execute/regular/normal/upper/\
+        lower/ahead/behind";
 
     // Actions.
     SHOW = "show/shows/display/displays/print/prints/list/lists/view/see/get/gets/give/tell/output/report/check, \
-        what/whats/whatre/which/want/need/know/grab/fetch/gimme/reveal/inspect, look/peek/glance at, take/have look at, \
+        what/whats/whatre/which/want/need/know/grab/fetch/gimme/reveal/inspect, look/peek/glance at, \
+        take/have look at, \
         print/spit/list/dump/pull/figure/work/find out, pull/bring/look up, list/listing of, id like, looking for, \
         find/finds, on/to screen/terminal/stdout/console, \
         return/returns/reports/outputs/gives/retrieve/obtain/determine/identify/enumerate/remind, stdout, \
@@ -86,10 +95,12 @@ lexicon! {
     COUNT = "count/counts/tally, how many, number/count/amount/num/no of, total number/count of?, count up";
     CREATE = "create/creates/make/makes/add/generate/new/mkdir/touch/start, set up, i/we? need/want new, \
         produce/establish, whip/spin up";
-    DELETE = "delete/deletes/remove/removes/rm/del/erase/nuke/trash/purge/wipe/drop/zap/destroy/unlink/ditch/rmdir/prune, \
+    DELETE = "delete/deletes/remove/removes/rm/del/erase/nuke/trash/purge/wipe/drop/zap/destroy/unlink/\
+        ditch/rmdir/prune, \
         get rid of, throw away/out, clean/clear/wipe up/out/away, blow away, clean/clear, \
         eliminate/scrub/expunge/toss, throw out, do away with";
-    COPY = "copy/copies/cp/duplicate/clone/replicate, make/create/save/put/keep/do/take/stick/drop one? copy/duplicate of, copy over";
+    COPY = "copy/copies/cp/duplicate/clone/replicate, make/create/save/put/keep/do/take/stick/\
+        drop one? copy/duplicate of, copy over";
     MOVE = "move/moves/mv/bring/relocate/put/transfer/shift/stick/shove/chuck, move over";
     RENAME = "rename/renames, change name of, change filename of";
     REPLACE = "replace/replaces/substitute/swap/change/switch/rename/update/turn/convert/bump, swap out, \
@@ -127,7 +138,8 @@ lexicon! {
     CALLED = "called/named/titled, with/by name of?, name/call it, name is/of, named as";
     NOT = "not/no/non/never/without/dont/doesnt/didnt/arent/isnt/wasnt/werent/havent/hasnt/cant/cannot/neither, \
         missing/lack~, do/does/did/is/are/was/were/have/has/can not, with no, but not/no/without, nobody has";
-    EXCEPT = "except/excluding/exclude/excludes/skip/skipping/ignore/ignoring/omit/omitting/besides/minus/outside/hide/hiding, \
+    EXCEPT = "except/excluding/exclude/excludes/skip/skipping/ignore/ignoring/omit/omitting/besides/minus/\
+        outside/hide/hiding, \
         except for, apart/aside from, other than, outside of, leave/leaving/filter/filtering out, \
         not counting/including, dont count/include/search/show/touch, dont look/go/descend in/into/inside, \
         but skip/ignore/exclude/excluding, but leave out, with exception of, stay/staying out of";
@@ -142,7 +154,8 @@ lexicon! {
     // Qualities.
     LARGEST = "largest/biggest/heaviest/fattest/hugest, most space, most disk space?";
     SMALLEST = "smallest/tiniest/lightest";
-    NEWEST = "newest/latest/freshest, most recent, most recently modified/changed/edited/updated/touched/created/added?, \
+    NEWEST = "newest/latest/freshest, most recent, most recently modified/changed/edited/updated/touched/\
+        created/added?, \
         last modified/changed/edited/updated";
     OLDEST = "oldest/earliest/stalest, least recently modified/changed/edited/updated?, \
         modified/changed/edited/touched longest ago, longest ago";
@@ -150,11 +163,14 @@ lexicon! {
     LAST = "last/final/bottom/end/tail/latest/newest, most recent";
     TOTAL = "total/sum/combined/altogether/overall/together/cumulative/aggregate, add/adds/sum/added/total up, \
         in total, grand total, all together";
-    UNIQUE = "unique/distinct/different/uniq/dedupe/dedup/deduped/deduplicate/deduplicated/uniquely, de dupe~/duplicate~, \
-        without/no/remove/removing/drop/dropping/minus/ignoring/skip/skipping/strip/excluding duplicate+/dupe+/dups/repeat+/repeated, \
+    UNIQUE = "unique/distinct/different/uniq/dedupe/dedup/deduped/deduplicate/deduplicated/uniquely, \
+        de dupe~/duplicate~, \
+        without/no/remove/removing/drop/dropping/minus/ignoring/skip/skipping/strip/excluding duplicate+/\
+        dupe+/dups/repeat+/repeated, \
         duplicates/dupes/repeats removed/dropped, each one? only? once, once each, get rid of duplicate+/dupe+, \
         once/if you ignore/remove/drop duplicates/repeats/dupes";
-    DUPLICATE = "duplicate+/duplicated/dupe+/dups/repeated/repeat+/repeating, more than once, multiple times, twice or more";
+    DUPLICATE = "duplicate+/duplicated/dupe+/dups/repeated/repeat+/repeating, more than once, \
+        multiple times, twice or more";
     EMPTY = "empty/blank, zero/0 byte+/length/size/sized, size zero/0 bytes?, nothing in/inside it/them, \
         no content+, completely/totally/entirely empty";
     HIDDEN = "hidden/dotfile+, dot file+";
@@ -166,7 +182,8 @@ lexicon! {
         and everything below/under/beneath it?, whole tree, \
         in any/whatever/whichever folder/directory/subfolder/subdirectory, wherever it/they is/lives/live/sits, \
         wherever they might/may be";
-    IGNORE_CASE = "case insensitive/insensitively/insensitivity, ignore/ignoring/ignores/any/either/whatever letter? case, \
+    IGNORE_CASE = "case insensitive/insensitively/insensitivity, ignore/ignoring/ignores/any/either/\
+        whatever letter? case, \
         regardless/irrespective of case/capitalization/capitalisation/casing, not case sensitive, in any case, \
         upper/uppercase or/and lower/lowercase case?, lower/lowercase or/and upper/uppercase case?, \
         upper case or/and lower case, case/capitalization/capitalisation doesnt matter, no matter case, \
@@ -177,16 +194,21 @@ lexicon! {
         no matter upper/uppercase or? lower/lowercase";
     HUMAN = "human readable/friendly format/form/units/sizes?, readable/human/friendly/nice format/form/units/sizes, \
         humanly/readable/nicely, human";
-    DETAILS = "detail+/detailed/info/information/metadata/stats, long format/listing/form/list, in detail, full details/info, \
+    DETAILS = "detail+/detailed/info/information/metadata/stats, long format/listing/form/list, \
+        in detail, full details/info, \
         long list/listing format, long listing of";
-    IN_PLACE = "in place, inplace, in file itself, overwrite/overwriting it/file/original, edit/editing/modify/update file, \
+    IN_PLACE = "in place, inplace, in file itself, overwrite/overwriting it/file/original, \
+        edit/editing/modify/update file, \
         save/saving/write/writing it/result/changes/file? back, save it/file/result/changes, to/into/in same file, \
         and save, for real, save/write in/to/into same file";
     UNCHANGED = "without changing/modifying/editing/touching/saving/altering it/file/anything/original?, \
-        dont change/modify/edit/touch/save/alter it/file/anything/original, leave file/it/original alone/untouched/unchanged, \
+        dont change/modify/edit/touch/save/alter it/file/anything/original, \
+        leave file/it/original alone/untouched/unchanged, \
         no need to save/change/modify/edit it/file/anything?, dont save it/anything?";
-    KEEP_ORIGINAL = "keep/keeping/leave/leaving/preserve/preserving/retain original+/source/it/old/gz/archive file+/one/copy? too/intact/alone/there/around?, \
-        without/dont deleting/removing/delete/remove original+/it/source/gz file?, keep/keeping compressed/uncompressed file/one/copy/version, \
+    KEEP_ORIGINAL = "keep/keeping/leave/leaving/preserve/preserving/retain original+/source/it/old/gz/\
+        archive file+/one/copy? too/intact/alone/there/around?, \
+        without/dont deleting/removing/delete/remove original+/it/source/gz file?, \
+        keep/keeping compressed/uncompressed file/one/copy/version, \
         dont lose/delete/remove .gz/original/archive file?, keep/keeping/leave .gz file? too/around?, \
         keep/keeping both";
 }

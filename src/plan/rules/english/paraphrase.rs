@@ -34,7 +34,8 @@ const PARAPHRASES: &[(&str, Concept)] = &[
         "ignoring-case",
         "capital/capitals letters? too, capital/big or small letters, \
         with or without capitals/caps, if it has capitals, whether or not its capitalized/capitalised, \
-        capitals/caps dont matter, dont care about capitals/caps, dont care about big/capital or small letters, upper and lower case alike",
+        capitals/caps dont matter, dont care about capitals/caps, \
+        dont care about big/capital or small letters, upper and lower case alike",
     ),
     (
         "any-extension",

@@ -4,7 +4,8 @@ use super::files::files_only;
 use super::prelude::*;
 use crate::plan::rules::slots::mode;
 
-const PERMITTING: Concept = "make/set/chmod/change/give/grant/allow/let/add/remove/revoke/strip/take/mark/lock/restrict/deny/drop/\
+const PERMITTING: Concept = "make/set/chmod/change/give/grant/allow/let/add/remove/revoke/strip/take/mark/\
+    lock/restrict/deny/drop/\
     only/stop/prevent/turn/ensure/reset/nobody/everyone/write/update, no one";
 
 pub const RULES: &[Rule] = &[
@@ -55,7 +56,12 @@ fn on_targets(w: &mut Words, command: impl Fn(&mut Words, bool) -> Option<Comman
 }
 
 fn chmod(w: &mut Words) -> Option<Line> {
-    let is_about_rights = w.said(PERMISSION) || w.said("chmod/executable/execute/exec/runnable/readable/writable/writeable/private/readonly/unwritable/able/can/allow/let/lock/+x/bit, read only, write protect~, world/group/other+/owner read/write");
+    let is_about_rights = w.said(PERMISSION)
+        || w.said(
+            "chmod/executable/execute/exec/runnable/readable/\
+        writable/writeable/private/readonly/unwritable/able/can/allow/let/lock/+x/bit, read only, \
+        write protect~, world/group/other+/owner read/write",
+        );
     // In `remove the executable files` the adjective selects what to delete.
     let is_selecting = w.said("executable/readable/writable file+/script+/ones") && !w.said("make");
     let is_description =

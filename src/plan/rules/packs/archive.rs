@@ -7,18 +7,24 @@ use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::names;
 use crate::syntax::{Redirect, Stream as Channel};
 
-const UNPACK: Concept = "extract/unpack/untar/unzip/decompress/uncompress/expand/gunzip/unarchive/ungzip/unxz/bunzip2/restore/pull/get/take/grab/open";
+const UNPACK: Concept = "extract/unpack/untar/unzip/decompress/uncompress/expand/gunzip/unarchive/ungzip/\
+    unxz/bunzip2/restore/pull/get/take/grab/open";
 /// Those of them that mean it only with more said.
 const VAGUE_UNPACK: Concept = "get/take/grab/open";
-const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/generate/produce/make/backup/squash/squeeze/shrink/wrap/roll/throw/turn/collect/gather/combine/put/tarball/build/tar.gz/tgz/tar.xz/tar.bz2, back up, zip/tar/pack/bundle up";
-const ARCHIVE: Concept = "archive/tarball/zip/tar/zipfile/tgz/tar.gz/.tar.gz/.zip/.tgz/.tar/tar.bz2/.tar.bz2/tar.xz/.tar.xz, zip/tar/tar.gz file/archive, tar ball";
+const PACK: Concept = "zip/tar/compress/archive/pack/bundle/gzip/package/create/generate/produce/make/\
+    backup/squash/squeeze/shrink/wrap/roll/throw/turn/collect/gather/combine/put/tarball/build/tar.gz/tgz/\
+    tar.xz/tar.bz2, back up, zip/tar/pack/bundle up";
+const ARCHIVE: Concept = "archive/tarball/zip/tar/zipfile/tgz/tar.gz/.tar.gz/.zip/.tgz/.tar/tar.bz2/\
+    .tar.bz2/tar.xz/.tar.xz, zip/tar/tar.gz file/archive, tar ball";
 const UNOPENED: Concept = "without extracting/unpacking/unzipping/untarring/opening/decompressing it/anything/them?, \
-    dont/not extract/unpack/unzip/untar it/anything/them?, do not extract/unpack/unzip it/anything?, no extracting/extract/unzip, to disk";
+    dont/not extract/unpack/unzip/untar it/anything/them?, do not extract/unpack/unzip it/anything?, \
+    no extracting/extract/unzip, to disk";
 /// Suffixes of tar archives, and the letter that makes each.
 const TARS: [(&str, &str); 5] =
     [(".tar.gz", "z"), (".tgz", "z"), (".tar.bz2", "j"), (".tar.xz", "J"), (".tar", "")];
 const PLAIN: Concept = "uncompressed/plain, no/without compression, not compressed, without compressing it?";
-const FLAT: Concept = "flat/flatten/flattened, ignoring/without/discarding folder/directory structure, without folders/directories/paths";
+const FLAT: Concept = "flat/flatten/flattened, ignoring/without/discarding folder/directory structure, \
+    without folders/directories/paths";
 const COMPRESSORS: [(&str, &str); 4] = [(".gz", "gzip"), (".bz2", "bzip2"), (".xz", "xz"), (".zst", "zstd")];
 
 pub const RULES: &[Rule] = &[
@@ -27,7 +33,9 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[UNOPENED, ARCHIVE, "if/whether/not/isnt/or, make sure"])
         .builds(|w| {
             let file = w.find(path::file)?;
-            let tester = [(".zip", "unzip -t"), ("gz", "gzip -tv")].into_iter().find(|(suffix, _)| file.path.ends_with(suffix))?;
+            let tester = [(".zip", "unzip -t"), ("gz", "gzip -tv")]
+                .into_iter()
+                .find(|(suffix, _)| file.path.ends_with(suffix))?;
             answer(cmd(tester.1).arg(&file))
         }),
     Rule::shows("unpacked-size", "shows how big it is once unpacked")
@@ -35,45 +43,85 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[ARCHIVE, UNOPENED, "when/once/would/will/after/total"])
         .builds(|w| {
             let file = w.find(path::file)?;
-            let lister = [(".zip", "unzip -Zt"), ("gz", "gzip -l")].into_iter().find(|(suffix, _)| file.path.ends_with(suffix))?;
+            let lister = [(".zip", "unzip -Zt"), ("gz", "gzip -l")]
+                .into_iter()
+                .find(|(suffix, _)| file.path.ends_with(suffix))?;
             answer(cmd(lister.1).arg(&file))
         }),
     Rule::shows("archive-read", "shows what is in the archive without unpacking it")
-        .absorbs(&[UNOPENED, ARCHIVE, READ, ANYTHING, FILE, NAME, "contain~/hold+/packed/peek/look/into/out/stored"])
+        .absorbs(&[
+            UNOPENED,
+            ARCHIVE,
+            READ,
+            ANYTHING,
+            FILE,
+            NAME,
+            "contain~/hold+/packed/peek/look/into/out/stored",
+        ])
         .builds(read),
     Rule::changes("extract", "unpacks the archive", UNPACK)
-        .absorbs(&[ARCHIVE, "content+/everything/out/files/single/using/stuff/put/place/drop/over/up, create/creating/make it/folder first? if? needed/necessary?"])
+        .absorbs(&[
+            ARCHIVE,
+            "content+/everything/out/files/single/using/stuff/put/place/drop/over/up, \
+            create/creating/make it/folder first? if? needed/necessary?",
+        ])
         .builds(extract),
     Rule::changes("decompress", "decompresses the file", UNPACK).absorbs(&[FIND, IN_PLACE]).builds(|w| {
         let keep = w.take(KEEP_ORIGINAL).then_some("-k");
         if w.opens_with(VAGUE_UNPACK) {
             return None;
         }
-        let target = w.after("to/into/as", |c| path::fresh(c).filter(|file| file.kind.is_none() && file.base().contains('.')));
+        let target = w.after("to/into/as", |c| {
+            path::fresh(c).filter(|file| file.kind.is_none() && file.base().contains('.'))
+        });
         let Some(files) = w.attempt(path::files) else {
-            let selection = Selection::described(w).filter(|found| found.has(|filter| matches!(filter, Filter::Type(globs) if globs.any == ["*.gz"])) && target.is_none())?;
+            let selection = Selection::described(w).filter(|found| {
+                found.has(|filter| matches!(filter, Filter::Type(globs) if globs.any == ["*.gz"]))
+                    && target.is_none()
+            })?;
             return answer(selection.each(w.ground(), cmd("gunzip").args(keep)));
         };
 
-        let (_, program) = COMPRESSORS.iter().find(|(suffix, _)| files.iter().all(|file| file.path.ends_with(suffix)))?;
+        let (_, program) =
+            COMPRESSORS.iter().find(|(suffix, _)| files.iter().all(|file| file.path.ends_with(suffix)))?;
         if let Some(target) = target {
-            return answer(cmd(program).arg("-dc").args(&files).redirect(Redirect::Write(Channel::Out, target.word())));
+            return answer(
+                cmd(program).arg("-dc").args(&files).redirect(Redirect::Write(Channel::Out, target.word())),
+            );
         }
-        answer(if *program == "gzip" { cmd("gunzip") } else { cmd(program).arg("-d") }.args(keep).args(&files))
+        answer(
+            if *program == "gzip" { cmd("gunzip") } else { cmd(program).arg("-d") }.args(keep).args(&files),
+        )
     }),
-    Rule::changes("archive-add", "adds to the archive", "add/append/put").absorbs(&[ARCHIVE, "existing"]).builds(|w| {
-        let archive = w.after("to/into/in", path::existing)?;
-        let program = [(".zip", "zip -r"), (".tar", "tar -rf")].into_iter().find(|(suffix, _)| archive.path.ends_with(suffix))?;
-        answer(cmd(program.1).arg(&archive).args(&path::paths(w)?))
-    }),
-    Rule::changes("archive-remove", "takes it out of the archive", DELETE).absorbs(&[ARCHIVE, "out"]).builds(|w| {
-        let archive = w.after("from/in/inside/of, from inside", |c| path::existing(c).filter(|file| file.ends_with(&[".zip"])))?;
-        answer(cmd("zip -d").arg(&archive).arg(member(w)?))
-    }),
-    Rule::changes("compress", "compresses each file", "gzip/compress/gz/bzip2/xz/zstd/shrink/make").absorbs(&[IN_PLACE, EACH, FIND, "using/up/utility/method, replacing/removing original+"]).builds(compress),
+    Rule::changes("archive-add", "adds to the archive", "add/append/put")
+        .absorbs(&[ARCHIVE, "existing"])
+        .builds(|w| {
+            let archive = w.after("to/into/in", path::existing)?;
+            let program = [(".zip", "zip -r"), (".tar", "tar -rf")]
+                .into_iter()
+                .find(|(suffix, _)| archive.path.ends_with(suffix))?;
+            answer(cmd(program.1).arg(&archive).args(&path::paths(w)?))
+        }),
+    Rule::changes("archive-remove", "takes it out of the archive", DELETE).absorbs(&[ARCHIVE, "out"]).builds(
+        |w| {
+            let archive = w.after("from/in/inside/of, from inside", |c| {
+                path::existing(c).filter(|file| file.ends_with(&[".zip"]))
+            })?;
+            answer(cmd("zip -d").arg(&archive).arg(member(w)?))
+        },
+    ),
+    Rule::changes("compress", "compresses each file", "gzip/compress/gz/bzip2/xz/zstd/shrink/make")
+        .absorbs(&[IN_PLACE, EACH, FIND, "using/up/utility/method, replacing/removing original+"])
+        .builds(compress),
     Rule::changes("archive-create", "packs them into an archive", PACK)
-        .absorbs(&[CALLED, ARCHIVE, FIND, "compressed/gzipped/gzip/zipped/up/new/containing/holding/together/single/one/compression/out/recursively/backup/using/name, \
-            and/with everything/contents in? it?, gzip compressed"])
+        .absorbs(&[
+            CALLED,
+            ARCHIVE,
+            FIND,
+            "compressed/gzipped/gzip/zipped/up/new/containing/holding/\
+            together/single/one/compression/out/recursively/backup/using/name, \
+            and/with everything/contents in? it?, gzip compressed",
+        ])
         .builds(create),
 ];
 
@@ -154,10 +202,16 @@ fn takes_out(w: &Words) -> bool {
 fn extract(w: &mut Words) -> Option<Line> {
     let is_meant = takes_out(w) || w.said("and put") || !w.opens_with(VAGUE_UNPACK);
     let archive = archive(w).filter(|_| is_meant)?;
-    let strips = w.after("without/strip/stripping/drop/dropping/skip/skipping/remove/removing top/leading/outer/first/wrapping level?", |c| {
- c.unknown();
- c.eat("folder/directory/dir/component")
- }).is_some();
+    let strips = w
+        .after(
+            "without/strip/stripping/drop/dropping/skip/skipping/remove/removing top/leading/\
+        outer/first/wrapping level?",
+            |c| {
+                c.unknown();
+                c.eat("folder/directory/dir/component")
+            },
+        )
+        .is_some();
     let to = w.after("to/into/in/under/inside", path::destination).map_or_else(Named::here, |to| to.named);
     let globs = |w: &mut Words| {
         w.attempt(|w| <[_; 1]>::try_from(w.find(names::file_type)?.any).ok()).map(|[glob]| glob)

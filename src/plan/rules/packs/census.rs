@@ -9,10 +9,18 @@ use crate::plan::rules::slots::reduction::{self, Direction, SEVERAL, superlative
 pub const RULES: &[Rule] = &[
     Rule::shows("per-extension", "counts the files of each extension")
         .needs(&["extension+, file type+/extension+, type+/kind+ of file+, by/per/each type"])
-        .absorbs(&[COUNT, EACH, SORT, UNIQUE, "by/group~/breakdown/used/exist+, most common/frequent first?, break down"])
+        .absorbs(&[
+            COUNT,
+            EACH,
+            SORT,
+            UNIQUE,
+            "by/group~/breakdown/used/exist+, \
+            most common/frequent first?, break down",
+        ])
         .builds(per_extension),
     Rule::shows("per-folder", "counts the files in each folder")
-        .needs(&["per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, folder+/directory+/dir+ has/have/with/contains/holds most"])
+        .needs(&["per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, \
+            folder+/directory+/dir+ has/have/with/contains/holds most"])
         .absorbs(&[COUNT, SORT])
         .builds(per_folder),
     Rule::shows("duplicate-files", "lists files with the same content")
@@ -52,7 +60,10 @@ fn per_extension(w: &mut Words) -> Option<Line> {
 fn per_folder(w: &mut Words) -> Option<Line> {
     let is_top_level = w.said("top level");
     let is_most = w.said("most");
-    w.take("per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, folder+/directory+/dir+ has/have/with/contains/holds most");
+    w.take(
+        "per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, \
+        folder+/directory+/dir+ has/have/with/contains/holds most",
+    );
     let selection = files_only(Selection::described(w).filter(|_| is_most || w.said(COUNT))?)?;
     let folder = if is_top_level && selection.places.is_empty() { "cut -d/ -f2" } else { "sed s|/[^/]*$||" };
     let line = selection

@@ -10,7 +10,8 @@ pub const RULES: &[Rule] = &[
         .absorbs(&["new/empty/unique, print/show its? name/path"])
         .builds(|w| answer(cmd("mktemp").args(w.said(FOLDER).then_some("-d")))),
     Rule::changes("mkdir", "creates the folder", CREATE)
-        .absorbs(&["new/empty/nested/parents/path/structure, including/with/and/creating missing? parent+/intermediate folders/directories/dirs?, \
+        .absorbs(&["new/empty/nested/parents/path/structure, including/with/and/creating missing? parent+/\
+            intermediate folders/directories/dirs?, \
             as/if needed/necessary, if it/they doesnt/dont already? exist yet?, in one go, with space in? it/name?"])
         .builds(mkdir),
     Rule::changes("touch-time", "sets the modification time to now", "touch/update/bump/refresh/set/reset")
@@ -20,8 +21,11 @@ pub const RULES: &[Rule] = &[
             let day = w.after("to", period::date).map(|day| format!("-t{}0000", day.strftime("%Y%m%d")));
             answer(cmd("touch").args(day).args(&path::some(w.find_all(path::existing))?))
         }),
-    Rule::changes("create-file", "creates the file", CREATE).absorbs(&["new/empty/blank"]).builds(create_file),
-    Rule::changes("write-text", "writes the text to the file", "write/put/save/echo/overwrite").builds(write_text),
+    Rule::changes("create-file", "creates the file", CREATE)
+        .absorbs(&["new/empty/blank"])
+        .builds(create_file),
+    Rule::changes("write-text", "writes the text to the file", "write/put/save/echo/overwrite")
+        .builds(write_text),
 ];
 
 /// A name in a list of things to create, where even `in` is a name if a comma follows.
@@ -29,7 +33,10 @@ fn new_name(c: &mut Cursor) -> Option<Named> {
     let ground = c.words.ground();
     let is_listed = c.peek().is_some_and(|token| token.pause && token.is_plain())
         && !c.is_at("it/them/please/here/thanks");
-    let is_prose = c.is_at("with/without/called/named/if/including/and/under/containing/empty/nested/each/move/copy/put/create/make");
+    let is_prose = c.is_at(
+        "with/without/called/named/if/including/and/under/containing/empty/nested/each/\
+        move/copy/put/create/make",
+    );
     if c.peek().is_some_and(|token| token.text.ends_with("..")) {
         return None;
     }
@@ -135,10 +142,14 @@ pub fn into_folder(folder: &Named, line: impl Into<Line>) -> Line {
 }
 
 fn create_file(w: &mut Words) -> Option<Line> {
-    let text = w.after("containing/saying/with, that says/contains, with text/content+/line/word+, containing text/line/word+", |c| {
-        let is_introduced = !c.follows("with") || c.peek()?.literal;
-        c.text_until("in/inside").filter(|_| is_introduced).map(|found| c.closing("in/inside it", found))
-    });
+    let text = w.after(
+        "containing/saying/with, that says/contains, with text/content+/line/word+, \
+        containing text/line/word+",
+        |c| {
+            let is_introduced = !c.follows("with") || c.peek()?.literal;
+            c.text_until("in/inside").filter(|_| is_introduced).map(|found| c.closing("in/inside it", found))
+        },
+    );
     let size = w.find(quantity::bytes);
     let count = w.find(|c| number(c).filter(|_| c.sees("files/new/empty/blank")));
     let has_noun = w.take("file+, text file+") || w.said("touch");

@@ -33,21 +33,33 @@ const ZONES: [(Concept, &str); 12] = [
 ];
 
 pub const RULES: &[Rule] = &[
-    Rule::shows("calendar", "prints a calendar").needs(&["calendar"]).absorbs(&["month/months/current"]).builds(|w| {
-        let (month, year) = (w.find(period::month), w.find(period::year));
-        (month.is_none() || year.is_some()).then(|| cmd("cal").args(month.map(|m| m.to_string())).args(year.map(|y| y.to_string())).into())
-    }),
+    Rule::shows("calendar", "prints a calendar")
+        .needs(&["calendar"])
+        .absorbs(&["month/months/current"])
+        .builds(|w| {
+            let (month, year) = (w.find(period::month), w.find(period::year));
+            (month.is_none() || year.is_some()).then(|| {
+                cmd("cal").args(month.map(|m| m.to_string())).args(year.map(|y| y.to_string())).into()
+            })
+        }),
     Rule::shows("days-between", "counts the days from one date to the other")
         .needs(&["days"])
         .absorbs(&[COUNT, "between/until/today"])
         .builds(|w| {
             let mut days = w.find_all(period::date);
-            days.extend((days.len() == 1 && w.take("until/till/since/left/ago/passed")).then(|| jiff::ZonedDateTime::now().date()));
+            days.extend(
+                (days.len() == 1 && w.take("until/till/since/left/ago/passed"))
+                    .then(|| jiff::ZonedDateTime::now().date()),
+            );
             let [from, to] = days.try_into().ok()?;
             answer(cmd("echo").arg(from.until(to).ok()?.get_days().abs().to_string()))
         }),
     Rule::shows("date", "prints the date")
-        .absorbs(&[HUMAN, "date/time/day/today/todays/current/convert/format/formatted/form/will/would/fall+/into/translate/turn/local/normal/real/mean+/like/seconds/using"])
+        .absorbs(&[
+            HUMAN,
+            "date/time/day/today/todays/current/convert/format/formatted/form/will/would/\
+            fall+/into/translate/turn/local/normal/real/mean+/like/seconds/using",
+        ])
         .builds(date),
 ];
 

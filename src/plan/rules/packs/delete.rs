@@ -6,27 +6,62 @@ use super::transfer::WITH_CONTENTS;
 use crate::plan::rules::slots::filter::Filter;
 
 pub const RULES: &[Rule] = &[
-    Rule::changes("truncate", "empties the file and keeps it", "empty/truncate/clear/wipe/blank/zero, empty/clear/wipe/blank/zero out, delete/remove/erase/clear/wipe content+ of, delete/remove/erase everything/all").absorbs(&["content+/out/itself/text/writing/everything, to zero/0 bytes/length/size?, without deleting/removing it/file, dont delete/remove it/file, keep/keeping/leave file/it"])
-        .builds(|w| {
-            let named = |w: &mut Words| path::some(w.find_all(path::existing)).filter(|all| !all.iter().any(Named::is_folder));
-            let Some(files) = w.attempt(named) else {
-                let is_meant = w.opens_with("truncate, empty all/every/out") || w.take("keep them/files, dont delete/remove them");
-                let selection = Selection::described(w).filter(|found| is_meant && found.entry == Some(Entry::File) && found.has(|_| true))?;
-                return answer(selection.each(w.ground(), cmd("truncate -s 0")));
-            };
-            // `delete all notes.txt` is no order to empty it.
-            let is_meant = !w.said("delete/remove/erase all") || w.said("text/writing/content+");
-            is_meant.then(|| cmd("truncate -s 0").args(&files).into())
-        }),
-    Rule::changes("empty-folder", "deletes what is in the folder and keeps the folder", "empty/clear, empty/clear/clean/wipe out, delete/remove/erase/clear/wipe/nuke content+ of")
-        .absorbs(&["content+/out/itself, without deleting/removing it/folder, dont delete/remove it/folder, keep/keeping/leave folder/directory/dir/it"])
-        .builds(|w| {
-            let folder = w.find(path::existing).filter(|found| found.is_folder() && !w.opens_with("empty folder+/directory+/dir+"))?;
-            Some(Selection { entry: Some(Entry::Any), places: vec![folder], ..Selection::default() }.find(w.ground()).arg("-delete").into())
-        }),
-    Rule::changes("delete", "deletes it", DELETE).absorbs(&[WITH_CONTENTS, "itself, without deleting/removing/touching target, not/leave/keep target alone?, not what it points to"]).builds(delete),
+    Rule::changes(
+        "truncate",
+        "empties the file and keeps it",
+        "empty/truncate/clear/wipe/blank/zero, \
+        empty/clear/wipe/blank/zero out, delete/remove/erase/clear/wipe content+ of, \
+        delete/remove/erase everything/all",
+    )
+    .absorbs(&["content+/out/itself/text/writing/everything, to zero/0 bytes/length/size?, \
+            without deleting/removing it/file, dont delete/remove it/file, keep/keeping/leave file/it"])
+    .builds(|w| {
+        let named = |w: &mut Words| {
+            path::some(w.find_all(path::existing)).filter(|all| !all.iter().any(Named::is_folder))
+        };
+        let Some(files) = w.attempt(named) else {
+            let is_meant = w.opens_with("truncate, empty all/every/out")
+                || w.take("keep them/files, dont delete/remove them");
+            let selection = Selection::described(w)
+                .filter(|found| is_meant && found.entry == Some(Entry::File) && found.has(|_| true))?;
+            return answer(selection.each(w.ground(), cmd("truncate -s 0")));
+        };
+        // `delete all notes.txt` is no order to empty it.
+        let is_meant = !w.said("delete/remove/erase all") || w.said("text/writing/content+");
+        is_meant.then(|| cmd("truncate -s 0").args(&files).into())
+    }),
+    Rule::changes(
+        "empty-folder",
+        "deletes what is in the folder and keeps the folder",
+        "empty/clear, \
+        empty/clear/clean/wipe out, delete/remove/erase/clear/wipe/nuke content+ of",
+    )
+    .absorbs(&["content+/out/itself, without deleting/removing it/folder, \
+            dont delete/remove it/folder, keep/keeping/leave folder/directory/dir/it"])
+    .builds(|w| {
+        let folder = w
+            .find(path::existing)
+            .filter(|found| found.is_folder() && !w.opens_with("empty folder+/directory+/dir+"))?;
+        Some(
+            Selection { entry: Some(Entry::Any), places: vec![folder], ..Selection::default() }
+                .find(w.ground())
+                .arg("-delete")
+                .into(),
+        )
+    }),
+    Rule::changes("delete", "deletes it", DELETE)
+        .absorbs(&[
+            WITH_CONTENTS,
+            "itself, without deleting/removing/touching target, \
+            not/leave/keep target alone?, not what it points to",
+        ])
+        .builds(delete),
     Rule::changes("delete-matching", "deletes the matching files", DELETE)
-        .absorbs(&[FIND, "permanently/force/leftover/stray/left, and/with/including everything/contents in/inside? it/them?"])
+        .absorbs(&[
+            FIND,
+            "permanently/force/leftover/stray/left, \
+            and/with/including everything/contents in/inside? it/them?",
+        ])
         .builds(delete_matching),
 ];
 

@@ -13,7 +13,8 @@ pub const EVERY: Concept =
     "occurrence+/occurence+/instance+/mention+/use+/reference+ of/to?, everywhere/globally/throughout/across";
 const TIDYINGS: [(Concept, &str); 4] = [
     (
-        "trailing whitespace+/space+/blanks, trailing white space, whitespace/spaces at/from end+ of each/every? line+",
+        "trailing whitespace+/space+/blanks, trailing white space, whitespace/spaces at/from end+ of each/\
+            every? line+",
         "s/[[:blank:]]+$//",
     ),
     ("leading whitespace/space+/blanks, indentation", "s/^[[:blank:]]+//"),
@@ -164,7 +165,8 @@ fn add_line(w: &mut Words) -> Option<Line> {
     }
     let text = w.find(|c| {
         let is_indefinite = c.is_at("a/an") || c.follows("a/an");
-let is_introduced = c.skip("a/the/new").maybe("line/text/word/string/entry/row/note saying/reading/containing/with?, line that says, saying");
+let is_introduced = c.skip("a/the/new").maybe("line/text/word/string/entry/row/note saying/reading/\
+    containing/with?, line that says, saying");
         let first = c.peek()?;
         let is_prose = !is_introduced && first.is_plain() && !first.is_marked() && (is_indefinite || c.is_at("blank/empty/newline/current/date/timestamp/header/line+/todays/comment/numbers/output/result") || { *c }.unknown().is_none());
         c.text_until(WHERE).filter(|_| !is_prose)

@@ -7,7 +7,9 @@ use crate::plan::rules::slots::period;
 use crate::plan::rules::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
 
 const LOOKING: Concept = "if/whether/written/ls/named/found/present/out/left/put/saved/kept, at all, of type";
-const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, with/and file sizes, and how big they are, with/and permissions/dates/owners/timestamps, with/and modification/modified time+/date+, and how big/large each/it one? is";
+const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, \
+    with/and file sizes, and how big they are, with/and permissions/dates/owners/timestamps, \
+    with/and modification/modified time+/date+, and how big/large each/it one? is";
 const RANKS: [(Concept, (Key, Direction)); 4] = [
     (LARGEST, (Key::Size, Direction::Down)),
     (SMALLEST, (Key::Size, Direction::Up)),
@@ -113,8 +115,17 @@ fn order(w: &mut Words) -> Option<(Key, Direction)> {
     let by_size = w.said("largest/biggest/smallest first/last/to");
     let direction = reduction::direction(w);
     let key = w.pick(&[
-        ("by file? size/bytes, going by size/bytes, by how big they are, based on size, in order of size, size order", Key::Size),
-        ("by date/time/age/mtime/recency modified?, chronologically, in date/time order, by modification/modified/mod date/time?, by last modified/changed date/time?, by when they were last? modified/changed", Key::Time),
+        (
+            "by file? size/bytes, going by size/bytes, by how big they are, based on size, \
+            in order of size, size order",
+            Key::Size,
+        ),
+        (
+            "by date/time/age/mtime/recency modified?, chronologically, in date/time order, \
+            by modification/modified/mod date/time?, by last modified/changed date/time?, \
+            by when they were last? modified/changed",
+            Key::Time,
+        ),
         ("by name, based on name, alphabetically, alphabetical order?", Key::Name),
     ]);
     let key = key.or(by_age.map(|_| Key::Time)).or(by_size.then_some(Key::Size))?;
@@ -126,13 +137,21 @@ fn order(w: &mut Words) -> Option<(Key, Direction)> {
 }
 
 fn list(w: &mut Words) -> Option<Line> {
-    let has_hidden = w.take("including/include/incl/with/even/plus/and/also hidden/dotfile+/dot ones/file+? too?, hidden/dotfiles ones/file+? included/too, hidden or not");
+    let has_hidden = w.take(
+        "including/include/incl/with/even/plus/and/also hidden/dotfile+/dot ones/\
+        file+? too?, hidden/dotfiles ones/file+? included/too, hidden or not",
+    );
     let order = order(w);
     let is_long = w.absorb(&[DETAILS, WITH_SIZES, HUMAN, "long, permissions/sizes/owners/dates"])
         || order.is_some_and(|(key, _)| key != Key::Name);
     let is_column = w.take("one per/on line, one file/name/entry per line, single/one column");
     let selection = Selection::read(w).filter(|found| found.conditions.is_empty() && !found.is_deep)?;
-    let is_whole_tree = w.said("under/below/beneath/project/repo/tree/hierarchy/find/locate/across, only/just files, files only, regular/not/no") || (w.said("all/every") && selection.entry == Some(Entry::File) && !selection.places.is_empty());
+    let is_whole_tree =
+        w.said(
+            "under/below/beneath/project/repo/tree/hierarchy/find/locate/across, \
+        only/just files, files only, \
+        regular/not/no",
+        ) || (w.said("all/every") && selection.entry == Some(Entry::File) && !selection.places.is_empty());
     let is_about_folder =
         selection.entry.is_some() || !selection.places.is_empty() || w.said(HERE) || is_long || has_hidden;
     let is_asked = selection.entry.is_some() || w.said(SHOW) || w.said("ls/contents") || is_long;
@@ -177,7 +196,10 @@ fn rank(w: &mut Words) -> Option<Line> {
         };
         by_recency.or_else(|| superlative(c, &RANKS)).filter(|_| !is_dated(c))
     });
-    let last_edit = w.take("modified/changed/edited/touched/edit/modify/change last, last file i? modified/changed/edited/touched");
+    let last_edit = w.take(
+        "modified/changed/edited/touched/edit/modify/change last, \
+        last file i? modified/changed/edited/touched",
+    );
     let extreme = extreme.or(last_edit.then_some(((Key::Time, Direction::Down), None)));
     let (key, direction) = extreme.map(|(rank, _)| rank).or(ordered)?;
     w.take("take/takes/taking/use/uses/using/eat/eats/eating/hogging up?");

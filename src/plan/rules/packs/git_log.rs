@@ -8,20 +8,36 @@ use crate::plan::rules::slots::reduction::SEVERAL;
 
 pub const SIGNS: &[Concept] = &[
     GIT,
-    "commit+/committed/history/log/worked/blame/who/whos/author+/contributor+/committer+/files/tagged/often/most/hash/sha/head/version/ago/branch/tag/as/at/on",
+    "commit+/committed/history/log/worked/blame/who/whos/author+/contributor+/committer+/files/tagged/\
+        often/most/hash/sha/head/version/ago/branch/tag/as/at/on",
 ];
 const LATEST: Concept = "last/latest/newest/previous/current/head/recent, most recent/recently";
-const ONE_LINE: Concept = "oneline/short/brief/compact/briefly/condensed/format/form, one/single line each/per? commit?, one per line, one liners";
-pub const TOUCHING: Concept = "touch~/change~/modify~/affect~/edit~/involve~/made/make/done/went/happened/landed/committed/authored/worked/exist+";
+const ONE_LINE: Concept = "oneline/short/brief/compact/briefly/condensed/format/form, \
+    one/single line each/per? commit?, one per line, one liners";
+pub const TOUCHING: Concept = "touch~/change~/modify~/affect~/edit~/involve~/made/make/done/went/happened/\
+    landed/committed/authored/worked/exist+";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("git-contributors", "counts each author's commits")
-        .needs(&["contributor+/authors/committers/contributed/shortlog, per/each/by author/person/contributor, most commits, who has? committed/commits, whos committed, everyone who"])
-        .absorbs(&[UNIQUE, GIT, COMMIT, SORT, "who/whos/made/make/wrote/committed/most/by/count+/names/unique/different/top/people/ever/name/each/once, how many, number of, this/current branch"])
+        .needs(&["contributor+/authors/committers/contributed/shortlog, \
+            per/each/by author/person/contributor, most commits, who has? committed/commits, \
+            whos committed, everyone who"])
+        .absorbs(&[
+            UNIQUE,
+            GIT,
+            COMMIT,
+            SORT,
+            "who/whos/made/make/wrote/committed/most/by/count+/names/\
+            unique/different/top/people/ever/name/each/once, how many, number of, this/current branch",
+        ])
         .builds(|w| {
             let is_total = w.said(COUNT) && !w.said("commit+");
             let emails = w.take("email+ address+?").then_some("-e");
-            let log = cmd("git shortlog -sn").args(emails).arg(if w.take("all branches") { "--all" } else { "HEAD" });
+            let log = cmd("git shortlog -sn").args(emails).arg(if w.take("all branches") {
+                "--all"
+            } else {
+                "HEAD"
+            });
             Some(if is_total { log.pipe(cmd("wc -l")) } else { log.into() })
         }),
     Rule::shows("git-blame", "shows who last changed each line")
@@ -29,29 +45,52 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[GIT, EACH, TOUCHING, "wrote/written/last/line+/added/what/responsible/person/commit/one"])
         .builds(blame),
     Rule::shows("git-show-file", "prints the file as it was then")
-        .absorbs(&[GIT, READ, "version/look~/like/was/back/before/how, without switching/checking out? it/branches?"])
+        .absorbs(&[
+            GIT,
+            READ,
+            "version/look~/like/was/back/before/how, without switching/checking out? it/branches?",
+        ])
         .builds(|w| {
-            let back = w.find(|c| number(c).filter(|_| c.maybe("commit+ ago/back"))).map(|count| format!("HEAD~{count}"));
-            let fixed = |w: &mut Words| w.pick(&[("previous commit, commit before last", "HEAD~1"), ("last/latest commit, committed version, last committed", "HEAD")]);
-            let revision = back.or_else(|| w.after("at/in/from/on, as of", reference)).or_else(|| fixed(w).map(Into::into))?;
-            let file = w.find(path::file).filter(|file| !file.path.starts_with(['/', '~']) && !w.said("before"))?;
+            let back = w
+                .find(|c| number(c).filter(|_| c.maybe("commit+ ago/back")))
+                .map(|count| format!("HEAD~{count}"));
+            let fixed = |w: &mut Words| {
+                w.pick(&[
+                    ("previous commit, commit before last", "HEAD~1"),
+                    ("last/latest commit, committed version, last committed", "HEAD"),
+                ])
+            };
+            let revision = back
+                .or_else(|| w.after("at/in/from/on, as of", reference))
+                .or_else(|| fixed(w).map(Into::into))?;
+            let file =
+                w.find(path::file).filter(|file| !file.path.starts_with(['/', '~']) && !w.said("before"))?;
             answer(cmd("git show").arg(format!("{revision}:./{}", file.path.trim_start_matches("./"))))
         }),
     Rule::shows("git-hot-files", "counts the commits that changed each file")
-        .needs(&[FILE, "most often/frequently/commits/churn, most changed/modified/edited, changed/modified/edited most"])
+        .needs(&[
+            FILE,
+            "most often/frequently/commits/churn, most changed/modified/edited, \
+            changed/modified/edited most",
+        ])
         .absorbs(&[GIT, TOUCHING, "history/often"])
         .builds(|w| {
-            let names = cmd("git log --name-only --format=").pipe(cmd("sort")).pipe(cmd("uniq -c")).pipe(cmd("sort -rn"));
+            let names = cmd("git log --name-only --format=")
+                .pipe(cmd("sort"))
+                .pipe(cmd("uniq -c"))
+                .pipe(cmd("sort -rn"));
             Some(names.pipe(head(w.find(|c| number(c.skip("top"))).unwrap_or(SEVERAL))))
         }),
-    Rule::shows("git-files-then", "lists the files as of that commit").needs(&["files"]).absorbs(&[GIT, "as of"]).builds(|w| {
-        answer(cmd("git ls-tree -r --name-only").arg(w.after("in/at/on, as of", reference)?))
-    }),
+    Rule::shows("git-files-then", "lists the files as of that commit")
+        .needs(&["files"])
+        .absorbs(&[GIT, "as of"])
+        .builds(|w| answer(cmd("git ls-tree -r --name-only").arg(w.after("in/at/on, as of", reference)?))),
     Rule::shows("git-files-by-author", "lists the files that the author's commits changed")
         .needs(&["files", "touch~/change~/modify~/edit~/commit~, worked on"])
         .absorbs(&[GIT])
         .builds(|w| {
-            let name = author(w).filter(|name| name.starts_with(char::is_uppercase) && w.ground().has_git())?;
+            let name =
+                author(w).filter(|name| name.starts_with(char::is_uppercase) && w.ground().has_git())?;
             Some(cmd("git log --name-only --format=").arg(format!("--author={name}")).pipe(cmd("sort -u")))
         }),
     Rule::shows("git-commit", "shows that commit")
@@ -60,7 +99,13 @@ pub const RULES: &[Rule] = &[
         .builds(one_commit),
     Rule::shows("git-log", "lists the commits")
         .needs(&["commit+/committed/history, git log, log graph, worked on, isnt/not on/in"])
-        .absorbs(&[GIT, ONE_LINE, TOUCHING, "log/message+/subject+/total/hash+/titles/everything/whats/draw, this/current branch, so far"])
+        .absorbs(&[
+            GIT,
+            ONE_LINE,
+            TOUCHING,
+            "log/message+/subject+/total/hash+/titles/everything/whats/\
+            draw, this/current branch, so far",
+        ])
         .builds(log),
 ];
 
@@ -198,14 +243,9 @@ fn range(w: &mut Words) -> Option<Vec<String>> {
     })
 }
 
-fn log(w: &mut Words) -> Option<Line> {
-    let shown = w.pick(&[
-        ("with/and/including full? diff+/patch+/changes", "-p"),
-        ("with/and/including/showing changed? files/filenames they/each? changed/touched?, with file names", "--name-only"),
-        ("stat/stats/diffstat", "--stat"),
-    ]);
-    let is_attributed = w.take("with/and/showing/including author+/date+ name+?, who made/wrote them/each");
-    let flags = [
+/// Options for which commits are walked, and in what order.
+fn walk(w: &mut Words) -> [Option<&'static str>; 4] {
+    [
         w.take("graph/tree").then_some("--graph"),
         w.take("all/every/any branch+").then_some("--all"),
         w.pick(&[
@@ -213,7 +253,21 @@ fn log(w: &mut Words) -> Option<Line> {
             ("merge+", "--merges"),
         ]),
         w.take("oldest first, in reverse/chronological order?, reversed").then_some("--reverse"),
-    ];
+    ]
+}
+
+fn log(w: &mut Words) -> Option<Line> {
+    let shown = w.pick(&[
+        ("with/and/including full? diff+/patch+/changes", "-p"),
+        (
+            "with/and/including/showing changed? files/filenames they/each? changed/touched?, \
+            with file names",
+            "--name-only",
+        ),
+        ("stat/stats/diffstat", "--stat"),
+    ]);
+    let is_attributed = w.take("with/and/showing/including author+/date+ name+?, who made/wrote them/each");
+    let flags = walk(w);
     let count = w.find(|c| {
         let before = c.maybe(LATEST);
         let count = number(c).filter(|_| c.pick(&period::UNITS).is_none())?;

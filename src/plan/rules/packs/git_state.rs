@@ -3,25 +3,36 @@
 use super::prelude::*;
 
 pub const GIT: Concept = "git/repo/repository, in version control";
-pub const UNCOMMITTED: Concept = "uncommitted/unstaged/local/pending/working/current/unsaved/outstanding/dirty, working tree/copy/directory, \
-    not/havent/arent/isnt been? committed/staged yet?, not yet committed/staged, since last/latest commit, so far, against/vs/versus head, compared to head";
+pub const UNCOMMITTED: Concept = "uncommitted/unstaged/local/pending/working/current/unsaved/outstanding/\
+    dirty, working tree/copy/directory, \
+    not/havent/arent/isnt been? committed/staged yet?, not yet committed/staged, \
+    since last/latest commit, so far, against/vs/versus head, compared to head";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("git-branch", "prints the current branch")
         .needs(&["branch"])
         .absorbs(&[GIT, "current/name/active/working, checked out"])
         .runs(&["git branch --show-current"]),
-    Rule::shows("git-branches", "lists the branches").needs(&["branches"]).absorbs(&[GIT, NAME, "local/exist/available/other"]).builds(branches),
+    Rule::shows("git-branches", "lists the branches")
+        .needs(&["branches"])
+        .absorbs(&[GIT, NAME, "local/exist/available/other"])
+        .builds(branches),
     Rule::shows("git-latest-tag", "prints the most recent tag")
         .needs(&["latest/last/newest/current/nearest, most recent", "tag/release"])
         .absorbs(&[GIT, "name/version, this/current branch"])
         .runs(&["git describe --tags --abbrev=0"]),
-    Rule::shows("git-tags", "lists the tags").needs(&["tags, all tag"]).absorbs(&[GIT, "exist/release/version"]).builds(|w| Some(counted(cmd("git tag"), w))),
+    Rule::shows("git-tags", "lists the tags")
+        .needs(&["tags, all tag"])
+        .absorbs(&[GIT, "exist/release/version"])
+        .builds(|w| Some(counted(cmd("git tag"), w))),
     Rule::shows("git-merge-base", "prints the last commit that the two share")
         .needs(&["common ancestor, merge base, diverge~"])
         .absorbs(&[GIT, BRANCH, "where/between/commit/point"])
         .builds(|w| answer(cmd("git merge-base").args(<[_; 2]>::try_from(references(w)).ok()?))),
-    Rule::shows("git-remotes", "lists the remotes").needs(&["remote+/origin"]).absorbs(&[GIT, "url+/configured/point+/where"]).runs(&["git remote -v"]),
+    Rule::shows("git-remotes", "lists the remotes")
+        .needs(&["remote+/origin"])
+        .absorbs(&[GIT, "url+/configured/point+/where"])
+        .runs(&["git remote -v"]),
     Rule::shows("git-stash-contents", "shows the changes in the latest stash")
         .needs(&["last/latest/top/newest stash, most recent stash"])
         .absorbs(&[GIT, CHANGES, "diff/contents"])
@@ -47,17 +58,24 @@ pub const RULES: &[Rule] = &[
         .needs(&["git/repo/repository", "root/toplevel, top level"])
         .absorbs(&[FOLDER, "where/wheres/path"])
         .runs(&["git rev-parse --show-toplevel"]),
-    Rule::shows("git-identity", "prints who git takes you for").needs(&["git", "email/name/username/user/identity"]).absorbs(&["configured/config/set/address/using"]).builds(|w| {
-        answer(cmd(match (w.said("email"), w.said("name/username")) {
-            (true, false) => "git config user.email",
-            (false, true) => "git config user.name",
-            _ => "git config --get-regexp ^user",
-        }))
-    }),
-    Rule::shows("git-config", "prints git's settings").needs(&["git config/configuration/settings"]).runs(&["git config --list"]),
+    Rule::shows("git-identity", "prints who git takes you for")
+        .needs(&["git", "email/name/username/user/identity"])
+        .absorbs(&["configured/config/set/address/using"])
+        .builds(|w| {
+            answer(cmd(match (w.said("email"), w.said("name/username")) {
+                (true, false) => "git config user.email",
+                (false, true) => "git config user.name",
+                _ => "git config --get-regexp ^user",
+            }))
+        }),
+    Rule::shows("git-config", "prints git's settings")
+        .needs(&["git config/configuration/settings"])
+        .runs(&["git config --list"]),
     Rule::shows("git-untracked", "lists the files that git does not track")
-        .needs(&["untracked, not/arent/isnt being? tracked/tracking by? yet?, git doesnt know about, git not tracking, git isnt tracking"])
-        .absorbs(&[GIT, FILE, "new/yet, not/excluding/without/skip/ignoring/except/minus ignored/gitignored ones/files/stuff?"])
+        .needs(&["untracked, not/arent/isnt being? tracked/tracking by? yet?, git doesnt know about, \
+            git not tracking, git isnt tracking"])
+        .absorbs(&[GIT, FILE, "new/yet, not/excluding/without/skip/ignoring/except/minus ignored/\
+            gitignored ones/files/stuff?"])
         .builds(|w| Some(counted(cmd("git ls-files --others --exclude-standard"), w))),
     Rule::shows("git-ignored", "lists what git ignores")
         .needs(&["ignored/gitignored, git ignore+/ignoring"])
@@ -75,7 +93,9 @@ pub const RULES: &[Rule] = &[
         .needs(&["modified/changed/dirty/staged/committed"])
         .absorbs(&[GIT, UNCOMMITTED])
         .builds(|w| answer(cmd("git status --short").arg(&w.find(path::existing).filter(|_| w.ground().has_git())?))),
-    Rule::shows("git-diff", "shows the changes").absorbs(&[GIT, UNCOMMITTED, "diff/patch/full/made/make/yet/exactly/tracked/anything/how/lines/work"]).builds(diff),
+    Rule::shows("git-diff", "shows the changes")
+        .absorbs(&[GIT, UNCOMMITTED, "diff/patch/full/made/make/yet/exactly/tracked/anything/how/lines/work"])
+        .builds(diff),
     Rule::shows("git-tracked", "lists the files that git tracks")
         .needs(&["tracked/tracking/track/tracks/versioned, under version control, checked in/into, git knows about"])
         .absorbs(&[GIT, FILE, "by"])
@@ -84,7 +104,10 @@ pub const RULES: &[Rule] = &[
             let folder = if globs.is_empty() { w.find(path::existing) } else { None };
             Some(counted(cmd("git ls-files").args(globs).args(&folder), w))
         }),
-    Rule::shows("git-reflog", "lists where HEAD has been").needs(&["reflog"]).absorbs(&[GIT]).runs(&["git reflog"]),
+    Rule::shows("git-reflog", "lists where HEAD has been")
+        .needs(&["reflog"])
+        .absorbs(&[GIT])
+        .runs(&["git reflog"]),
 ];
 
 pub fn counted(command: Command, w: &mut Words) -> Line {
@@ -158,7 +181,8 @@ fn branches(w: &mut Words) -> Option<Line> {
 
 /// How much of a difference to show.
 pub fn extent(w: &mut Words) -> Option<&'static str> {
-    let summary = "stat/stats/diffstat/summary/summarize/summarise/statistics, how many lines, lines added and/or removed/deleted, insertions and deletions, per file";
+    let summary = "stat/stats/diffstat/summary/summarize/summarise/statistics, how many lines, \
+        lines added and/or removed/deleted, insertions and deletions, per file";
     w.pick(&[(summary, "--stat"), ("file name+, file+/filename+/names/paths", "--name-only")])
 }
 
@@ -167,7 +191,8 @@ fn diff(w: &mut Words) -> Option<Line> {
     let is_staged =
         w.take("staged/cached/index, staging area, about/going to commit, to be committed, for commit");
     let is_change = w.take(
-        "change~/edit~/modify~/modification+/differ~/difference+/different/compare~/touch~/added/removed, i add/remove/delete",
+        "change~/edit~/modify~/modification+/differ~/difference+/different/compare~/touch~/added/removed, \
+            i add/remove/delete",
     );
     if !(is_change
         || is_staged

@@ -21,7 +21,10 @@ pub const RULES: &[Rule] = &[
             let list = w.find(path::file)?;
             let sample = w.ground().sample(&list.path)?;
             let sum = sample.split(' ').next().filter(|sum| sum.chars().all(|c| c.is_ascii_hexdigit()))?;
-            let bits = [(32, "md5"), (40, "1"), (64, "256"), (128, "512")].into_iter().find(|(length, _)| *length == sum.len())?.1;
+            let bits = [(32, "md5"), (40, "1"), (64, "256"), (128, "512")]
+                .into_iter()
+                .find(|(length, _)| *length == sum.len())?
+                .1;
             answer(summer(bits, w).arg("-c").arg(&list))
         }),
     Rule::shows("checksum", "prints the checksum").absorbs(&[SUMMING]).builds(|w| {
@@ -35,13 +38,24 @@ pub const RULES: &[Rule] = &[
         .needs(&["point~/target/resolve~/lead+/readlink/destination, link~ to"])
         .absorbs(&[LINK, "where/file/real/final/go/path/full/absolute"])
         .builds(|w| {
-            let link = w.find(path::existing).filter(|link| !link.is_folder() || w.ground().locate(link.trimmed()).is_symlink())?;
-            answer(cmd(if w.said("resolve~/real/final/full/absolute") { "realpath" } else { "readlink" }).arg(path::word(link.trimmed())))
+            let link = w
+                .find(path::existing)
+                .filter(|link| !link.is_folder() || w.ground().locate(link.trimmed()).is_symlink())?;
+            answer(
+                cmd(if w.said("resolve~/real/final/full/absolute") { "realpath" } else { "readlink" })
+                    .arg(path::word(link.trimmed())),
+            )
         }),
     Rule::shows("absolute-path", "prints the absolute path")
-        .needs(&["full/absolute/real/complete/canonical path, realpath"]).absorbs(&[MACHINE]).builds(|w| answer(cmd("realpath").args(&path::some(w.find_all(path::existing)).filter(|_| !w.has(FILE))?))),
+        .needs(&["full/absolute/real/complete/\
+            canonical path, realpath"])
+        .absorbs(&[MACHINE])
+        .builds(|w| {
+            answer(cmd("realpath").args(&path::some(w.find_all(path::existing)).filter(|_| !w.has(FILE))?))
+        }),
     Rule::shows("permissions", "shows the permissions and the owner")
-        .needs(&["permission+/perms/mode/rights/owner/owns/ownership/owned/group/executable/writable/readable, who can read/write/access"])
+        .needs(&["permission+/perms/mode/rights/owner/owns/ownership/owned/group/executable/writable/\
+            readable, who can read/write/access"])
         .absorbs(&["who/user/set/file/bits/access/if/whether"])
         .builds(permissions),
     Rule::shows("modified-time", "shows when it was last changed")
@@ -60,17 +74,26 @@ pub const RULES: &[Rule] = &[
             let file = cmd("file").args(mime);
             match w.attempt(path::files) {
                 Some(files) => answer(file.args(&files)),
-                None => answer(super::files::files_only(Selection::described(w).filter(|_| w.said("type/kind of each/every/all"))?)?.each(w.ground(), file)),
+                None => answer(
+                    super::files::files_only(
+                        Selection::described(w).filter(|_| w.said("type/kind of each/every/all"))?,
+                    )?
+                    .each(w.ground(), file),
+                ),
             }
         }),
     Rule::shows("stat", "shows everything that the file system records about it")
         .needs(&["detail+/info/information/metadata/stat/stats/properties/attributes/inode"])
         .absorbs(&["about/file/full/number/detailed"])
         .builds(|w| answer(cmd("stat").args(&path::files(w)?))),
-    Rule::shows("exists", "lists it if it exists").needs(&["exist+, is there"]).absorbs(&["if/whether/already"]).builds(|w| {
-        let is_missing = w.find(|c| path::path(c).filter(|found| found.path.contains('/') || found.kind.is_some()));
-        answer(cmd("ls -ld").arg(&is_missing.filter(|_| w.said("exist+") || !w.said(IN))?))
-    }),
+    Rule::shows("exists", "lists it if it exists")
+        .needs(&["exist+, is there"])
+        .absorbs(&["if/whether/already"])
+        .builds(|w| {
+            let is_missing =
+                w.find(|c| path::path(c).filter(|found| found.path.contains('/') || found.kind.is_some()));
+            answer(cmd("ls -ld").arg(&is_missing.filter(|_| w.said("exist+") || !w.said(IN))?))
+        }),
     Rule::shows("is-empty", "shows the file's size in bytes, or what the folder holds")
         .needs(&["empty"])
         .absorbs(&["if/whether/or/not"])
@@ -78,10 +101,13 @@ pub const RULES: &[Rule] = &[
             let found = w.find(path::existing).filter(|_| w.opens_with("is") || w.said("if/whether"))?;
             answer(cmd(if found.is_folder() { "ls -A" } else { "wc -c" }).arg(&found))
         }),
-    Rule::shows("hex", "prints the bytes in hexadecimal").needs(&["hex/hexdump/hexadecimal"]).absorbs(&["dump/bytes/contents"]).builds(|w| {
-        let length = w.after("first", |c| number(c).filter(|_| c.maybe("bytes")));
-        answer(cmd("xxd").args(length.map(|length| format!("-l{length}"))).arg(&w.find(path::file)?))
-    }),
+    Rule::shows("hex", "prints the bytes in hexadecimal")
+        .needs(&["hex/hexdump/hexadecimal"])
+        .absorbs(&["dump/bytes/contents"])
+        .builds(|w| {
+            let length = w.after("first", |c| number(c).filter(|_| c.maybe("bytes")));
+            answer(cmd("xxd").args(length.map(|length| format!("-l{length}"))).arg(&w.find(path::file)?))
+        }),
     Rule::shows("same", "says whether the two are the same")
         .needs(&["same/identical/equal/match"])
         .absorbs(&["if/whether/content+/files/exactly/two/verify/confirm, byte for byte"])
@@ -89,14 +115,25 @@ pub const RULES: &[Rule] = &[
     Rule::shows("lines-in-common", "compares the lines of two files as sets")
         .absorbs(&[LINE, "appear~/exist+/present/found/listed/files/between/name+/ones/two"])
         .builds(sets),
-    Rule::shows("diff", "shows how the two differ").needs(&[DIFFERENT]).absorbs(&["between/how/against/two/files/folders/directories/lines/what/exactly/versions"]).builds(|w| {
-        let style = w.pick(&[("side by side", "-y"), ("unified format/diff?", "-u"), ("which files, just/only file? names, names only, briefly", "-q")]);
-        let spaces = w.take("ignore/ignoring whitespace/spaces/spacing").then_some("-w");
-        let case = w.take(IGNORE_CASE).then_some("-i");
-        let pair = two(w)?;
-        let recursive = pair.iter().any(Named::is_folder).then_some("-r");
-        answer(cmd("diff").args([recursive, style, spaces, case].into_iter().flatten()).args(&pair))
-    }),
+    Rule::shows("diff", "shows how the two differ")
+        .needs(&[DIFFERENT])
+        .absorbs(&["between/how/against/two/files/folders/directories/lines/what/exactly/versions"])
+        .builds(|w| {
+            let style = w.pick(&[
+                ("side by side", "-y"),
+                ("unified format/diff?", "-u"),
+                (
+                    "which files, \
+                just/only file? names, names only, briefly",
+                    "-q",
+                ),
+            ]);
+            let spaces = w.take("ignore/ignoring whitespace/spaces/spacing").then_some("-w");
+            let case = w.take(IGNORE_CASE).then_some("-i");
+            let pair = two(w)?;
+            let recursive = pair.iter().any(Named::is_folder).then_some("-r");
+            answer(cmd("diff").args([recursive, style, spaces, case].into_iter().flatten()).args(&pair))
+        }),
     Rule::changes("split", "splits the file into pieces", "split/chop/break/divide")
         .absorbs(&["into/pieces/parts/chunks/files/each/up/smaller/per/every/equal/most/size/max"])
         .builds(|w| {
@@ -105,11 +142,17 @@ pub const RULES: &[Rule] = &[
             let prefix = w.after("prefix/prefixed/named/called with?", path::fresh);
             answer(cmd("split").arg(flag).arg(count.to_string()).arg(&w.find(path::file)?).args(&prefix))
         }),
-    Rule::shows("open", "opens it in its usual application").verb("open", Window::Opening).absorbs(&["finder"]).builds(|w| {
-        let target = w.find(|c| c.token().filter(|token| token.is_url())).map(|url| Word::literal(&url.text));
-        let target = target.or_else(|| w.find(path::existing).or(w.said(HERE).then(Named::here)).map(|found| found.word()))?;
-        (!w.ground().is_gnu()).then(|| cmd("open").arg(target).into())
-    }),
+    Rule::shows("open", "opens it in its usual application")
+        .verb("open", Window::Opening)
+        .absorbs(&["finder"])
+        .builds(|w| {
+            let target =
+                w.find(|c| c.token().filter(|token| token.is_url())).map(|url| Word::literal(&url.text));
+            let target = target.or_else(|| {
+                w.find(path::existing).or(w.said(HERE).then(Named::here)).map(|found| found.word())
+            })?;
+            (!w.ground().is_gnu()).then(|| cmd("open").arg(target).into())
+        }),
 ];
 
 pub fn sum_command(w: &mut Words) -> Option<Command> {

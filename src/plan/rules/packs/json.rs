@@ -11,7 +11,8 @@ const MAX_KEY_DEPTH: usize = 4;
 
 pub const RULES: &[Rule] = &[
     Rule::shows("json-pretty", "prints the JSON with indentation")
-        .needs(&["pretty print~, pretty/prettify/prettified/prettyprint/format/formatted/indent/indented/beautify/nicely/readable, sort~ keys, keys sorted"])
+        .needs(&["pretty print~, pretty/prettify/prettified/prettyprint/format/formatted/indent/indented/\
+            beautify/nicely/readable, sort~ keys, keys sorted"])
         .absorbs(&["json/contents"])
         .builds(|w| answer(cmd("jq").args(w.take(SORTED_KEYS).then_some("-S")).arg(".").arg(&json_file(w)?))),
     Rule::shows("json-compact", "prints the JSON on one line")
@@ -23,7 +24,8 @@ pub const RULES: &[Rule] = &[
         .absorbs(&["json/if/whether"])
         .builds(|w| Some(Line::from(cmd("jq empty").arg(&json_file(w)?)).and(cmd("echo valid")))),
     Rule::shows("json-field", "prints that part of the JSON")
-        .absorbs(&["field/value+/key/property/section/json/extract/pull/out/read/listed/defined/package/npm/set/number/use~/depend~/declared/node/run+/say+/pinned/require~/using/exactly/called/available"])
+        .absorbs(&["field/value+/key/property/section/json/extract/pull/out/read/listed/defined/package/\
+            npm/set/number/use~/depend~/declared/node/run+/say+/pinned/require~/using/exactly/called/available"])
         .builds(field),
 ];
 
@@ -49,7 +51,10 @@ fn field(w: &mut Words) -> Option<Line> {
     keys(&document, "", MAX_KEY_DEPTH, &mut known);
     known.sort_by_key(|(_, path, _)| path.matches('.').count());
     let lists_keys = w.take("key name+, keys/names/fields/properties, top level, without versions");
-    w.take("not/without/excluding/no/skip dev ones/dependencies/deps?, not/without/excluding/no/skip devdependencies, runtime/production/regular");
+    w.take(
+        "not/without/excluding/no/skip dev ones/dependencies/deps?, \
+        not/without/excluding/no/skip devdependencies, runtime/production/regular",
+    );
     let mut named = w.find_all(|c| {
         let fits = |typed: &str| {
             let typed = typed.replace("deps", "dependencies");

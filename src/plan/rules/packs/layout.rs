@@ -9,14 +9,16 @@ pub const RULES: &[Rule] = &[
         .needs(&["longest/shortest/length"])
         .absorbs(&[LINE, SORT, "by, how long, characters"])
         .builds(by_length),
-    Rule::shows("bytes", "prints that many bytes of the file").needs(&["byte+/character+/char+"]).builds(|w| {
-        let file = w.find(path::file)?;
-        answer(match reduction::limit(w).filter(|_| !w.has(EACH))? {
-            reduction::Limit::First(count) => cmd("head -c").arg(count.to_string()).arg(&file),
-            reduction::Limit::Last(count) => cmd("tail -c").arg(count.to_string()).arg(&file),
-            reduction::Limit::Nth(_) => return None,
-        })
-    }),
+    Rule::shows("bytes", "prints that many bytes of the file").needs(&["byte+/character+/char+"]).builds(
+        |w| {
+            let file = w.find(path::file)?;
+            answer(match reduction::limit(w).filter(|_| !w.has(EACH))? {
+                reduction::Limit::First(count) => cmd("head -c").arg(count.to_string()).arg(&file),
+                reduction::Limit::Last(count) => cmd("tail -c").arg(count.to_string()).arg(&file),
+                reduction::Limit::Nth(_) => return None,
+            })
+        },
+    ),
     Rule::shows("page", "opens the file in a pager")
         .needs(&["pager/page/scroll/paginate/less, page by page, page/scroll through"])
         .absorbs(&[READ])
@@ -28,9 +30,12 @@ pub const RULES: &[Rule] = &[
     Rule::shows("extremes", "prints the lowest and the highest number")
         .needs(&["min/minimum/smallest/lowest", "max/maximum/largest/biggest/highest"])
         .absorbs(&["number+/value+"])
-        .builds(|w| Some(cmd("sort -n").arg(&w.find(path::file).filter(|_| !w.said("to"))?).pipe(cmd("sed -n 1p;$p")))),
+        .builds(|w| {
+            Some(cmd("sort -n").arg(&w.find(path::file).filter(|_| !w.said("to"))?).pipe(cmd("sed -n 1p;$p")))
+        }),
     Rule::shows("characters-shown", "prints the file with its invisible characters marked")
-        .needs(&["non printing/printable characters, invisible/control/hidden/special/whitespace characters, line endings"])
+        .needs(&["non printing/printable characters, invisible/control/hidden/special/\
+            whitespace characters, line endings"])
         .absorbs(&["visible/reveal/tabs/spaces"])
         .builds(|w| answer(cmd("cat -et").args(&path::files(w)?))),
     Rule::shows("mirror", "prints each line backwards")
@@ -47,7 +52,12 @@ pub const RULES: &[Rule] = &[
     Rule::shows("strings", "prints the readable text in a binary file")
         .needs(&["strings, readable/printable text"])
         .absorbs(&["readable/printable/binary/extract"])
-        .builds(|w| answer(cmd("strings").arg(&w.find(path::file).filter(|file| w.ground().sample(&file.path).is_none())?))),
+        .builds(|w| {
+            answer(
+                cmd("strings")
+                    .arg(&w.find(path::file).filter(|file| w.ground().sample(&file.path).is_none())?),
+            )
+        }),
     Rule::shows("ini-section", "prints that section of the settings")
         .needs(&["section+/block"])
         .absorbs(&[NAME, "settings/headers/under"])

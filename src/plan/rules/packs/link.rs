@@ -5,7 +5,8 @@ use super::prelude::*;
 pub const RULES: &[Rule] = &[Rule::changes(
     "symlink",
     "makes a link",
-    "create/make/add/establish/symlink/link/ln/point/softlink/hardlink/repoint/update/change/switch/fix, set up, hard/soft/symbolic link",
+    "create/make/add/establish/symlink/link/ln/point/softlink/hardlink/repoint/update/change/switch/fix, \
+        set up, hard/soft/symbolic link",
 )
 .absorbs(&["new/relative/instead/symbolic/soft"])
 .builds(link)];

@@ -3,24 +3,36 @@
 use super::prelude::*;
 use crate::plan::rules::slots::reduction::SEVERAL;
 
-const USING: Concept = "use/uses/using/used/hog~/eat~/consume~/take~/hold~/occupy~ up?, listen~/running/bound/open/who/whos/anything/something/if/whether/by/busy/free";
+const USING: Concept = "use/uses/using/used/hog~/eat~/consume~/take~/hold~/occupy~ up?, \
+    listen~/running/bound/open/who/whos/anything/something/if/whether/by/busy/free";
 const STOP: Concept = "kill/stop/terminate/end/quit/pkill, force kill/quit, shut down, free up?";
 
 pub const RULES: &[Rule] = &[
-    Rule::changes("kill-port", "stops whatever listens on the port", STOP).needs(&["port, listen~ on"]).absorbs(&[PROCESS, USING, "whatever/whatevers/whats/server"]).builds(|w| {
-        let listeners = cmd("lsof -t -sTCP:LISTEN").arg(format!("-iTCP:{}", port(w)?));
-        Some(listeners.pipe(cmd("xargs -r kill").args(forced(w))))
-    }),
-    Rule::changes("kill", "stops the process", STOP).absorbs(&[PROCESS, "pid/id/running/named/called/matching/instances"]).builds(|w| {
-        let force = forced(w);
-        match w.find(|c| c.list(|c| c.read(|token| quantity::digits(&token.key).filter(|&pid| pid > 1)))) {
-            Some(pids) => answer(cmd("kill").args(force).args(pids.iter().map(u64::to_string))),
-            None => answer(cmd("pkill").args(force).arg(name(w).filter(|_| w.said(PROCESS) || w.said("kill/pkill"))?)),
-        }
-    }),
-    Rule::shows("port", "shows what uses the port").needs(&["port, listen~ on"]).absorbs(&[PROCESS, USING, "pid/tcp/already/service"]).builds(|w| {
-        answer(cmd("lsof -nP").arg(format!("-i:{}", port(w)?)))
-    }),
+    Rule::changes("kill-port", "stops whatever listens on the port", STOP)
+        .needs(&["port, listen~ on"])
+        .absorbs(&[PROCESS, USING, "whatever/whatevers/whats/server"])
+        .builds(|w| {
+            let listeners = cmd("lsof -t -sTCP:LISTEN").arg(format!("-iTCP:{}", port(w)?));
+            Some(listeners.pipe(cmd("xargs -r kill").args(forced(w))))
+        }),
+    Rule::changes("kill", "stops the process", STOP)
+        .absorbs(&[PROCESS, "pid/id/running/named/called/matching/instances"])
+        .builds(|w| {
+            let force = forced(w);
+            match w.find(|c| c.list(|c| c.read(|token| quantity::digits(&token.key).filter(|&pid| pid > 1))))
+            {
+                Some(pids) => answer(cmd("kill").args(force).args(pids.iter().map(u64::to_string))),
+                None => answer(
+                    cmd("pkill")
+                        .args(force)
+                        .arg(name(w).filter(|_| w.said(PROCESS) || w.said("kill/pkill"))?),
+                ),
+            }
+        }),
+    Rule::shows("port", "shows what uses the port")
+        .needs(&["port, listen~ on"])
+        .absorbs(&[PROCESS, USING, "pid/tcp/already/service"])
+        .builds(|w| answer(cmd("lsof -nP").arg(format!("-i:{}", port(w)?)))),
     Rule::shows("listening", "lists the ports that are listening")
         .needs(&["ports/sockets/listening"])
         .absorbs(&[PROCESS, USING, MACHINE, "tcp/network/services/own~"])
@@ -34,22 +46,42 @@ pub const RULES: &[Rule] = &[
         .builds(|w| answer(cmd("lsof").arg(&w.find(path::existing)?))),
     Rule::shows("busiest", "lists the processes that use the most")
         .needs(&["cpu/memory/ram/mem/processor"])
-        .absorbs(&[MACHINE, PROCESS, USING, SORT, "most/usage/top/highest/biggest/heaviest/hungry/hungriest/consumers/first/intensive/time"])
+        .absorbs(&[
+            MACHINE,
+            PROCESS,
+            USING,
+            SORT,
+            "most/usage/top/highest/biggest/heaviest/hungry/\
+            hungriest/consumers/first/intensive/time",
+        ])
         .builds(|w| {
             let is_asked = w.said(PROCESS) || w.said("hog~/eat~/consumers, using/uses/taking up? most/all");
             let is_one = w.said("process/program") && w.said("most");
             let count = w.find(number).unwrap_or(if is_one { 1 } else { SEVERAL });
-            let (gnu, bsd) = if w.said("cpu/processor") { ("ps aux --sort=-%cpu", "ps aux -r") } else { ("ps aux --sort=-%mem", "ps aux -m") };
+            let (gnu, bsd) = if w.said("cpu/processor") {
+                ("ps aux --sort=-%cpu", "ps aux -r")
+            } else {
+                ("ps aux --sort=-%mem", "ps aux -m")
+            };
             is_asked.then(|| cmd(w.ground().gnu_or_bsd(gnu, bsd)).pipe(head(count + 1)))
         }),
-    Rule::shows("process-tree", "shows the processes as a tree").needs(&[PROCESS, "tree/hierarchy"]).absorbs(&["running"]).runs_either(&["ps -ef --forest"], &[]),
+    Rule::shows("process-tree", "shows the processes as a tree")
+        .needs(&[PROCESS, "tree/hierarchy"])
+        .absorbs(&["running"])
+        .runs_either(&["ps -ef --forest"], &[]),
     Rule::shows("zombies", "lists the processes that have ended and were not collected")
         .needs(&["zombie+/defunct"])
         .absorbs(&[PROCESS, MACHINE, FIND])
         .builds(|_| Some(cmd("ps aux").pipe(cmd("awk").arg("$8 ~ /^Z/")))),
     Rule::shows("processes", "lists the processes")
         .needs(&["process+/procs/pid+/running"])
-        .absorbs(&[PROCESS, MACHINE, FIND, "if/whether/matching/named/called/id+/name/active/current/everything/containing/like/instances/details/info/about/parent/started/command/whose"])
+        .absorbs(&[
+            PROCESS,
+            MACHINE,
+            FIND,
+            "if/whether/matching/named/called/id+/name/active/current/\
+            everything/containing/like/instances/details/info/about/parent/started/command/whose",
+        ])
         .builds(processes),
 ];
 
@@ -63,7 +95,8 @@ fn forced(w: &mut Words) -> Option<&'static str> {
 }
 
 fn name(w: &mut Words) -> Option<String> {
-    const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen/shell/script/last/job+/certain/given/specific";
+    const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/\
+        old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen/shell/script/last/job+/certain/given/specific";
     w.find(|c| {
         let is_state = c.is_at(STATES);
         let token = c.unknown().filter(|token| !token.text.starts_with('-') && token.text.len() > 1)?;

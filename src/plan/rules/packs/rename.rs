@@ -11,11 +11,18 @@ const SIGNS: [(Concept, &str); 5] =
 
 pub const RULES: &[Rule] = &[
     Rule::changes("rename", "gives it the new name", RENAME)
-        .absorbs(&["same folder/directory/dir/place, keep/keeping/leave/leaving it in/where, it is, in place"])
+        .absorbs(&[
+            "same folder/directory/dir/place, keep/keeping/leave/leaving it in/where, it is, in place",
+        ])
         .builds(rename),
-    Rule::changes("rename-many", "renames each matching file", "rename/renames/change/replace/add/prefix/append/prepend/remove/strip/drop/make/lowercase/uppercase/convert/give/swap/switch/turn")
-        .absorbs(&[NAME, "extension+/instead/so/use"])
-        .builds(rename_many),
+    Rule::changes(
+        "rename-many",
+        "renames each matching file",
+        "rename/renames/change/replace/add/prefix/\
+        append/prepend/remove/strip/drop/make/lowercase/uppercase/convert/give/swap/switch/turn",
+    )
+    .absorbs(&[NAME, "extension+/instead/so/use"])
+    .builds(rename_many),
 ];
 
 fn rename(w: &mut Words) -> Option<Line> {

@@ -9,30 +9,43 @@ use crate::plan::rules::slots::pattern::{Matching, Pattern, escape};
 const TEXT: Concept = "word/string/text/phrase/function/variable/name/value/number";
 
 pub const RULES: &[Rule] = &[
-    Rule::changes("set-value", "changes the value of that setting", "set/change/update/bump/turn/switch/make/increase/raise/lower/flip")
-        .absorbs(&[IN_PLACE, "value/setting/option/key/field"])
-        .builds(set_value),
+    Rule::changes(
+        "set-value",
+        "changes the value of that setting",
+        "set/change/update/bump/turn/switch/\
+        make/increase/raise/lower/flip",
+    )
+    .absorbs(&[IN_PLACE, "value/setting/option/key/field"])
+    .builds(set_value),
     Rule::changes("replace-line", "puts the text in place of that line", "replace/change/set/overwrite")
         .needs(&["line"])
         .absorbs(&[IN_PLACE, "say/read"])
         .builds(|w| {
-            let text = w.after("with/to/by", |c| c.skip("say/read/text").token().filter(|token| token.literal && c.is_paused() | c.is_at(IN)))?;
+            let text = w.after("with/to/by", |c| {
+                c.skip("say/read/text").token().filter(|token| token.literal && c.is_paused() | c.is_at(IN))
+            })?;
             let (address, _) = address(w)?;
             edit(w, &["-E", &format!("{address}s/.*/{}/", escape(&text.text, r"\/&"))], None)
         }),
-    Rule::changes("replace", "replaces the text in place", REPLACE).absorbs(&[IN_PLACE, EVERY, FIND]).builds(|w| {
-        let backup = w.take("keep/keeping/make/making/with/leave/leaving/save .bak? backup/copy copy/file? first?, keep/keeping .bak");
-        let (script, old) = substitution(w).filter(|_| !w.said(NAME) || w.said("function/variable"))?;
-        if backup {
-            return answer(cmd("sed -i.bak").arg(script).args(&path::files(w)?));
-        }
-        edit(w, &[&script], Some(old))
-    }),
+    Rule::changes("replace", "replaces the text in place", REPLACE).absorbs(&[IN_PLACE, EVERY, FIND]).builds(
+        |w| {
+            let backup = w.take(
+                "keep/keeping/make/making/with/leave/leaving/save .bak? backup/copy copy/\
+                file? first?, keep/keeping .bak",
+            );
+            let (script, old) = substitution(w).filter(|_| !w.said(NAME) || w.said("function/variable"))?;
+            if backup {
+                return answer(cmd("sed -i.bak").arg(script).args(&path::files(w)?));
+            }
+            edit(w, &[&script], Some(old))
+        },
+    ),
     Rule::shows("preview-replace", "prints the file with the text replaced")
         .needs(&["replace~/swap~/substitute~/change~"])
         .absorbs(&[UNCHANGED, EVERY, READ, "preview/would/look/like/result"])
         .builds(|w| {
-            let (script, _) = substitution(w).filter(|_| w.said("show/print/display/preview/output/cat") || w.said(UNCHANGED))?;
+            let (script, _) = substitution(w)
+                .filter(|_| w.said("show/print/display/preview/output/cat") || w.said(UNCHANGED))?;
             answer(cmd("sed").arg(script).args(&path::files(w)?))
         }),
 ];

@@ -8,11 +8,13 @@ use crate::plan::rules::slots::pattern::{self, Anchor, Cue, Matching, Pattern, e
 use crate::plan::rules::slots::reduction::Reduction;
 use crate::plan::rules::slots::{names, part};
 
-const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/use~/usage+/call+/reference+/mention+/statement+, \
+const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/use~/usage+/call+/\
+    reference+/mention+/statement+, \
     line number+, file name+, filename+, numbered";
 
 /// These match names, edit files, or speak of one file without naming it.
-const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, and remove/delete/strip, in shell, \
+const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, \
+    and remove/delete/strip, in shell, \
     lines in file that/which";
 
 pub const RULES: &[Rule] = &[
@@ -120,7 +122,10 @@ fn search(w: &mut Words) -> Option<Line> {
     let matching = Matching::read(w);
     let is_per_file =
         w.take("per/each/by file, in/for each/every file, each of files, in/for each/every, each/per");
-    let lists_files = w.take("just/only file name+, just/only filename+/names/files/paths, file name+ only, filename+/names only, which/what file+, matched/matching files");
+    let lists_files = w.take(
+        "just/only file name+, just/only filename+/names/files/paths, \
+        file name+ only, filename+/names only, which/what file+, matched/matching files",
+    );
     let context = if w.has("after/before/context/around/surrounding") && w.said("line+/context") {
         lines::context(w)
     } else {

@@ -95,12 +95,21 @@ fn program(w: &mut Words, any: bool) -> Option<String> {
     let ground = w.ground();
     w.find(|c| {
         let is_unknown = { *c }.unknown().is_some();
-let is_prose = c.is_at(FILLER) || c.is_at(HERE) || c.is_at("what/whats/show/print/check/tell/see/get/if/whether/command/program/binary/executable/file/full/time/users/man/open/read/last") || (c.is_opening() && c.is_at(SHOW));
+        let is_prose = c.is_at(FILLER)
+            || c.is_at(HERE)
+            || c.is_at(
+                "what/whats/show/print/check/tell/see/get/if/\
+    whether/command/program/binary/executable/file/full/time/users/man/\
+    open/read/last",
+            )
+            || (c.is_opening() && c.is_at(SHOW));
         let token = c.token().filter(|token| !is_prose && !token.text.starts_with('-'))?;
         let name = if token.literal { &token.text } else { &token.key };
-        let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_+".contains(c)) && !name.is_empty();
+        let is_word =
+            name.chars().all(|c| c.is_ascii_alphanumeric() || "-_+".contains(c)) && !name.is_empty();
         let name = Some(name.to_lowercase()).filter(|name| is_word && ground.kind(name).is_none())?;
-        let installed = [name.clone(), format!("{name}3")].into_iter().find(|name| ground.host.which(name).is_some());
+        let installed =
+            [name.clone(), format!("{name}3")].into_iter().find(|name| ground.host.which(name).is_some());
         installed.or((any && is_unknown).then_some(name))
     })
 }

@@ -7,12 +7,15 @@ use crate::plan::rules::slots::query::{Condition, Query, ROWS, Shape, Test};
 use crate::plan::rules::slots::table::{Format, Table};
 
 const PICK: Concept = "log/extract/pull/select/filter/cut/pick/keep/out/where/value+/data/calculate/compute/group~/\
-    appear~/occur~/sold/made/make/makes/returned/times/came/come/ranked/using/json/csv/array/up/across/belong~/whos, show/shows up, \
-    bought/buy/purchased/ordered/spend/spent/sell/hit/hits/visited/requested/accessed/sent/gave/returning/return/resulted/served/live+/work+/listed/recorded/worth/generated/called/named/anything/find/years";
+    appear~/occur~/sold/made/make/makes/returned/times/came/come/ranked/using/json/csv/array/up/across/\
+    belong~/whos, show/shows up, \
+    bought/buy/purchased/ordered/spend/spent/sell/hit/hits/visited/requested/accessed/sent/gave/returning/\
+    return/resulted/served/live+/work+/listed/recorded/worth/generated/called/named/anything/find/years";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("table-header", "prints the names of the columns")
-        .needs(&["header+/heading+/columns/fields/keys/cols, header/heading row/line, column/field/key name+/header+"])
+        .needs(&["header+/heading+/columns/fields/keys/cols, header/heading row/line, \
+            column/field/key name+/header+"])
         .builds(header),
     Rule::shows("table-align", "lines the columns up")
         .needs(&["table/aligned/align/pretty/nicely/tabular, lined up"])
@@ -35,7 +38,9 @@ pub const RULES: &[Rule] = &[
             };
             answer(cmd(jq).arg(script).arg(&file))
         }),
-    Rule::shows("table-query", "answers from the file's columns").absorbs(&[ROWS, PICK, COLUMN]).builds(query),
+    Rule::shows("table-query", "answers from the file's columns")
+        .absorbs(&[ROWS, PICK, COLUMN])
+        .builds(query),
 ];
 
 fn header(w: &mut Words) -> Option<Line> {
@@ -67,7 +72,11 @@ fn query(w: &mut Words) -> Option<Line> {
     let table = Table::of(&file, w.ground())?;
     // `ERROR lines` in a log is a search, which `grep` does better.
     let is_log = table.format == Format::Spaced;
-    let keeps_header = table.has_header() && w.take("keep~/leave/leaving/with/including/preserve~ header+ row/line? first?, header+ row/line? on/at top");
+    let keeps_header = table.has_header()
+        && w.take(
+            "keep~/leave/leaving/with/including/\
+        preserve~ header+ row/line? first?, header+ row/line? on/at top",
+        );
     let query = Query::read(w, &table)?;
     let is_search = is_log && matches!(&query.shape, Shape::Count | Shape::Rows { key: None, .. });
     let is_level = |condition: &Condition| matches!(&condition.test, Test::OneOf(all) if all.iter().all(|value| value.chars().all(char::is_uppercase)));

@@ -7,20 +7,29 @@ use crate::plan::rules::slots::part::{self, SIGNS};
 use crate::plan::rules::slots::pattern::{Matching, Pattern};
 use crate::plan::rules::slots::reduction::{self, Reduction};
 
-const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, numbering, which/what line+ number+?, \
+const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, \
+    numbering, which/what line+ number+?, \
     include/including/add/showing line number+";
 const UNITS: [(Concept, &str); 4] =
     [("byte+", "wc -c"), (WORD, "wc -w"), ("character+/char+/letters", "wc -m"), ("line+", "wc -l")];
-pub const PICK_OUT: Concept = "extract/pull/pick/filter/keep/out/where/match~/hit+/occurrence+/instance+/times/logged/level/\
-    value+/setting+/set/number+/if/whether/anywhere/everything/log/listed/configured/compute/calculate/up/stuff/exist+";
+pub const PICK_OUT: Concept = "extract/pull/pick/filter/keep/out/where/match~/hit+/occurrence+/instance+/\
+    times/logged/level/\
+    value+/setting+/set/number+/if/whether/anywhere/everything/log/listed/configured/compute/calculate/up/\
+    stuff/exist+";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("follow", "prints new lines as they are written")
-        .needs(&["follow/watch/monitor/stream/live/tailing, real time, realtime, keep watching/printing, as it grows, keep eye on"])
-        .absorbs(&[LINE, "tail/new/updates/changes/coming/come/grows/growing/happen/written/appended/tail, as they come/arrive in?, as it/they is/are/gets? written/updated"])
+        .needs(&["follow/watch/monitor/stream/live/tailing, real time, realtime, keep watching/printing, \
+            as it grows, keep eye on"])
+        .absorbs(&[
+            LINE,
+            "tail/new/updates/changes/coming/come/grows/growing/happen/written/appended/\
+            tail, as they come/arrive in?, as it/they is/are/gets? written/updated",
+        ])
         .builds(follow),
     Rule::shows("count-units", "counts the file's lines, words or characters")
-        .needs(&["count/length, how many/long, number of, total number/count of?, wc, words and bytes/characters/chars/lines, lines and words"])
+        .needs(&["count/length, how many/long, number of, total number/count of?, wc, \
+            words and bytes/characters/chars/lines, lines and words"])
         .absorbs(&[TOTAL, EACH, FILE, "contain~/text/there/exactly"])
         .builds(|w| {
             let files = path::files(w).filter(|files| files.iter().all(|file| !file.ends_with(&[".gz"])))?;
@@ -34,7 +43,21 @@ pub const RULES: &[Rule] = &[
             answer(cmd(count).args(&files))
         }),
     Rule::shows("lines", "prints those lines of the file")
-        .absorbs(&[LINE, READ, SEARCH, FIND, PICK_OUT, APPEAR, UNCHANGED, "file/combine/merge/concatenate/concat/join/together/convert/compressed/gzipped/written/inside/anything/something/decompressed/uncompressed/prepended/say+/about/happened/real/plain/highlight/highlighted, one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/unzipped/unpacked, open and, what time"])
+        .absorbs(&[
+            LINE,
+            READ,
+            SEARCH,
+            FIND,
+            PICK_OUT,
+            APPEAR,
+            UNCHANGED,
+            "file/combine/merge/concatenate/\
+            concat/join/together/convert/compressed/gzipped/written/inside/anything/something/\
+            decompressed/uncompressed/prepended/say+/about/happened/real/plain/highlight/highlighted, \
+            one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, \
+            dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/\
+            unzipped/unpacked, open and, what time",
+        ])
         .builds(lines),
 ];
 
@@ -178,7 +201,10 @@ fn lines(w: &mut Words) -> Option<Line> {
     let files = path::files(w)
         .filter(|files| !files.iter().any(|file| file.ends_with(&[".zip", ".tar", ".tar.gz", ".tgz"])))?;
     let content = Content::of(&files[0], w);
-    let keeps_order = w.take("keep~/preserve~/same original? order, in original/same order, without sorting/reordering it/them?, dont sort/reorder it/them?, keep~ first occurrence+");
+    let keeps_order = w.take(
+        "keep~/preserve~/same original? order, in original/same order, \
+        without sorting/reordering it/them?, dont sort/reorder it/them?, keep~ first occurrence+",
+    );
     let last_steps: Vec<_> = [shuffling(w), swap, reshaping(w)].into_iter().flatten().collect();
     let mut reduction = Reduction::read(w)?;
     reduction.tally |= reduction.count

@@ -6,13 +6,18 @@ use super::prelude::*;
 use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::path::Destination;
 
-pub const WITH_CONTENTS: Concept = "and/with/including everything/all/whatever thats/is? in/inside/under it/them, and/with/including all? contents, \
+pub const WITH_CONTENTS: Concept = "and/with/including everything/all/whatever thats/is? in/inside/\
+    under it/them, and/with/including all? contents, \
     along with contents, recursively/completely/entirely/permanently/whole/entire/forcefully/force";
 const MAKING_FOLDER: Concept = "create/creating/make/making it/folder/directory first? if needed/necessary/missing, \
-    create/creating/make/making it/folder/directory if it doesnt exist, create/creating/make it first, create/creating it/folder";
-const PRESERVING: Concept = "keep/keeping/preserve/preserving/retain/retaining same/original? timestamp+/permission+/attributes/metadata/mtime/dates, \
-    keep/keeping/preserve/preserving modification time+, and timestamps/permissions/symlinks/links/ownership/owner, keep/keeping/preserve/preserving symlinks/links/everything/ownership";
-const NO_CLOBBER: Concept = "without overwriting/clobbering/replacing anything/existing? file+?, dont/never overwrite anything/existing/it? file+?, \
+    create/creating/make/making it/folder/directory if it doesnt exist, create/creating/make it first, \
+    create/creating it/folder";
+const PRESERVING: Concept = "keep/keeping/preserve/preserving/retain/retaining same/original? timestamp+/\
+    permission+/attributes/metadata/mtime/dates, \
+    keep/keeping/preserve/preserving modification time+, and timestamps/permissions/symlinks/links/\
+    ownership/owner, keep/keeping/preserve/preserving symlinks/links/everything/ownership";
+const NO_CLOBBER: Concept = "without overwriting/clobbering/replacing anything/existing? file+?, \
+    dont/never overwrite anything/existing/it? file+?, \
     do not overwrite anything/existing? file+?, unless it already? exists, if its not already there";
 
 pub const RULES: &[Rule] = &[

@@ -16,10 +16,12 @@ const OPERATORS: [(Concept, &str); 7] = [
 ];
 
 pub const RULES: &[Rule] = &[
-    Rule::shows("checksum-text", "prints the checksum of the text").absorbs(&[SUMMING, NO_NEWLINE]).builds(|w| {
-        let sum = sum_command(w)?;
-        Some(text(w, false)?.pipe(sum))
-    }),
+    Rule::shows("checksum-text", "prints the checksum of the text").absorbs(&[SUMMING, NO_NEWLINE]).builds(
+        |w| {
+            let sum = sum_command(w)?;
+            Some(text(w, false)?.pipe(sum))
+        },
+    ),
     Rule::shows("base64", "converts to or from base64")
         .needs(&["base64/b64/decode, base 64"])
         .absorbs(&[NO_NEWLINE, READ, "encode~/decode~/convert/say+/encoding/plain/message/contents/its"])
@@ -42,41 +44,79 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[CREATE, "pick/choose"])
         .builds(|w| {
             let (low, high) = w.find(quantity::range)?;
-            answer(w.ground().gnu_or_bsd(cmd("shuf -n 1 -i").arg(format!("{low}-{high}")), cmd("jot -r 1").arg(low.to_string()).arg(high.to_string())))
+            answer(w.ground().gnu_or_bsd(
+                cmd("shuf -n 1 -i").arg(format!("{low}-{high}")),
+                cmd("jot -r 1").arg(low.to_string()).arg(high.to_string()),
+            ))
         }),
     Rule::shows("random-text", "prints random characters")
-        .needs(&["password/passphrase, random hex/alphanumeric? string/token/secret/key/characters/chars/hex, random"])
-        .absorbs(&[CREATE, CHARACTER, "strong/secure/long/length/alphanumeric/string/token/secret/key/digits/numbers/hex"])
+        .needs(&["password/passphrase, random hex/alphanumeric? string/token/secret/key/characters/\
+            chars/hex, random"])
+        .absorbs(&[
+            CREATE,
+            CHARACTER,
+            "strong/secure/long/length/alphanumeric/string/token/secret/key/\
+            digits/numbers/hex",
+        ])
         .builds(|w| {
-            let is_asked = w.said("password/string/token/secret/key/hex/characters/chars") && (w.said(CREATE) || w.said("random/give"));
+            let is_asked = w.said(
+                "password/string/token/secret/key/hex/\
+                characters/chars",
+            ) && (w.said(CREATE) || w.said("random/give"));
             let digits_each = if w.said("hex") && w.take("byte+") { 2 } else { 1 };
             let length = w.find(number).unwrap_or(20) * digits_each;
             let mut filter = cmd("tr -dc").arg(if w.said("hex") { "a-f0-9" } else { "A-Za-z0-9" });
             filter.assignments.extend((!w.ground().is_gnu()).then(|| ("LC_ALL".into(), "C".into())));
-            let line = cmd("head -c 4096 /dev/urandom").pipe(filter).pipe(cmd("cut -c").arg(format!("1-{length}")));
+            let line =
+                cmd("head -c 4096 /dev/urandom").pipe(filter).pipe(cmd("cut -c").arg(format!("1-{length}")));
             (is_asked && (1..=128).contains(&length)).then_some(line)
         }),
-    Rule::shows("sequence", "prints the numbers in the range").needs(&["numbers/count/sequence/integers"]).absorbs(&["generate, one per line"]).builds(|w| {
-        let (low, high) = w.find(quantity::range)?;
-        let step = w.after("step/steps/by of?", number);
-        answer(cmd("seq").args([Some(low), step, Some(high)].into_iter().flatten().map(|each| each.to_string())))
-    }),
-    Rule::shows("number-base", "converts the number").needs(&["hex/hexadecimal/binary/decimal/octal"]).absorbs(&["convert/into/number"]).builds(number_base),
-    Rule::shows("arithmetic", "works out the sum").absorbs(&["calculate/compute/calc/evaluate/equal+/result/=/decimals, how much"]).builds(arithmetic),
-    Rule::shows("text-length", "counts the characters of the text").needs(&["length/characters/chars/letters, how long"]).absorbs(&[COUNT]).builds(|w| Some(text(w, false)?.pipe(cmd("wc -m")))),
-    Rule::shows("echo", "prints the text").verb("print/say/display/write, make screen/terminal/computer say/print", Window::Opening).builds(|w| {
-        let text = w.find(|c| {
-            let is_introduced = c.follows("say") || c.maybe("text/words/message/phrase/string");
-            let is_text = c.peek().is_some_and(|token| token.literal || (is_introduced && { *c }.unknown().is_some_and(Token::is_plain)));
-            is_text.then(|| c.text_until("on/in/to/from/of"))?
-        })?;
-        (w.ground().resolve(&text).is_none() && !Token::word(&text).looks_like_path()).then(|| print_line(&text).into())
-    }),
-    Rule::shows("text-changed", "prints the text reversed, or in the other case").absorbs(&["convert/make/turn/spell"]).builds(|w| {
-        let changes = [("reverse/reversed/backwards", "rev"), ("uppercase/caps, upper case", "tr a-z A-Z"), ("lowercase, lower case", "tr A-Z a-z")];
-        let change = w.pick(&changes)?;
-        Some(print_line(&given_text(w, false)?).pipe(cmd(change)))
-    }),
+    Rule::shows("sequence", "prints the numbers in the range")
+        .needs(&["numbers/count/sequence/integers"])
+        .absorbs(&["generate, one per line"])
+        .builds(|w| {
+            let (low, high) = w.find(quantity::range)?;
+            let step = w.after("step/steps/by of?", number);
+            answer(
+                cmd("seq")
+                    .args([Some(low), step, Some(high)].into_iter().flatten().map(|each| each.to_string())),
+            )
+        }),
+    Rule::shows("number-base", "converts the number")
+        .needs(&["hex/hexadecimal/binary/decimal/octal"])
+        .absorbs(&["convert/into/number"])
+        .builds(number_base),
+    Rule::shows("arithmetic", "works out the sum")
+        .absorbs(&["calculate/compute/calc/evaluate/equal+/result/=/decimals, how much"])
+        .builds(arithmetic),
+    Rule::shows("text-length", "counts the characters of the text")
+        .needs(&["length/characters/chars/letters, how long"])
+        .absorbs(&[COUNT])
+        .builds(|w| Some(text(w, false)?.pipe(cmd("wc -m")))),
+    Rule::shows("echo", "prints the text")
+        .verb("print/say/display/write, make screen/terminal/computer say/print", Window::Opening)
+        .builds(|w| {
+            let text = w.find(|c| {
+                let is_introduced = c.follows("say") || c.maybe("text/words/message/phrase/string");
+                let is_text = c.peek().is_some_and(|token| {
+                    token.literal || (is_introduced && { *c }.unknown().is_some_and(Token::is_plain))
+                });
+                is_text.then(|| c.text_until("on/in/to/from/of"))?
+            })?;
+            (w.ground().resolve(&text).is_none() && !Token::word(&text).looks_like_path())
+                .then(|| print_line(&text).into())
+        }),
+    Rule::shows("text-changed", "prints the text reversed, or in the other case")
+        .absorbs(&["convert/make/turn/spell"])
+        .builds(|w| {
+            let changes = [
+                ("reverse/reversed/backwards", "rev"),
+                ("uppercase/caps, upper case", "tr a-z A-Z"),
+                ("lowercase, lower case", "tr A-Z a-z"),
+            ];
+            let change = w.pick(&changes)?;
+            Some(print_line(&given_text(w, false)?).pipe(cmd(change)))
+        }),
     Rule::shows("sleep", "waits").verb("sleep/wait/pause", Window::Opening).builds(|w| {
         answer(cmd("sleep").arg(w.find(crate::plan::rules::slots::period::span)?.seconds().to_string()))
     }),

@@ -18,7 +18,8 @@ const SORTS: [(Concept, &str); 6] = [
     ("headings, markdown headers, section titles/headings", "^#+ "),
 ];
 const DROPPING: Concept = "remove/removing/strip/stripping/drop/dropping/sans, strip out";
-pub const APPEAR: Concept = "appear~/occur~/mentioned/used/referenced/found/called/logged/present, show/shows/come/comes/turn/turns up";
+pub const APPEAR: Concept = "appear~/occur~/mentioned/used/referenced/found/called/logged/present, \
+    show/shows/come/comes/turn/turns up";
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -191,7 +192,8 @@ fn by_length(c: &mut Cursor) -> Option<Vec<Pattern>> {
 pub fn context(w: &mut Words) -> Vec<String> {
     let sides = [
         (
-            "before/above and/or after/below, after/below and before/above, around/surrounding, context, of context, either/each side, on either/each side",
+            "before/above and/or after/below, after/below and before/above, around/surrounding, context, \
+                of context, either/each side, on either/each side",
             "-C",
         ),
         ("after/following/below/follow/follows/next/trailing", "-A"),

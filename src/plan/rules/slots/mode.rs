@@ -50,7 +50,10 @@ pub fn access(c: &mut Cursor) -> Option<Access> {
             c.pick(&WHO).or_else(|| c.eat("everyone/everybody/anyone/anybody/all users?").map(|()| "o"))?;
         Some(if found == "go" { "o" } else { found })
     };
-    if c.maybe("private, only readable/accessible by/to owner/me, readable/accessible only by/to owner/me, only owner/i can read/access") {
+    if c.maybe(
+        "private, only readable/accessible by/to owner/me, readable/accessible only by/to owner/\
+        me, only owner/i can read/access",
+    ) {
         return Some(Access::Private);
     }
     if c.maybe(READ_ONLY) {
@@ -105,8 +108,10 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
     }
     let is_private = w.take("private, lock~ down, locked/lock");
     let is_only = w.take("only, just me/i/owner, alone") || w.said("nobody/no one? else");
-    let denies = w.take("remove/revoke/strip/drop/deny/disallow/unset/clear/stop/prevent/not/non/no/cant/cannot/shouldnt/longer, take/taking away?, away, turn off")
-        || (w.said("nobody, no one") && !w.said("else"));
+    let denies = w.take(
+        "remove/revoke/strip/drop/deny/disallow/unset/clear/stop/prevent/not/non/no/cant/\
+        cannot/shouldnt/longer, take/taking away?, away, turn off",
+    ) || (w.said("nobody, no one") && !w.said("else"));
     if w.said(READ_ONLY) && !w.has("owner/me/group/others/else") {
         w.absorb(&[READ_ONLY, EVERYONE, "read"]);
         return (!denies).then(|| "a-w".into());

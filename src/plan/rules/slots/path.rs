@@ -4,7 +4,8 @@ use crate::plan::rules::english::lexicon::{self, *};
 use crate::plan::rules::english::{Concept, Cursor, Ground, Kind, Token, Words};
 use crate::syntax::Word;
 
-const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/picture/movie/song/spreadsheet, \
+const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/picture/\
+    movie/song/spreadsheet, \
     text/log/csv/json/zip/tar/config/shell/python/regular file/script/archive";
 /// Adds nothing when the path itself follows.
 const DESCRIPTION: Concept =
@@ -17,7 +18,8 @@ const HOME_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
 const PLACES: [(Concept, &str); 4] = [
     ("home folder/directory/dir tree?, $home, my home, users home folder/directory/dir?", "~"),
     (
-        "parent folder/directory/dir, one/a level/folder/directory up, up one/a level/folder/directory, folder/directory above",
+        "parent folder/directory/dir, one/a level/folder/directory up, up one/a level/folder/directory, \
+            folder/directory above",
         "..",
     ),
     (

@@ -6,7 +6,8 @@ use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Token, Words};
 use crate::syntax::Command;
 
-const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/function/variable/letter/character, \
+const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/\
+    function/variable/letter/character, \
     literal/exact string/text/phrase, ip address";
 const REGEX: Concept = "regex/regexp, regular expression, regex pattern";
 pub const OCCURRENCE: Concept =
@@ -189,7 +190,8 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
 /// Words that carry on the request where a term was expected.
 const PROSE: Concept = "both/either/more/less/exactly/least/no/nothing/something/anything/everything/or/but/case/\
     word+/text/string/number+/line+/blank/empty/whitespace/space+/duplicate+/comment+/uppercase/lowercase/capital+/\
-    special/hidden/sub/subfolder+/subdirectory+/folder+/directory+/one/two/three/what/how/up/most/first/last/same/certain/given/specific/pattern+/current/system/each/multiple/several/different/other/only";
+    special/hidden/sub/subfolder+/subdirectory+/folder+/directory+/one/two/three/what/how/up/most/first/\
+    last/same/certain/given/specific/pattern+/current/system/each/multiple/several/different/other/only";
 
 /// `console.log calls`.
 pub fn is_call(c: &Cursor) -> bool {

@@ -129,7 +129,8 @@ impl Comparison {
 
 pub const COMPARISONS: [(Concept, Comparison); 5] = [
     (
-        ">=, at least, no/not less/smaller/fewer/shorter than, minimum/min of?, greater/more/bigger/larger than or equal to",
+        ">=, at least, no/not less/smaller/fewer/shorter than, minimum/min of?, \
+            greater/more/bigger/larger than or equal to",
         Comparison::AtLeast,
     ),
     (

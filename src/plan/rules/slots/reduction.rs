@@ -19,12 +19,14 @@ const DIRECTIONS: [(Concept, Direction); 2] = [
         Direction::Down,
     ),
     (
-        "ascending/asc/increasing order?, lowest/smallest/low/small/least/shortest ones? first, largest/biggest/highest last, \
+        "ascending/asc/increasing order?, lowest/smallest/low/small/least/shortest ones? first, \
+            largest/biggest/highest last, \
          a to? z, lowest/smallest/low/small/least/shortest to highest/largest/biggest/high/big/large/most/longest",
         Direction::Up,
     ),
 ];
-const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, bottom to top, bottom up, end to start/beginning, \
+const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, bottom to top, bottom up, \
+    end to start/beginning, \
     last to first, last line to first, newest/latest line+/entries? first, most recent first";
 const EXTREMES: [(Concept, Direction); 2] = [
     ("largest/biggest/highest/greatest/max/maximum/best/oldest, most expensive/valuable", Direction::Down),
@@ -41,8 +43,10 @@ const FREQUENT: [(Concept, Direction); 2] = [
         Direction::Up,
     ),
 ];
-const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, with their? count+, and their/its count+, and counts, and count each, \
-    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, break down, and/with how many times, how many of each, with/and number of occurrences, \
+const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, \
+    with their? count+, and their/its count+, and counts, and count each, \
+    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, \
+    break down, and/with how many times, how many of each, with/and number of occurrences, \
     by number/count of requests/hits/occurrences/rows/lines/times/entries";
 const AGGREGATES: [(Concept, Aggregate); 3] =
     [("average/avg/mean", Aggregate::Mean), ("median", Aggregate::Median), (TOTAL, Aggregate::Sum)];
@@ -54,7 +58,8 @@ const REPEATS: [(Concept, Repeats); 3] = [
     (UNIQUE, Repeats::Dropped),
     (DUPLICATE, Repeats::Only),
 ];
-const PLURAL: Concept = "few/are/files/words/lines/rows/ips/addresses/urls/values/emails/pages/paths/codes/numbers/entries/errors";
+const PLURAL: Concept = "few/are/files/words/lines/rows/ips/addresses/urls/values/emails/pages/paths/\
+    codes/numbers/entries/errors";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -102,7 +107,8 @@ impl Limit {
 
 /// The `second` of `second largest`.
 pub fn runner_up(w: &mut Words) -> Option<Limit> {
-    const RANKED: Concept = "largest/biggest/highest/smallest/lowest/newest/oldest/latest/youngest/most/least/user/record/entry/item/element/object/error/warning/match";
+    const RANKED: Concept = "largest/biggest/highest/smallest/lowest/newest/oldest/latest/youngest/most/\
+        least/user/record/entry/item/element/object/error/warning/match";
     w.find(|c| ordinal(c).filter(|&place| place > 1 && c.is_at(RANKED))).map(Limit::Nth)
 }
 

@@ -26,19 +26,25 @@ const ENTRIES: [(Concept, Entry); 5] = [
 ];
 const BROKEN: Concept = "broken/dangling/dead, point~/lead~/go~ to? nowhere/nothing, \
     target+ is/are? missing/gone, target+ doesnt/dont exist, target+ no longer exist+";
-pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, not recursive/recursively, no recursion, \
-    dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, directly/immediate/immediately, \
-    not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/subdirectory+/subdir+, \
+pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, \
+    not recursive/recursively, no recursion, \
+    dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, \
+    directly/immediate/immediately, \
+    not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/\
+    subdirectory+/subdir+, \
     not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level only, \
     dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
     this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
     leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it";
-const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/inside/within/below, starting from/at/in, \
+const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/\
+    inside/within/below, starting from/at/in, \
     under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
-const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, entire/whole file system/hierarchy, \
+const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, \
+    entire/whole file system/hierarchy, \
     on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem";
 /// Words between a negation and what it negates.
-const LINKING: Concept = "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/stuff/present/located/only, the ones";
+const LINKING: Concept = "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/\
+    stuff/present/located/only, the ones";
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -64,11 +70,15 @@ impl Selection {
         found.is_deep =
             is_everywhere || !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
         if w.take(
-            "not/no/without/excluding/except/skip/leave/leaving/keep counting/including? folders/directories/dirs themselves/alone?",
+            "not/no/without/excluding/except/skip/leave/leaving/keep counting/including? folders/\
+                directories/dirs themselves/alone?",
         ) {
             found.entry = Some(Entry::File);
         }
-        w.take("including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden or not, hidden ones/file+? included/too");
+        w.take(
+            "including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden or not, \
+            hidden ones/file+? included/too",
+        );
         let matching = w.attempt(|w| Some(Matching::read(w)))?;
         let mut is_clear = true;
         w.find_all(|c| found.step(c).map(|fits| is_clear &= fits));
