@@ -9,7 +9,7 @@ use crate::support::sandbox::Sandbox;
 use crate::support::terminal::{CTRL_C, ENTER, Terminal};
 
 const MODEL: &str = "tiny:1b";
-const REQUEST: &str = "give me a tally of the lines in logs/app.log";
+const REQUEST: &str = "count the lines in logs/app.log";
 const ANSWER: &str = "wc -l logs/app.log";
 const PROTOCOLS: [&str; 2] = ["ollama", "openai"];
 
@@ -65,7 +65,20 @@ fn prompts_begin_alike_so_that_the_server_can_cache_them() {
     let chats = server.chats();
     let [one, other] = [&chats[0], &chats[1]].map(|chat| chat.body["messages"].as_array().unwrap());
     let shared = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    assert!(shared > 10 && one.len() - shared <= 5, "{shared} of {}", one.len());
+    assert!(shared > 10 && one.len() - shared <= 3, "{shared} of {}", one.len());
+}
+
+#[test]
+fn the_part_that_the_rules_understand_is_the_example_and_a_copy_of_it_is_a_guess() {
+    let (server, sandbox) = scripted("ollama", [Reply::command(ANSWER)]);
+    let reply = plan(&sandbox, "count the lines in logs/app.log palindromically");
+    let messages = server.chats()[0].body["messages"].to_string();
+    assert!(
+        messages.contains(r#""count the lines in logs/app.log""#) && messages.contains(ANSWER),
+        "{messages}"
+    );
+    assert_eq!(reply["guess"], true);
+    assert!(reply["warnings"].to_string().contains("palindromically"), "{reply}");
 }
 
 #[test]

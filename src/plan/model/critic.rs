@@ -45,6 +45,7 @@ pub static CHECKS: &[Check] = &[
     Check { name: "unclear-write", severity: Severity::Doubt, find: unclear_write },
     Check { name: "unknown-part", severity: Severity::Doubt, find: unknown_part },
     Check { name: "masked", severity: Severity::Doubt, find: masked },
+    Check { name: "copied", severity: Severity::Doubt, find: copied },
     Check { name: "unlikely", severity: Severity::Doubt, find: unlikely },
 ];
 
@@ -179,6 +180,12 @@ fn masked(draft: &Draft, _: &Scene) -> Option<String> {
         .text
         .contains(MASK)
         .then(|| format!("a secret was kept from the model; put it back in place of {MASK}"))
+}
+
+/// A model copies an example with confidence, whether or not the words that set the request apart matter.
+fn copied(draft: &Draft, scene: &Scene) -> Option<String> {
+    let partial = scene.partial.filter(|partial| partial.command == draft.text)?;
+    Some(format!("it takes no account of \"{}\"", partial.left_out.join("\", \"")))
 }
 
 fn unlikely(draft: &Draft, _: &Scene) -> Option<String> {

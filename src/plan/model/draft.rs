@@ -8,6 +8,7 @@ use crate::catalog::{Arg, Behaviour, Catalog, Kind, Meaning, Stage};
 use crate::judge::{Judge, Judged};
 use crate::plan::Context;
 use crate::plan::rules::english::Ground;
+use crate::plan::rules::partial::Partial;
 use crate::syntax::{Command, Line, Malformed, Parsed, Part, Redirect, Word, parse};
 
 pub struct Scene<'a> {
@@ -15,6 +16,8 @@ pub struct Scene<'a> {
     pub ground: &'a Ground<'a>,
     pub judge: &'a Judge<'a>,
     pub asked: &'a Asked,
+    /// The example that the model was shown, if the rules made it from this request.
+    pub partial: Option<&'a Partial>,
 }
 
 pub struct Draft {

@@ -12,6 +12,7 @@ mod retrieve;
 mod tests;
 mod transforms;
 
+use super::rules::partial::{Partial, partial};
 use super::rules::{self, english::Ground};
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
 use crate::catalog::{Flavour, Risk};
@@ -27,7 +28,7 @@ use draft::Scene;
 use link::Link;
 pub use prompt::Task;
 use reply::Unusable;
-use retrieve::Example;
+use retrieve::{Example, nearest};
 use transforms::Reviewed;
 
 /// A server goes on reading a long prompt for minutes after its client has gone.
@@ -53,11 +54,19 @@ pub fn solve(
     let asked = read_task(task, &ground, &judge);
     let mut secrets = Secrets::new(context.catalog);
     task.learn(&mut secrets);
-    let scene = Scene { context: *context, ground: &ground, judge: &judge, asked: &asked };
-    let mut talk = Talk { link, scene, secrets, trace: Vec::new() };
+    let mut scene = Scene { context: *context, ground: &ground, judge: &judge, asked: &asked, partial: None };
+    let partial = if let Task::Request(request) = task { sound_partial(request, &scene) } else { None };
+    scene.partial = partial.as_ref();
+    let nearby = match (&partial, task) {
+        (Some(partial), _) => Some((&*partial.request, &*partial.command)),
+        (None, Task::Request(request)) => nearest(request, &examples(context, settings)),
+        (None, _) => None,
+    };
+    let trace = partial.iter().map(|_| "model:partial".into()).collect();
+    let mut talk = Talk { link, scene, secrets, trace };
 
     dialogue.waiting(Some(&format!("asking {}", talk.link.model)));
-    let best = talk.best_answer(prompt::messages(task, &examples(context, settings)));
+    let best = talk.best_answer(prompt::messages(task, nearby));
     dialogue.waiting(None);
     talk.conclude(best)
 }
@@ -176,8 +185,17 @@ fn read_task(task: Task, ground: &Ground, judge: &Judge) -> Asked {
     Asked { intent, text: format!("{words} {command}"), previous: Some(command.into()), ..asked }
 }
 
+/// The rules' answer to part of the request, unless the critic can see that it is on the wrong track.
+fn sound_partial(request: &str, scene: &Scene) -> Option<Partial> {
+    partial(request, scene.ground).filter(|partial| {
+        let reviewed = transforms::review(partial.command.clone(), None, scene);
+        let only_looks = reviewed.draft.judged.risk() == Risk::Safe;
+        reviewed.severity() <= Some(Severity::Doubt) && only_looks == (scene.asked.intent < Intent::Change)
+    })
+}
+
 /// The worked examples of everything that can be used here.
-fn examples(context: &Context, settings: &Settings) -> Vec<Example> {
+fn examples(context: &Context, settings: &Settings) -> Vec<Example<'static>> {
     let entries = context.catalog.entries().filter(|entry| entry.is_on_this_platform());
     let catalogued = entries.flat_map(|entry| &entry.examples).map(|example| (&*example.ask, &*example.line));
     // The rules' examples are written for GNU tools.

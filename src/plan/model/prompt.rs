@@ -1,24 +1,31 @@
-//! What the model is told: a fixed start that the server can cache, nearby examples, then the task.
+//! What the model is told: a fixed start that the server can cache, one nearby example, then the task.
 
 use serde_json::json;
 
-use super::retrieve::{Example, nearest};
+use super::retrieve::Example;
 use crate::catalog::Flavour;
 use crate::model::Message;
 use crate::redact::{self, Secrets};
 
-/// Every token after the fixed start is read afresh, at about 40 ms each on a small machine.
-const RETRIEVED: usize = 2;
 const MAX_ERROR_CHARS: usize = 400;
 
-/// Idioms that are the same on GNU and BSD systems.
-const FIXED: [Example; 6] = [
+/// Idioms that are the same on GNU and BSD systems. The last names no path, since a small model would copy it.
+const FIXED: [Example; 15] = [
     ("count the markdown files under wiki", "find wiki -type f -name '*.md' | wc -l"),
     ("lines of var/mail.log that mention refused", "grep refused var/mail.log"),
+    ("which files under lib talk about invoices?", "grep -rl invoices lib"),
     ("add up column 2 of q3/costs.csv", "awk -F, 'NR>1 {s+=$2} END {print s}' q3/costs.csv"),
-    ("copy the themes folder to themes.old", "cp -r themes themes.old"),
+    ("can I see the 4th line of todo.md", "sed -n 4p todo.md"),
+    ("titles of the books in shelf.json that are out", "jq -r '.[] | select(.out) | .title' shelf.json"),
+    ("I may break it, so copy the themes folder to themes.old", "cp -r themes themes.old"),
+    ("clear out the .orig files under lib", "find lib -name '*.orig' -delete"),
+    ("bin/sync should be runnable", "chmod +x bin/sync"),
+    ("pack lib and wiki into site.tgz", "tar -czf site.tgz lib wiki"),
+    ("unpack kit.zip in vendor", "unzip kit.zip -d vendor"),
     ("subjects of the last 4 commits", "git log -n 4 --format=%s"),
     ("how big is the vendor folder", "du -sh vendor"),
+    ("where did the fonts folder go", "find . -type d -name fonts"),
+    ("am I short of disk space", "df -h"),
 ];
 
 #[derive(Clone, Copy)]
@@ -57,7 +64,8 @@ fn last_lines(error: &str) -> String {
     error.chars().skip(error.chars().count().saturating_sub(MAX_ERROR_CHARS)).collect()
 }
 
-pub fn messages(task: Task, pool: &[Example]) -> Vec<Message> {
+/// Every token after the fixed start is read afresh, so a second nearby example would cost seconds on a CPU.
+pub fn messages(task: Task, nearby: Option<Example>) -> Vec<Message> {
     let system = match Flavour::HOST {
         Flavour::Gnu => "Linux",
         Flavour::Bsd => "macOS",
@@ -65,14 +73,8 @@ pub fn messages(task: Task, pool: &[Example]) -> Vec<Message> {
     let instruction = format!(
         "Turn the request into one {system} shell command. Use the request's own names and numbers. Reply in JSON."
     );
-    let retrieved = match task {
-        Task::Request(request) => nearest(request, pool, RETRIEVED),
-        Task::Revise { .. } | Task::Correct { .. } => Vec::new(),
-    };
-    let turns = FIXED
-        .into_iter()
-        .chain(retrieved.into_iter().rev())
-        .flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
+    let turns =
+        FIXED.into_iter().chain(nearby).flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
     [Message::System(instruction)].into_iter().chain(turns).chain([Message::User(task.text())]).collect()
 }
 

@@ -1,15 +1,15 @@
-//! Finds the worked examples nearest to a request, by BM25.
+//! Finds the worked example nearest to a request, by BM25.
 
 /// A request, and the command that answers it.
-pub type Example = (&'static str, &'static str);
+pub type Example<'a> = (&'a str, &'a str);
 
 const SATURATION: f64 = 1.2;
 const LENGTH_WEIGHT: f64 = 0.75;
 const STOP_WORDS: &str = "a an the of in on to for from with and or is are was be do does i me my it its this that \
     what whats which show please can you all here there";
 
-/// The best `count` examples that share a telling word with the request, best first.
-pub fn nearest(request: &str, pool: &[Example], count: usize) -> Vec<Example> {
+/// The best example that shares a telling word with the request.
+pub fn nearest<'a>(request: &str, pool: &[Example<'a>]) -> Option<Example<'a>> {
     let documents: Vec<_> = pool.iter().map(|(ask, _)| terms(ask)).collect();
     let total = documents.len() as f64;
     let mean_length = documents.iter().map(Vec::len).sum::<usize>() as f64 / total;
@@ -26,9 +26,8 @@ pub fn nearest(request: &str, pool: &[Example], count: usize) -> Vec<Example> {
             *score += rarity * times / (times + SATURATION * length);
         }
     }
-    let mut ranked: Vec<_> = scores.into_iter().zip(pool).filter(|(score, _)| *score > 0.0).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().take(count).map(|(_, &example)| example).collect()
+    let related = scores.into_iter().zip(pool).filter(|(score, _)| *score > 0.0);
+    related.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &example)| example)
 }
 
 /// Stems of the telling words. Of a file's name only the extension says what kind of task this is.

@@ -25,6 +25,7 @@ fn review(task: Task, command: &str) -> (String, Vec<String>, Option<Severity>) 
         ground: &ground,
         judge: &judge,
         asked: &asked,
+        partial: None,
     };
     let reviewed = transforms::review(command.into(), None, &scene);
     (reviewed.draft.text.clone(), reviewed.trace.clone(), reviewed.severity())

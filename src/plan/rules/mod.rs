@@ -6,6 +6,7 @@ mod examples;
 mod implied;
 pub(super) mod output;
 pub(super) mod packs;
+pub(super) mod partial;
 mod precedence;
 mod remark;
 mod render;
