@@ -164,7 +164,7 @@ impl Inquiry<'_> {
         self.search_text(&shell.join(" "));
         match stage.entry.behaviour {
             Some(Behaviour::Download) => self.downloaded = true,
-            Some(Behaviour::Interpreter) => self.interpreter(call),
+            Some(Behaviour::Interpreter) if !stage.means(Meaning::DryRun) => self.interpreter(call),
             Some(Behaviour::Find | Behaviour::Xargs) => return,
             _ => {}
         }
