@@ -92,7 +92,7 @@ fn project_health_comes_from_the_manifest_and_warns_that_it_runs_the_projects_co
         ("Cargo.toml", "", ["cargo test", "cargo clippy", "cargo fmt --check"]),
         ("go.mod", "", ["go test ./...", "go vet ./...", "gofmt -l ."]),
         ("pyproject.toml", "", ["pytest", "ruff check", "ruff format --check"]),
-        ("package.json", scripts, ["npm run test", "npm run lint", "npm run format:check"]),
+        ("package.json", scripts, ["npm test", "npm run lint", "npm run format:check"]),
         ("Makefile", "test:\nlint:\nfmt-check:\n", ["make test", "make lint", "make fmt-check"]),
     ] {
         let sandbox = Sandbox::empty();

@@ -44,7 +44,9 @@ pub fn is_command(input: &str, context: &Context) -> bool {
         entry.is_some() || context.host.which(name).is_some() || is_script(name, operands, context);
     let prose = |words: &[Word]| words.iter().filter(|word| word.is_function_word(&ground)).count();
     if entry.is_some_and(|entry| entry.syntax == Syntax::Loose) || name == "printf" {
-        return true;
+        // Any words are a valid command, so only the rules can tell `echo hello into a new file a.txt`.
+        let may_be_english = name == "echo" && prose(operands) > 0 && !words.iter().any(Word::is_shell);
+        return !may_be_english || rules::plan(input, context).is_err();
     }
     if !is_program && first.is_plain() && prose(&words) > 1 {
         return false;
@@ -148,7 +150,15 @@ fn reads_as_english(
     let is_question = is_form("which/who/last/top", program)
         && operands.len() > 1
         && operands.iter().any(|word| is_wordy(word) && is_vocabulary(word, ground));
-    is_noun_phrase || is_question || (is_doubtful && rules::plan(input, context).is_ok())
+    is_noun_phrase
+        || is_question
+        || opens_with_phrasal_verb(words)
+        || (is_doubtful && rules::plan(input, context).is_ok())
+}
+
+/// `set up a folder`, `kill off the logs`, `make a named pipe`.
+fn opens_with_phrasal_verb(words: &[Word]) -> bool {
+    matches!(words, [verb, particle, _, ..] if is_form("set/make/kill/look/clear/free/open/read/zip/split", verb.text) && is_form("a/up/off/out", particle.text))
 }
 
 fn is_vocabulary(word: &Word, ground: &Ground) -> bool {
@@ -321,6 +331,10 @@ mod tests {
             "find lines with -v in notes.txt",
             "time in tokyo",
             "find frobnicated files",
+            "set up src/api/v1 including parents",
+            "kill off notes.txt",
+            "echo hello into a new file called a.txt",
+            "echo the value of PATH",
         ];
         for input in requests {
             assert!(!is_command(input, &project.context()), "{input}");

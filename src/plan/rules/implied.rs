@@ -1,14 +1,14 @@
 //! Orders that have no verb.
 
 use super::english::{Concept, Cursor, Ground, Sentence, Token, Words, is_form};
-use super::slots::mode;
+use super::slots::{mode, path};
 use super::{Answer, answer};
 
 const QUESTION: Concept = "what/whats/which/who/why/where/how/should/does/is/are/find/list/show";
 const MADE: Concept =
     "backup/copy/tarball/tar/zip/tar.gz/tgz/archive/symlink/link/branch/tag/folder+/directory+/dir+/file+";
 const SORT_OF: Concept = "a/an/one/two/three/four/2/3/4/new/plain/uncompressed/compressed/gzipped/empty/blank/fresh, \
-    symbolic/hard/single/quick/git";
+    symbolic/hard/single/quick/git/temporary";
 const DONE: [(Concept, &str); 11] = [
     ("deleted/removed/gone/erased", "delete"),
     ("moved", "move"),
@@ -58,9 +58,10 @@ fn thing(w: &mut Words) -> Option<&'static str> {
     let is_named =
         w.said("called/named/->, call/name it") || w.opens_with("blank/empty/new file/folder/directory");
     let is_new = w.said(
-        "backup/copy/tarball/zip/archive of, new/two/three/four/2/3/4 empty? folder+/directory+/dir+/file+",
+        "backup/copy/tarball/zip/archive of, new/two/three/four/2/3/4 empty? folder+/directory+/dir+/file+, \
+ temporary folder/directory/dir/file",
     );
-    let is_order = opens_with_noun && (is_named || (is_wanted && is_new));
+    let is_order = (opens_with_noun && (is_named || (is_wanted && is_new))) || path::is_new_file(*w);
     (is_order || w.left_over().iter().any(is_new_archive)).then_some("create")
 }
 
@@ -74,7 +75,10 @@ fn wish(w: &mut Words) -> Option<&'static str> {
             .then(|| c.pick(&DONE))?
     });
     let done = done.or(w.said("be called/named").then_some("rename"));
-    let is_state = w.said("executable/readable/writable/private, read only");
+    let done = done.or_else(|| w.take("should/must go").then_some("move"));
+    let is_wished = is_wished || w.said("should/must go");
+    let is_state =
+        w.said("executable/readable/writable/private, read only") || { *w }.find(mode::octal).is_some();
     match done {
         _ if !(is_wanted || is_wished || is_denied) || w.said("that/which") => None,
         Some(verb) => (!is_denied).then_some(verb),

@@ -59,7 +59,7 @@ fn plan_on(request: &str, ground: &Ground) -> Result<Proposal, Declined> {
     retry::again(&tokens, &left, ground)
         .or_else(|| remark::without_remarks(&tokens, ground))
         .map(Proposal::from)
-        .ok_or_else(|| declined(&left))
+        .ok_or_else(|| declined(tokens, &left, ground))
 }
 
 fn readable(request: &str) -> Result<Vec<Token>, Declined> {
@@ -73,9 +73,14 @@ fn readable(request: &str) -> Result<Vec<Token>, Declined> {
     Err(Declined { reason: reason.into(), trace: vec!["rules:declined".into()] })
 }
 
-fn declined(left: &[String]) -> Declined {
-    let reason = match left {
-        [] => "no built-in rule does that".into(),
+fn declined(tokens: Vec<Token>, left: &[String], ground: &Ground) -> Declined {
+    let excuse = Sentence::new(tokens, ground).and_then(|sentence| {
+        let words = Words::new(&sentence);
+        precedence::rules().find_map(|rule| rule.excuse(words))
+    });
+    let reason = match (excuse, left) {
+        (Some(excuse), _) => excuse.into(),
+        (None, []) => "no built-in rule does that".into(),
         _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
     };
     Declined { reason, trace: vec!["rules:declined".into()] }

@@ -70,7 +70,8 @@ impl<'a> Request<'a> {
 fn target(c: &mut Cursor) -> Option<Named> {
     c.eat("to/into/in/as/onto/>, to end of")?;
     c.skip("a/new/one/single/file, text file").maybe(CALLED);
-    let is_name = c.peek()?.looks_like_path();
+    let is_name =
+        c.peek()?.looks_like_path() || c.follows("called/named") || c.peek()?.text.ends_with("SUMS");
     path::fresh(c)
         .filter(|file| is_name && !file.is_folder() && !file.path.ends_with('/') && !is_archive(file))
 }

@@ -13,7 +13,7 @@ const MAX_CUTS: usize = 3;
 const PURPOSE: Concept = "because/cause/cuz/coz/bc, before i/we, since i/we/its/im/theyre, in case, so no one, \
     so that? i/we/you/nobody/noone/it/they/people/others/nothing/im/its/theyre/ill, and i/we cant/dont/forgot, \
     to see/check/know/confirm if/whether/what/how/that/where, to compare/send/share/paste/email/attach/\
-    verify with/it/them/to";
+    verify with/it/them/to/in/into";
 /// Begins a clause that states something and asks for nothing.
 const STATEMENT: Concept = "i/im/ive/id/ill/we/were/weve/it/its/they/theyre/thats/theres/someone/somebody/\
     something/somethings, \
@@ -23,7 +23,7 @@ const STATEMENT: Concept = "i/im/ive/id/ill/we/were/weve/it/its/they/theyre/that
     just curious/wondering/checking, running out/low, getting/got permission/error+, new here/to, no rush/hurry/idea";
 /// After a comma, `for a security audit`.
 const OCCASION: Concept = "for a/an/my/our/the, to be safe/sure, to send/share/paste/email/attach";
-const PREDICATE: Concept = "is/are/was/were/has/have/keeps/looks/seems/got/wont/isnt/doesnt/needs";
+const PREDICATE: Concept = "is/are/was/were/has/have/keeps/looks/seems/got/wont/isnt/doesnt/needs/says/feels/sounds/asked/crashed/broke";
 /// Shows that the request begins here, whatever came before.
 const ASKS: Concept =
     "can/could/would/will you/u, please/pls/so/what/whats/which/where/how/who, do/did i/we, is/are there";
@@ -43,7 +43,7 @@ const BINDS: &[Concept] = &[
 ];
 const NARROWS: &[Concept] = &[
     "only/except/but/keep/keeping/unless/without/instead/too/also/both/each/per/sizes/format/rest/else/other+/ones, \
-    mean/meant/ending/extension+/capital+/case/spelling/spelled/name+/uppercase/lowercase/json/csv/utc",
+    counts/matter/matters/mean/meant/ending/extension+/capital+/case/spelling/spelled/name+/uppercase/lowercase/json/csv/utc",
     EXCEPT,
     SORT,
     UNIQUE,
@@ -76,13 +76,19 @@ pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answe
     let (tokens, whole) = (&sentence.tokens, sentence.tokens.len());
     let says = |concept, at: usize| sentence.starts(concept) & 1 << at != 0;
     let is_cut = |at: usize| tokens[at - 1].pause;
-    let may_end =
-        |&at: &usize| says(PURPOSE, at) || (is_cut(at) && (says(STATEMENT, at) || says(OCCASION, at)));
+    let is_free = |at| !BINDS.iter().any(|concept| says(concept, at));
+    let has_predicate =
+        |at: usize| is_free(at) && (at + 1..whole.min(at + 4)).any(|verb| says(PREDICATE, verb));
+    let may_end = |&at: &usize| {
+        says(PURPOSE, at) || (is_cut(at) && (says(STATEMENT, at) || says(OCCASION, at) || has_predicate(at)))
+    };
     let may_start = |&at: &usize| {
-        let is_so = says("so", at) && !tokens[at..].iter().take(2).any(|token| token.pause);
-        let is_free = !BINDS.iter().any(|concept| says(concept, 0));
+        let is_so =
+            says("so", at) && !says(PURPOSE, at) && !tokens[at..].iter().take(2).any(|token| token.pause);
+
         let states = says(STATEMENT, 0)
-            || (is_free && (says(ASKS, at) || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
+            || says(PURPOSE, 0)
+            || (is_free(0) && (says(ASKS, at) || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
         (is_cut(at) || is_so) && states
     };
     let ends: Vec<_> = [whole].into_iter().chain((2..whole).filter(may_end).take(MAX_CUTS)).collect();
@@ -94,7 +100,12 @@ pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answe
         match subject(&tokens[end..], ground)? {
             _ if asks_for_more(&sentence, end) => None,
             Subject::Named(words) | Subject::Described(words) if !is_repeated(&words, request) => None,
-            _ => about(subject(&tokens[..start], ground)?, request, ground),
+            // In `delete the logs, today's are needed` a bare statement is a condition.
+            _ => about(subject(&tokens[..start], ground)?, request, ground).filter(|found| {
+                !found.writes
+                    || end == whole
+                    || [PURPOSE, STATEMENT, OCCASION].iter().any(|cue| says(cue, end))
+            }),
         }
     })?;
     Some(found.after(vec!["drop:remark".into()]))
@@ -137,7 +148,11 @@ fn about(subject: Subject, request: &[Token], ground: &Ground) -> Option<Answer>
 fn subject(remark: &[Token], ground: &Ground) -> Option<Subject> {
     let Some(sentence) = Sentence::new(remark.to_vec(), ground) else { return Some(Subject::None) };
     let mut w = Words::new(&sentence);
-    w.absorb(&[ASIDE, "i/we/it/they keep+, somewhere/something else, too big/large/many/long/much"]);
+    w.absorb(&[
+        ASIDE,
+        "i/we/it/they keep+, somewhere/something else, too big/large/many/long/much, \
+ i/we/they can read/run/edit/view, permission denied",
+    ]);
     let before = w.left_over();
     w.writes = true;
     let is_named = w.find(|c| c.list(path::existing)).is_some();

@@ -1,7 +1,8 @@
 //! Second readings of a request that no rule accounted for as it stood.
 
 use super::english::lexicon::{self, FILLER};
-use super::english::{Ground, Kind, Sentence, Token, Words, correct};
+use super::english::thesaurus::{IDLE, IDLE_IN_QUESTIONS, SYNONYMS};
+use super::english::{Ground, Kind, Sentence, Token, Words, correct, reword};
 use super::rule::Rule;
 
 use super::{Answer, answer, implied, packs, precedence};
@@ -18,9 +19,27 @@ pub(super) fn read(tokens: &[Token], ground: &Ground) -> Option<Answer> {
 }
 
 pub(super) fn again(tokens: &[Token], left: &[String], ground: &Ground) -> Option<Answer> {
-    without_typos(tokens, left, ground)
+    in_other_words(tokens, left, ground)
+        .or_else(|| without_typos(tokens, left, ground))
         .or_else(|| implied::with_verb(tokens, ground))
         .or_else(|| in_two_steps(tokens, ground))
+}
+
+/// Looks up in the thesaurus the words that were left over.
+fn in_other_words(tokens: &[Token], left: &[String], ground: &Ground) -> Option<Answer> {
+    let sentence = Sentence::new(tokens.to_vec(), ground)?;
+    let is_loose = |token: &Token| {
+        left.contains(&token.text) && !token.is_marked() && ground.kind(&token.text).is_none()
+    };
+    let loose = sentence.tokens.iter().rev().fold(0, |set, token| set << 1 | u64::from(is_loose(token)));
+    let table = [SYNONYMS, &[("", IDLE), ("", IDLE_IN_QUESTIONS)]].concat();
+    let plain = reword(&sentence, &table, loose)?;
+    let found = answer(&plain, ground).map_or_else(
+        |left| without_typos(&plain, &left, ground).or_else(|| implied::with_verb(&plain, ground)),
+        Some,
+    )?;
+    let is_question = sentence.starts(IDLE_IN_QUESTIONS) & loose != 0;
+    (!(is_question && found.writes)).then(|| found.after(vec!["thesaurus".into()]))
 }
 
 /// Corrects words that were left over, or else any that the lexicon lacks. Only the key changes, so a slot that

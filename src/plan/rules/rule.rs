@@ -1,7 +1,7 @@
 //! What a rule declares, and how it is tried.
 
 use super::build::cmd;
-use super::english::lexicon::{ARTICLE, ASIDE, ASKING, EXCEPT, FILLER, FIND, HERE, NOT, SHOW};
+use super::english::lexicon::{ARTICLE, ASIDE, ASKING, AUDIENCE, EXCEPT, FILLER, FIND, HERE, NOT, SHOW};
 use super::english::{Concept, Token, Window, Words};
 use super::output;
 use crate::syntax::Line;
@@ -15,6 +15,7 @@ pub struct Rule {
     needs: &'static [Concept],
     absorbs: &'static [Concept],
     builder: Builder,
+    excuse: Option<&'static str>,
 }
 
 type Stages = &'static [&'static str];
@@ -39,7 +40,7 @@ impl Rule {
     /// A rule whose command only reads. It absorbs `show` and its kin.
     pub const fn shows(name: &'static str, reason: &'static str) -> Self {
         let builder = Builder::Fixed { gnu: &[], bsd: &[] };
-        Self { name, reason, writes: false, verb: None, needs: &[], absorbs: &[], builder }
+        Self { name, reason, writes: false, verb: None, needs: &[], absorbs: &[], builder, excuse: None }
     }
 
     /// A rule whose command changes something, and so answers only an order to do that.
@@ -65,6 +66,11 @@ impl Rule {
         Self { builder: Builder::Slots(builder), ..self }
     }
 
+    /// Why a request that is plainly for this rule may yet get no command.
+    pub const fn otherwise(self, excuse: &'static str) -> Self {
+        Self { excuse: Some(excuse), ..self }
+    }
+
     pub const fn runs(self, stages: Stages) -> Self {
         self.runs_either(stages, stages)
     }
@@ -78,17 +84,31 @@ impl Rule {
         self.verb.map(|(verb, _)| verb).into_iter().chain(self.needs.iter().chain(self.absorbs).copied())
     }
 
+    fn is_cued(&self, w: &mut Words) -> bool {
+        let needs = self.needs.iter().map(|&need| (need, Window::Anywhere));
+        self.verb.into_iter().chain(needs).all(|(concept, window)| w.cue(concept, window))
+    }
+
+    pub fn excuse(&self, mut w: Words) -> Option<&'static str> {
+        self.excuse.filter(|_| {
+            self.is_cued(&mut w) && left_over(w, &self.vocabulary().collect::<Vec<_>>()).is_empty()
+        })
+    }
+
     pub fn attempt<'a>(&self, mut w: Words<'a>, output: Option<&output::Request<'a>>) -> Attempt<'a> {
         if let (Some(output), false) = (output, self.writes) {
             w = output.rest;
         }
         w.writes = self.writes;
-        let needs = self.needs.iter().map(|&need| (need, Window::Anywhere));
-        if !self.verb.into_iter().chain(needs).all(|(concept, window)| w.cue(concept, window)) {
+        if !self.is_cued(&mut w) {
             return Attempt::Unfit;
         }
         // After `find …`, an order must be about what was found.
-        let is_afterthought = self.writes && (w.opens_with(FIND) || w.opens_with("list/show/display/print"));
+        let is_afterthought = self.writes
+            && (w.opens_with(FIND)
+                || w.opens_with(
+                    "list/show/display/print/which/what/whats/files/folders/directories, how many",
+                ));
         if is_afterthought
             && !w.said("it/them/their/its/those/these/each/ones/permission+/owner, find/print and")
         {
@@ -112,7 +132,7 @@ impl Rule {
         w.after("using/with/via", |c| {
             c.skip(ARTICLE).token().filter(is_used).map(|_| c.maybe("command/utility/tool"))
         });
-        let asking = [SHOW, ASKING].into_iter().filter(|_| !self.writes);
+        let asking = [SHOW, ASKING, AUDIENCE].into_iter().filter(|_| !self.writes);
         let left = left_over(w, &self.vocabulary().chain(asking).collect::<Vec<_>>());
         if left.is_empty() { Attempt::Answered(line) } else { Attempt::Left(left) }
     }
@@ -123,7 +143,7 @@ pub fn left_over<'a>(mut w: Words<'a>, absorbed: &[Concept]) -> Vec<&'a Token> {
     let continues = [
         NOT,
         EXCEPT,
-        "keep/leave/with/in/as/also/sort/sorted/make/show/put/call/name/stay/only/just/include/including/\
+        "keep/leave/hang/hold/ask/with/in/as/also/sort/sorted/make/show/put/call/name/stay/only/just/include/including/\
             reversed/numbered/case",
     ];
     w.find_all(|c| c.eat("but").filter(|()| continues.iter().any(|next| c.is_at(next))));

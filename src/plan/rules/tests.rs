@@ -21,6 +21,7 @@ const FILES: &[(&str, &str)] = &[
     ("README.md", "# Demo\n"),
     ("notes.txt", "buy milk\nTODO call home\n"),
     ("run.sh", "echo hi\n"),
+    ("data/back\\slash $x!.txt", "a\n"),
     (
         "package.json",
         r#"{"name": "demo", "version": "1.0.0", "scripts": {"test": "t", "lint": "l", "format": "f", "format:check": "c"}, "dependencies": {"express": "4"}}"#,
@@ -226,6 +227,11 @@ fn second_readings_show_in_the_trace() {
     let project = Project::new();
     let cases = [
         ("delte notes.txt", "rm notes.txt", "typo:delte=delete"),
+        ("fingerprint notes.txt with sha1", "sha1sum notes.txt", "thesaurus"),
+        ("are there any pyc files around", "find . -type f -name '*.pyc'", "thesaurus"),
+        ("bin the .bak files", "find . -type f -name '*.bak' -delete", "thesaurus"),
+        ("free memory, the fan is going crazy", "free -h", "drop:remark"),
+        ("empty .gitkeep in docs", "touch docs/.gitkeep", "implied:create"),
         ("run.sh should be executable", "chmod +x run.sh", "implied:make"),
         ("run.sh shouldn't be executable", "chmod a-x run.sh", "implied:make"),
         ("I want notes.txt moved to docs", "mv notes.txt docs/", "implied:move"),
@@ -247,6 +253,13 @@ fn what_could_be_read_two_ways_is_declined() {
     let project = Project::new();
     let doubtful = [
         "delete *.txt, I need notes.txt",
+        "last day of this month",
+        "longest running processes",
+        "urls starting with http in the project",
+        "stick README.md and Makefile in build as copies",
+        "show files exactly 3 levels down",
+        "delete *.txt, the drafts are precious",
+        "delete the files I wrote",
         "notes.txt is important, delete *.txt",
         "show logs/app.log, I don't want the noise",
         "I have a call with Tokyo, what time is it there?",
@@ -265,9 +278,20 @@ fn what_could_be_read_two_ways_is_declined() {
 #[test]
 fn a_question_about_writing_writes_nothing() {
     let project = Project::new();
-    for request in
-        ["how many words did i write in notes.txt", "what did I save to notes.txt", "files I deleted"]
-    {
+    for request in [
+        "how many words did i write in notes.txt",
+        "what did I save to notes.txt",
+        "files only the owner can read and write",
+        "files I deleted",
+    ] {
         assert!(project.answer(request, Flavour::HOST).is_none() || project.only_reads(request), "{request}");
     }
+}
+
+#[test]
+fn a_task_that_no_project_file_names_says_so() {
+    let project = Project::new();
+    fs::remove_file(project.host.cwd.join("package.json")).unwrap();
+    let declined = plan("run the tests", &project.context()).err().unwrap();
+    assert!(declined.reason.starts_with("no project file was found"), "{}", declined.reason);
 }

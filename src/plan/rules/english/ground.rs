@@ -79,10 +79,13 @@ impl<'a> Ground<'a> {
         self.only(|path| path.strip_suffix(name).is_some_and(|folder| folder.ends_with('/')))
     }
 
+    pub fn nearby(&self) -> &[String] {
+        self.nearby.get_or_init(|| self.walk(".", true, is_searched).unwrap_or_default())
+    }
+
     /// The one nearby path that fits, if exactly one does.
     pub fn only(&self, fits: impl Fn(&str) -> bool) -> Option<String> {
-        let nearby = self.nearby.get_or_init(|| self.walk(".", true, is_searched).unwrap_or_default());
-        let mut found = nearby.iter().filter(|path| fits(path));
+        let mut found = self.nearby().iter().filter(|path| fits(path));
         found.next().filter(|_| found.next().is_none()).cloned()
     }
 

@@ -58,6 +58,9 @@ lexicon! {
         would be great/nice/fine/enough/good/perfect/helpful/handy, is/are enough/fine/plenty, will do, \
         if its not too much trouble, thanks lot/so much?, thanks in advance, cheers, much appreciated, \
         when you get chance/moment";
+    /// What a result is wanted for.
+    AUDIENCE = "for review/report/slide+/presentation/audit/meeting/ticket/class/homework/assignment/reference/\
+        safekeeping/safety/tutor/teacher/boss/manager/colleague/coworker/client/support, for bug report";
     /// Everyday words that are never taken for a name or a pattern unless something introduces them.
     COMMON = "out/up/down/over/off/by/about/after/before/between/when/how/who/why/if/whether/or/but/than/\
         so/can/will/should/\
@@ -141,7 +144,7 @@ lexicon! {
     EXCEPT = "except/excluding/exclude/excludes/skip/skipping/ignore/ignoring/omit/omitting/besides/minus/\
         outside/hide/hiding, \
         except for, apart/aside from, other than, outside of, leave/leaving/filter/filtering out, \
-        not counting/including, dont count/include/search/show/touch, dont look/go/descend in/into/inside, \
+        not counting/including, dont count/include/search/show/touch, dont look/go/descend/recurse in/into/inside, \
         but skip/ignore/exclude/excluding, but leave out, with exception of, stay/staying out of";
     CONTAIN = "contain~/mention~/include~/match~/say~/reference~/use~, refer~ to, talk~ about";
     STARTING = "start~/begin~/prefix~ with/in/by, with prefix";
@@ -192,7 +195,7 @@ lexicon! {
         in case insensitive way/manner/mode, without regard to/for case, disregarding case, caps or not, \
         capitals or not, in either case, no matter capitalization/capitalisation/casing, no case sensitive, \
         no matter upper/uppercase or? lower/lowercase";
-    HUMAN = "human readable/friendly format/form/units/sizes?, readable/human/friendly/nice format/form/units/sizes, \
+    HUMAN = "human readable/friendly format/form/units/sizes?, readable/human/friendly/nice format/form/units/sizes, plain/normal/sensible units, \
         humanly/readable/nicely, human";
     DETAILS = "detail+/detailed/info/information/metadata/stats, long format/listing/form/list, \
         in detail, full details/info, \
@@ -200,7 +203,7 @@ lexicon! {
     IN_PLACE = "in place, inplace, in file itself, overwrite/overwriting it/file/original, \
         edit/editing/modify/update file, \
         save/saving/write/writing it/result/changes/file? back, save it/file/result/changes, to/into/in same file, \
-        and save, for real, save/write in/to/into same file";
+        and save, for real, save/write in/to/into same file, save/saving/write over it/original/file/itself";
     UNCHANGED = "without changing/modifying/editing/touching/saving/altering it/file/anything/original?, \
         dont change/modify/edit/touch/save/alter it/file/anything/original, \
         leave file/it/original alone/untouched/unchanged, \
@@ -210,7 +213,8 @@ lexicon! {
         without/dont deleting/removing/delete/remove original+/it/source/gz file?, \
         keep/keeping compressed/uncompressed file/one/copy/version, \
         dont lose/delete/remove .gz/original/archive file?, keep/keeping/leave .gz file? too/around?, \
-        keep/keeping both";
+        keep/keeping both, hang/hold on/onto to? original/gz/archive/it, \
+        i want original/gz/archive to stay/remain";
 }
 
 const EXTENSIONS: &str = "7z aac avi awk b64 bak bash bat bin bmp bz2 c cc cfg cjs class conf cpp crt cs css csv \

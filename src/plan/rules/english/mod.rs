@@ -4,11 +4,13 @@ mod ground;
 pub mod lexicon;
 mod paraphrase;
 mod sentence;
+pub mod thesaurus;
 mod token;
 mod typo;
 mod words;
 
 pub use ground::{Ground, Kind};
+pub use paraphrase::reword;
 pub use sentence::{Concept, Sentence, is_form, is_plural_of};
 pub use token::{Token, tokenise};
 pub use typo::correct;

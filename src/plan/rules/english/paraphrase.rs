@@ -48,7 +48,7 @@ const PARAPHRASES: &[(&str, Concept)] = &[
     ("different", "not same, not alike/identical/equal"),
     ("track", "keep~ track of, know about"),
     ("make", "make it so that?, set it so that?, change it so that?"),
-    ("full-path", "whole/full/complete/exact address/location, whole/entire path"),
+    ("full-path", "whole/full/complete/exact/absolute address/location, whole/entire path"),
     (
         "line-numbers",
         "number+ next/beside to? each/every line, number+ in front of each/every line, \
@@ -79,23 +79,37 @@ const PARAPHRASES: &[(&str, Concept)] = &[
         havent saved in/to git yet?",
     ),
     ("python3", "python 3"),
-    ("want", "boss/teacher/client/manager/colleague/professor/customer wants/needs"),
+    (
+        "want",
+        "boss/teacher/tutor/client/manager/colleague/coworker/professor/customer/supervisor/lead/auditor/support \
+ wants/needs, boss/teacher/client/manager/colleague/support asked/asks for",
+    ),
 ];
 
 /// The tokens with each such phrase made into one, or `None` if there is none. Its text stays as typed, so a
 /// commit message or a line to append comes out unchanged.
 pub fn plainly(sentence: &Sentence) -> Option<Vec<Token>> {
-    let starts = PARAPHRASES.iter().fold(0, |all, (_, concept)| all | sentence.starts(concept));
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    reword(sentence, PARAPHRASES, u64::MAX)
+}
+
+/// The same for any table, but only where a phrase has a word in the set `among`. An empty key drops its phrase.
+pub fn reword(sentence: &Sentence, table: &[(&str, Concept)], among: u64) -> Option<Vec<Token>> {
+    let starts = table.iter().fold(0, |all, (_, concept)| all | sentence.starts(concept));
+    let (mut tokens, mut at, mut is_changed) = (Vec::<Token>::new(), 0, false);
     while let Some(first) = sentence.tokens.get(at).filter(|_| starts != 0) {
-        let spans = PARAPHRASES
-            .iter()
-            .filter_map(|&(key, concept)| Some((sentence.span(concept, at, 0)?.count_ones() as usize, key)));
-        let (length, key) = spans.max().unwrap_or((1, &first.key));
+        let spans = table.iter().filter_map(|&(key, concept)| Some((sentence.span(concept, at, 0)?, key)));
+        let found = spans.filter(|(span, _)| span & among != 0).max();
+        let (length, key) = found.map_or((1, &*first.key), |(span, key)| (span.count_ones() as usize, key));
         let phrase = &sentence.tokens[at..at + length];
         let text = phrase.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ");
-        tokens.push(Token { text, key: key.into(), literal: first.literal, pause: phrase[length - 1].pause });
+        let pause = phrase[length - 1].pause;
+        if found.is_none() || !key.is_empty() {
+            tokens.push(Token { text, key: key.into(), literal: first.literal, pause });
+        } else if let Some(before) = tokens.last_mut() {
+            before.pause |= pause;
+        }
+        is_changed |= found.is_some();
         at += length;
     }
-    (starts != 0).then_some(tokens)
+    is_changed.then_some(tokens)
 }

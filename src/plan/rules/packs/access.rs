@@ -6,7 +6,7 @@ use crate::plan::rules::slots::mode;
 
 const PERMITTING: Concept = "make/set/chmod/change/give/grant/allow/let/add/remove/revoke/strip/take/mark/\
     lock/restrict/deny/drop/\
-    only/stop/prevent/turn/ensure/reset/nobody/everyone/write/update, no one";
+    only/stop/prevent/turn/ensure/reset/nobody/everyone/update, no one, write protect, no write/read/execute";
 
 pub const RULES: &[Rule] = &[
     Rule::changes("chown", "changes the owner", "chown/change/set/make/give/transfer/assign/chgrp")
@@ -25,7 +25,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[
             PERMISSION,
             FIND,
-            "can/able/should/bit+/flag/so/sure/by/get+/it/down/itself/anymore/or, make sure",
+            "can/able/should/bit+/flag/so/sure/by/get+/it/down/itself/anymore/or/off/away/allowed, make sure",
         ])
         .builds(chmod),
 ];
@@ -34,7 +34,7 @@ pub const RULES: &[Rule] = &[
 fn on_targets(w: &mut Words, command: impl Fn(&mut Words, bool) -> Option<Command>) -> Option<Line> {
     let named = w.attempt(|w| {
         let is_recursive =
-            w.absorb(&[RECURSIVE, "and everything/all in/inside/under/below it, and all? contents"]);
+            w.absorb(&[RECURSIVE, "and everything/all in/inside/under/below it?, and/with all? contents"]);
         let paths = path::paths(w)?;
         let command = command(w, paths.iter().any(Named::is_folder))?;
         let rest = Selection::read(&mut { *w })?;
@@ -59,7 +59,7 @@ fn chmod(w: &mut Words) -> Option<Line> {
     let is_about_rights = w.said(PERMISSION)
         || w.said(
             "chmod/executable/execute/exec/runnable/readable/\
-        writable/writeable/private/readonly/unwritable/able/can/allow/let/lock/+x/bit, read only, \
+        writable/writeable/writing/reading/private/readonly/unwritable/able/can/allow/allowed/let/lock/+x/bit, read only, \
         write protect~, world/group/other+/owner read/write",
         );
     // In `remove the executable files` the adjective selects what to delete.
@@ -94,6 +94,9 @@ fn chown(w: &mut Words) -> Option<Line> {
     let is_account = |text: &&String| {
         text.chars().all(|c| c.is_alphanumeric() || "_-:".contains(c)) && !text.starts_with('-')
     };
+    if w.said("access/write/read/execute/permission+/rights") {
+        return None;
+    }
     let owner = w.after("to/by", |c| {
         if c.maybe("me/myself") {
             return Some(Word::variable("USER"));

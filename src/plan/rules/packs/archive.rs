@@ -23,14 +23,15 @@ const UNOPENED: Concept = "without extracting/unpacking/unzipping/untarring/open
 const TARS: [(&str, &str); 5] =
     [(".tar.gz", "z"), (".tgz", "z"), (".tar.bz2", "j"), (".tar.xz", "J"), (".tar", "")];
 const PLAIN: Concept = "uncompressed/plain, no/without compression, not compressed, without compressing it?";
+const HARDEST: Concept = "max/maximum/best/highest compression level?, as much/small/hard as possible";
 const FLAT: Concept = "flat/flatten/flattened, ignoring/without/discarding folder/directory structure, \
-    without folders/directories/paths";
+    without/no folders/directories/paths/subfolders";
 const COMPRESSORS: [(&str, &str); 4] = [(".gz", "gzip"), (".bz2", "bzip2"), (".xz", "xz"), (".zst", "zstd")];
 
 pub const RULES: &[Rule] = &[
     Rule::shows("archive-test", "checks the archive for damage")
         .needs(&["test/verify/corrupt/corrupted/intact/valid/integrity/damaged/broken"])
-        .absorbs(&[UNOPENED, ARCHIVE, "if/whether/not/isnt/or, make sure"])
+        .absorbs(&[UNOPENED, ARCHIVE, "if/whether/not/isnt/or/errors/corruption/damage, make sure"])
         .builds(|w| {
             let file = w.find(path::file)?;
             let tester = [(".zip", "unzip -t"), ("gz", "gzip -tv")]
@@ -56,7 +57,7 @@ pub const RULES: &[Rule] = &[
             ANYTHING,
             FILE,
             NAME,
-            "contain~/hold+/packed/peek/look/into/out/stored",
+            "contain~/hold+/packed/peek/look/into/out/stored/zipped/archived",
         ])
         .builds(read),
     Rule::changes("extract", "unpacks the archive", UNPACK)
@@ -115,12 +116,13 @@ pub const RULES: &[Rule] = &[
         .builds(compress),
     Rule::changes("archive-create", "packs them into an archive", PACK)
         .absorbs(&[
+            AUDIENCE,
             CALLED,
             ARCHIVE,
             FIND,
             "compressed/gzipped/gzip/zipped/up/new/containing/holding/\
             together/single/one/compression/out/recursively/backup/using/name, \
-            and/with everything/contents in? it?, gzip compressed",
+            and/with everything/contents in? it?, gzip compressed, quietly",
         ])
         .builds(create),
 ];
@@ -140,8 +142,9 @@ fn archive(w: &mut Words) -> Option<Named> {
 /// A path inside an archive. One without a folder may lie at any depth.
 fn member(w: &mut Words) -> Option<String> {
     w.find(|c| {
-        let token =
-            c.unknown().filter(|token| token.looks_like_path() && !token.text.starts_with(['-', '.']))?;
+        let token = c
+            .unknown()
+            .filter(|token| token.looks_like_path() && !token.text.starts_with(['-', '.', '/', '~']))?;
         c.maybe("file/folder/directory");
         Some(token.text.clone())
     })
@@ -196,7 +199,8 @@ fn read(w: &mut Words) -> Option<Line> {
 }
 
 fn takes_out(w: &Words) -> bool {
-    w.opens_with("get/take/grab") && w.said("out of/from")
+    (w.opens_with("get/take/grab") || w.said("want/need") && !w.said("see/read/view"))
+        && w.said("out of/from")
 }
 
 fn extract(w: &mut Words) -> Option<Line> {
@@ -217,15 +221,21 @@ fn extract(w: &mut Words) -> Option<Line> {
         w.attempt(|w| <[_; 1]>::try_from(w.find(names::file_type)?.any).ok()).map(|[glob]| glob)
     };
     let flat = tar_letter(&archive).is_none() && w.take(FLAT);
+    let overwrites = w.take("overwrite/overwriting existing/any? files?");
     let member = globs(w).or_else(|| member(w));
     if to.kind == Some(Kind::File) || (strips && tar_letter(&archive).is_none()) {
         return None;
     }
     if tar_letter(&archive).is_none() {
         return answer(
-            with_member(cmd("unzip").args(flat.then_some("-j")).arg(&archive), member, &archive, w)
-                .arg("-d")
-                .arg(path::word(to.trimmed())),
+            with_member(
+                cmd("unzip").args(flat.then_some("-j")).args(overwrites.then_some("-o")).arg(&archive),
+                member,
+                &archive,
+                w,
+            )
+            .arg("-d")
+            .arg(path::word(to.trimmed())),
         );
     }
     let tar = cmd("tar -xf")
@@ -242,8 +252,7 @@ fn compress(w: &mut Words) -> Option<Line> {
     }
     let program =
         w.pick(&[("bzip2/bz2", "bzip2"), ("xz", "xz"), ("zstd", "zstd"), ("gzip", "gzip")]).unwrap_or("gzip");
-    let best =
-        w.take("max/maximum/best/highest compression level?, as much/small as possible").then_some("-9");
+    let best = w.take(HARDEST).then_some("-9");
     let command = cmd(program).args(best).args(w.take(KEEP_ORIGINAL).then_some("-k"));
     if let Some(files) = w.attempt(|w| {
         path::files(w)
@@ -286,20 +295,20 @@ fn create(w: &mut Words) -> Option<Line> {
     let sources = w.attempt(sources);
     let output = match (output, &sources) {
         (Some(output), _) if stated.is_none_or(|suffix| output.ends_with(&[suffix])) => output,
-        (None, Some((paths, _)))
-            if paths.len() == 1
-                && !paths[0].base().starts_with(['.', '~'])
-                && !paths[0].base().is_empty() =>
-        {
-            let name =
-                format!("{}{}", paths[0].base(), if is_zip { ".zip" } else { stated.unwrap_or(".tar.gz") });
+        (None, Some((paths, _))) if paths.len() == 1 => {
+            let name = format!(
+                "{}{}",
+                ground.locate(&paths[0].path).file_name()?.to_str()?,
+                if is_zip { ".zip" } else { stated.unwrap_or(".tar.gz") }
+            );
             into.unwrap_or_else(Named::here).child(&name, ground)
         }
         _ => return None,
     };
+    let best = (tar_letter(&output).is_none() && w.take(HARDEST)).then_some("-9");
     let packer = |recursive: bool| match tar_letter(&output) {
         Some(letter) => cmd("tar").arg(format!("-c{letter}f")).arg(&output),
-        None => cmd("zip").args(recursive.then_some("-r")).arg(&output),
+        None => cmd("zip").args(best).args(recursive.then_some("-r")).arg(&output),
     };
     let line = match sources {
         Some((paths, excluded)) => pack(packer(true), &paths, &excluded, &output).into(),

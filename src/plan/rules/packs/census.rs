@@ -1,10 +1,14 @@
 //! Counting across many files: by extension, by folder, by line.
 
-use super::files::files_only;
+use super::files::{NAME_PART, files_only};
 use super::prelude::*;
 use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::names::Globs;
 use crate::plan::rules::slots::reduction::{self, Direction, SEVERAL, superlative};
+
+const HOLDING: Concept = "folders/directories/dirs/subfolders/subdirectories that/which? contain/containing/have/hold/holding/with";
+const SAME_NAME: Concept = "duplicate/duplicated/same/identical/repeated file? name+/filename+";
+const FOLDER_PART: &str = "sed s|/[^/]*$||";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("per-extension", "counts the files of each extension")
@@ -15,7 +19,7 @@ pub const RULES: &[Rule] = &[
             SORT,
             UNIQUE,
             "by/group~/breakdown/used/exist+, \
-            most common/frequent first?, break down",
+            most common/frequent first?, break down, how often/common",
         ])
         .builds(per_extension),
     Rule::shows("per-folder", "counts the files in each folder")
@@ -23,9 +27,31 @@ pub const RULES: &[Rule] = &[
             folder+/directory+/dir+ has/have/with/contains/holds most"])
         .absorbs(&[COUNT, SORT])
         .builds(per_folder),
+    Rule::shows("holding-folders", "lists the folders that hold such files")
+        .needs(&[HOLDING])
+        .absorbs(&[FIND, UNIQUE])
+        .builds(|w| {
+            w.take(HOLDING);
+            let is_sort = |each: &Condition| !each.negated && matches!(each.filter, Filter::Type(_));
+            let selection = Selection::described(w)
+                .filter(|found| found.has(|_| true) && found.conditions.iter().all(is_sort))?;
+            Some(files_only(selection)?.find(w.ground()).pipe(cmd(FOLDER_PART)).pipe(cmd("sort -u"))).filter(
+                |_| w.said("files/scripts/images/code") && !w.said("files and/or folders/directories"),
+            )
+        }),
+    Rule::shows("duplicate-names", "lists the names that several files have")
+        .needs(&[SAME_NAME])
+        .absorbs(&[FIND, "share/sharing/two, across folders/directories, in different folders/directories"])
+        .builds(|w| {
+            w.absorb(&[SAME_NAME, "across/different folders/directories"]);
+            let files =
+                files_only(Selection::read(w).filter(|_| w.said("file+/filename+") && !w.said("content+"))?)?
+                    .find(w.ground());
+            Some(files.pipe(cmd(NAME_PART)).pipe(cmd("sort")).pipe(cmd("uniq -d")))
+        }),
     Rule::shows("duplicate-files", "lists files with the same content")
         .needs(&["duplicate+/duplicated/identical/dupes, same content+"])
-        .absorbs(&[FIND, "by content/checksum/hash"])
+        .absorbs(&[FIND, "by content/checksum/hash, content+"])
         .builds(|w| {
             let sums = files_only(Selection::described(w)?)?.each(w.ground(), cmd("md5sum"));
             w.ground().is_gnu().then(|| sums.pipe(cmd("sort")).pipe(cmd("uniq -w32 -D")))
@@ -37,7 +63,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn per_extension(w: &mut Words) -> Option<Line> {
-    let is_tally = w.said(COUNT) || w.said("by/per/each/breakdown/most");
+    let is_tally = w.said(COUNT) || w.said("by/per/each/breakdown/most/often");
     if w.said(NOT)
         || (w.said("list/sort/sorted/order") && w.said("by extension") && !w.said(COUNT))
         || w.said("with extension")
@@ -65,7 +91,7 @@ fn per_folder(w: &mut Words) -> Option<Line> {
         folder+/directory+/dir+ has/have/with/contains/holds most",
     );
     let selection = files_only(Selection::described(w).filter(|_| is_most || w.said(COUNT))?)?;
-    let folder = if is_top_level && selection.places.is_empty() { "cut -d/ -f2" } else { "sed s|/[^/]*$||" };
+    let folder = if is_top_level && selection.places.is_empty() { "cut -d/ -f2" } else { FOLDER_PART };
     let line = selection
         .find(w.ground())
         .pipe(cmd(folder))

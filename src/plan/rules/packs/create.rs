@@ -14,15 +14,15 @@ pub const RULES: &[Rule] = &[
             intermediate folders/directories/dirs?, \
             as/if needed/necessary, if it/they doesnt/dont already? exist yet?, in one go, with space in? it/name?"])
         .builds(mkdir),
-    Rule::changes("touch-time", "sets the modification time to now", "touch/update/bump/refresh/set/reset")
-        .needs(&["timestamp+/mtime/touch/date, modification/modified time/date, last modified time/date"])
+    Rule::changes("touch-time", "sets the modification time to now", "touch/update/bump/refresh/set/reset/backdate")
+        .needs(&["timestamp+/mtime/touch/date/backdate, modification/modified time/date, last modified time/date"])
         .absorbs(&["current time/date, without changing content+/it"])
         .builds(|w| {
             let day = w.after("to", period::date).map(|day| format!("-t{}0000", day.strftime("%Y%m%d")));
             answer(cmd("touch").args(day).args(&path::some(w.find_all(path::existing))?))
         }),
     Rule::changes("create-file", "creates the file", CREATE)
-        .absorbs(&["new/empty/blank"])
+        .absorbs(&["new/empty/blank/dummy/placeholder/zeros"])
         .builds(create_file),
     Rule::changes("write-text", "writes the text to the file", "write/put/save/echo/overwrite")
         .builds(write_text),

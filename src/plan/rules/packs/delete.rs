@@ -49,6 +49,16 @@ pub const RULES: &[Rule] = &[
                 .into(),
         )
     }),
+    Rule::changes(
+        "shred",
+        "overwrites the file and deletes it",
+        "shred, securely shred/delete/erase/wipe/remove",
+    )
+    .absorbs(&["securely, so it cant be recovered"])
+    .builds(|w| {
+        let files = path::objects(w).filter(|all| all.iter().all(|file| file.kind == Some(Kind::File)))?;
+        w.ground().is_gnu().then(|| cmd("shred -u").args(&files).into())
+    }),
     Rule::changes("delete", "deletes it", DELETE)
         .absorbs(&[
             WITH_CONTENTS,
@@ -66,18 +76,13 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn delete(w: &mut Words) -> Option<Line> {
-    let only_if_empty = w.take("if/provided its/it is? empty, empty");
-    // A path after `in` or `from` says where, and is not itself to go.
-    let found =
-        w.find_all(|c| Some((c.maybe("in/inside/from/under/within/below, out/inside of"), path::path(c)?)));
-    let (places, paths): (Vec<_>, Vec<_>) = path::some(found)?.into_iter().unzip();
-    if places.contains(&true)
-        || (w.opens_with("clean/clear")
-            && paths.iter().any(|path| path.kind != Some(Kind::File) || !w.said("up")))
+    w.find(|c| c.eat("broken/dead/dangling").filter(|()| c.is_at(LINK)));
+    let only_if_empty = w.take("if/provided its/it is? empty, if nothings/nothing is? in/inside it, empty");
+    let paths = path::objects(w)?;
+    if w.opens_with("clean/clear") && paths.iter().any(|path| path.kind != Some(Kind::File) || !w.said("up"))
     {
         return None;
     }
-    w.find(|c| c.eat("files/folders/directories/dirs/both").filter(|()| paths.len() > 1));
     let is_link = |path: &Named| w.ground().locate(path.trimmed()).is_symlink();
     let has_folder = paths
         .iter()
@@ -86,6 +91,11 @@ fn delete(w: &mut Words) -> Option<Line> {
         (true, true) => "rmdir",
         (true, false) if w.said("force/forcefully/nuke") => "rm -rf",
         (true, false) => "rm -r",
+        (false, false)
+            if w.take("ask/prompt me? first, but/and ask/prompt/confirm me? first?, interactively") =>
+        {
+            "rm -i"
+        }
         (false, false) => "rm",
         (false, true) => return None,
     };

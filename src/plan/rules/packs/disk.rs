@@ -2,10 +2,11 @@
 
 use super::files::files_only;
 use super::prelude::*;
+use crate::plan::rules::slots::quantity::Comparison;
 use crate::plan::rules::slots::reduction::{self, Direction, SEVERAL, superlative};
 
 pub const SIGNS: Concept = "disk+/drive+/inode+/bytes/kb/mb/gb/gigs/gigabytes/megabytes/kilobytes/storage/\
-    room/filesystem+/partition+/mount~/volume+/du/df/weigh+/file/bigger/larger/smaller";
+    room/filesystem+/partition+/mount~/volume+/du/df/weigh+/file/bigger/larger/smaller/over";
 const TAKING: Concept = "take/takes/taking/use/uses/using/used/occupy/occupies/occupied/eat/eats/eating/\
     hog/hogs/hogging/consume~/weigh+/taken/filling up?, \
     how much, disk/storage/room/usage/du/by";
@@ -15,7 +16,7 @@ pub const RULES: &[Rule] = &[
     Rule::shows("inodes", "shows how many inodes are used and free")
         .needs(&["inodes, inode usage/count"])
         .absorbs(&[DISK, COUNT, MACHINE, "free/left/usage/used/available/remaining, running out/low"])
-        .runs(&["df -i ."]),
+        .builds(|w| answer(cmd(if w.said("all/every/each") { "df -i" } else { "df -i ." }))),
     Rule::shows("filesystem", "shows the file system that holds the folder")
         .needs(&["filesystem/partition/device/mount, file system", "type/kind/which/what"])
         .absorbs(&["point/mounted/live+/using/disk"])
@@ -61,7 +62,8 @@ pub const RULES: &[Rule] = &[
                 && !w.said(HERE)
                 && !w.said("take~/use+/using");
             let is_room = (is_free && (w.said(DISK) || w.said("space/room/gb/gigs/gigabytes")))
-                || (w.said("root") && w.said(DISK));
+                || (w.said("root") && w.said(DISK))
+                || w.said("df");
             let place = place.or((is_free && !w.said("all/each/every")).then(Named::here));
             (is_room || is_disk).then(|| cmd("df -h").args(&place).into())
         }),
@@ -72,9 +74,24 @@ pub const RULES: &[Rule] = &[
             TOTAL,
             HUMAN,
             "exact/exactly/summary/each/one/text/data/compare/vs/\
-            versus/or/bigger/larger/smaller/roughly/approximately, how many",
+            versus/or/bigger/larger/smaller/roughly/approximately, how many, \
+ rather than blocks used?, not blocks used?, summarize/summarise, just/only number",
         ])
         .builds(size),
+    Rule::shows("large-folders", "lists the folders that hold more than that")
+        .needs(&["folders/directories/dirs/subfolders/subdirectories"])
+        .absorbs(&[SIZE, TAKING, FIND, RECURSIVE])
+        .builds(|w| {
+            let least = w
+                .find(|c| {
+                    quantity::compared(c, quantity::bytes)
+                        .filter(|(how, _)| matches!(how, Comparison::Over | Comparison::AtLeast))
+                })?
+                .1;
+            let (count, unit) = quantity::in_units(least);
+            let root = w.after(IN, path::folder).unwrap_or_else(Named::here);
+            Some(cmd("du -h -t").arg(format!("{count}{unit}")).arg(&root).pipe(cmd("sort -rh")))
+        }),
     Rule::shows("folder-sizes", "shows the size of each thing in the folder")
         .absorbs(&[
             SIZE,
@@ -92,7 +109,7 @@ pub const RULES: &[Rule] = &[
 
 fn asks_size(w: &Words) -> bool {
     w.has(SIZE) || w.said("du/weigh+, which is bigger/larger/smaller, most space, \
-        how many bytes/kb/mb/gb/megabytes/kilobytes, how much room/disk/storage, byte count, take/takes/taking up")
+        how many bytes/kb/mb/gb/megs/megabytes/kilobytes, summarize/summarise usage, how much room/disk/storage, byte count, take/takes/taking up, using/use/uses on disk")
 }
 
 fn unit(w: &mut Words) -> Option<&'static str> {
@@ -152,6 +169,7 @@ fn folder_sizes(w: &mut Words) -> Option<Line> {
     let is_folders = selection.entry == Some(Entry::Folder);
     let has_hidden = w.said(HIDDEN);
     let is_each = w.said(EACH)
+        || (selection.max_depth.is_some() && extreme.is_none())
         || w.said("sizes/breakdown/folders/directories/subfolders/subdirectories/dirs/everything/items");
     if selection.entry == Some(Entry::File)
         || !(is_hogging

@@ -63,9 +63,13 @@ pub const RULES: &[Rule] = &[
             w.pick(&[("uppercase/caps, upper case", r"s/.*/\U&/"), ("lowercase, lower case", r"s/.*/\L&/")])?;
         edit(w, &[script], None).filter(|_| w.ground().is_gnu())
     }),
-    Rule::changes("add-line", "adds the line to the file", "append/add/prepend/insert/put/write/tack/stick")
-        .absorbs(&["new/line/onto, on its own line"])
-        .builds(add_line),
+    Rule::changes(
+        "add-line",
+        "adds the line to the file",
+        "append/add/prepend/insert/put/write/tack/stick/echo",
+    )
+    .absorbs(&["new/line/onto, on its own line"])
+    .builds(add_line),
     Rule::changes("comment-out", "puts # before those lines, or takes it away", "comment/uncomment")
         .absorbs(&["out", LINE, IN_PLACE])
         .builds(|w| {
@@ -86,7 +90,7 @@ pub const RULES: &[Rule] = &[
         "deletes those lines from the file",
         "delete/remove/drop/strip/erase/purge/cut/keep, get rid of, take/strip/cut out",
     )
-    .absorbs(&[LINE, IN_PLACE, "out"])
+    .absorbs(&[LINE, IN_PLACE, "out/itself"])
     .builds(|w| {
         let (address, single) = address(w)?;
         let is_about_lines = w.said(LINE) || w.said("comments/blanks/header");

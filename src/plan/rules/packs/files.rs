@@ -6,9 +6,10 @@ use crate::plan::rules::slots::filter::{Condition, Filter};
 use crate::plan::rules::slots::period;
 use crate::plan::rules::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
 
+pub const NAME_PART: &str = "sed s|.*/||";
 const LOOKING: Concept = "if/whether/written/ls/named/found/present/out/left/put/saved/kept, at all, of type";
 const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, \
-    with/and file sizes, and how big they are, with/and permissions/dates/owners/timestamps, \
+    with/and file sizes, and how big they are, with/and permissions/date+/owner+/timestamp+, with/and when they were last? modified/changed, \
     with/and modification/modified time+/date+, and how big/large each/it one? is";
 const RANKS: [(Concept, (Key, Direction)); 4] = [
     (LARGEST, (Key::Size, Direction::Down)),
@@ -32,7 +33,10 @@ pub const RULES: &[Rule] = &[
         .needs(&[COUNT])
         .absorbs(&[FIND, TOTAL, LOOKING, "contain~"])
         .builds(|w| {
-            let selection = Selection::described(w)?;
+            let mut selection = Selection::described(w)?;
+            if w.said("entries/items/things") && selection.conditions.is_empty() && !selection.is_deep {
+                selection.max_depth.get_or_insert(1);
+            }
             Some(names(&selection, w).pipe(cmd("wc -l")))
         }),
     Rule::shows("link-targets", "lists the links and what they point to")
@@ -78,8 +82,9 @@ fn tree(w: &mut Words) -> Option<Line> {
         || w.opens_with("tree")
         || w.said("show/print/display/draw directory/folder/project/file? tree");
     w.take("tree/view/structure");
-    let selection = Selection::read(w).filter(|found| is_drawn && found.conditions.is_empty())?;
-    if w.ground().host.which("tree").is_none() {
+    let selection =
+        Selection::read(w).filter(|found| is_drawn && found.conditions.iter().all(|each| each.negated))?;
+    if !selection.conditions.is_empty() || w.ground().host.which("tree").is_none() {
         return Some(selection.find(w.ground()).pipe(cmd("sort")));
     }
     let only_folders =
@@ -210,8 +215,11 @@ fn rank(w: &mut Words) -> Option<Line> {
     }
     let counted = extreme.and_then(|(_, count)| count).or_else(|| w.find(|c| number(c.skip("top/first"))));
     let limit = runner_up.or(counted.or(extreme.map(|_| if is_one { 1 } else { SEVERAL })).map(Limit::First));
-    let is_about_files =
-        w.said(FILE) || w.said(ANYTHING) || !selection.conditions.is_empty() || !selection.places.is_empty();
+    let is_about_files = w.said(FILE)
+        || w.said(ANYTHING)
+        || w.said(HERE)
+        || !selection.conditions.is_empty()
+        || !selection.places.is_empty();
     let ground = w.ground();
     let (listing, sort) = match key {
         Key::Size => (selection.each(ground, cmd(ground.gnu_or_bsd("du -h --apparent-size", "du -hA"))), "h"),
@@ -224,11 +232,7 @@ fn rank(w: &mut Words) -> Option<Line> {
     is_about_files.then(|| limit.map(Limit::command).into_iter().fold(line, Line::pipe))
 }
 
-fn find(w: &mut Words) -> Option<Line> {
-    let is_long = w.absorb(&[DETAILS, WITH_SIZES]);
-    let is_absolute = w.take("full/absolute path+");
-    let is_base = w.take("without path+/directory/folder, no path+, base name+, basename+");
-    let mut selection = Selection::read(w)?;
+fn asks_for_names(selection: &Selection, w: &Words) -> bool {
     // `the contents of the files` is their text.
     let is_text = w.said("their contents")
         || (w.said("contents of") && selection.entry == Some(Entry::File))
@@ -239,13 +243,23 @@ fn find(w: &mut Words) -> Option<Line> {
         && selection.has(|filter| matches!(filter, Filter::Type(_)))
         && !w.said("for");
     let is_product = w.said("as file/zip/archive/tarball, to/should/must be");
-    let is_described = selection.entry.is_some() || !selection.conditions.is_empty();
-    if !(is_described || (selection.is_deep && w.said(SHOW)))
-        || is_text
-        || is_product
-        || is_term
-        || (w.has(NAME) && w.has("with"))
-    {
+    // `last day of this month` is about no file.
+    let is_only_time = selection.places.is_empty()
+        && selection.conditions.iter().all(|each| matches!(each.filter, Filter::Age(..)))
+        && !w.said(MODIFIED)
+        && !w.said("what/whats/older/newer/new/created/accessed");
+    let is_described = selection.entry.is_some() || !(selection.conditions.is_empty() || is_only_time);
+    (is_described || (selection.is_deep && w.said(SHOW)))
+        && !(is_text || is_product || is_term || (w.has(NAME) && w.has("with")))
+}
+
+fn find(w: &mut Words) -> Option<Line> {
+    let is_new = path::is_new_file(*w);
+    let is_long = w.absorb(&[DETAILS, WITH_SIZES]);
+    let is_absolute = w.take("full/absolute path+");
+    let is_base = w.take("without path+/directory/folder, no path+, base/bare name+/filename+, basename+");
+    let mut selection = Selection::read(w)?;
+    if is_new || !asks_for_names(&selection, w) {
         return None;
     }
     let is_overview = selection.conditions.is_empty()
@@ -265,9 +279,9 @@ fn find(w: &mut Words) -> Option<Line> {
         () if is_absolute => selection.each(w.ground(), cmd("realpath")),
         () => names(&selection, w),
     });
-    let line = if is_base { line.pipe(cmd("sed s|.*/||")) } else { line };
+    let line = if is_base { line.pipe(cmd(NAME_PART)) } else { line };
     w.take("one per line");
-    let line = if w.take(SORT) {
+    let line = if w.absorb(&[SORT, "alphabetically, alphabetical order?, by name"]) {
         line.pipe(cmd("sort").args(w.take("reverse/reversed").then_some("-r")))
     } else {
         line

@@ -78,7 +78,9 @@ pub const RULES: &[Rule] = &[
         .needs(&["commit/amend/commits"])
         .absorbs(&[GIT, "last/latest/previous/message, most recent"])
         .builds(|w| {
-            match message(w).or_else(|| w.after("to", |c| c.text_until("")).filter(|_| w.said("message"))) {
+            match message(w)
+                .or_else(|| w.after("to say/read/be?", |c| c.text_until("")).filter(|_| w.said("message")))
+            {
                 Some(text) => answer(cmd("git commit --amend --only -m").arg(text)),
                 None => w
                     .take(
@@ -262,6 +264,17 @@ pub const RULES: &[Rule] = &[
         .needs(&["origin/remote/upstream/git"])
         .absorbs(&[GIT, COMMIT, CHANGES, "latest/new, without merging"])
         .runs(&["git fetch"]),
+    Rule::changes("git-archive", "packs the files as they were committed", "export/archive/zip")
+        .absorbs(&[GIT, CALLED, "zip/tarball/archive/file"])
+        .builds(|w| {
+            let file = w.find(|c| {
+                path::fresh(c).filter(|file| file.ends_with(&[".zip", ".tar", ".tar.gz", ".tgz"]))
+            })?;
+            let revision = w
+                .find(|c| reference(c).filter(|name| c.words.ground().kind(name).is_none()))
+                .or_else(|| w.take("current/last/latest commit").then(|| "HEAD".into()))?;
+            answer(cmd("git archive -o").arg(&file).arg(revision))
+        }),
     Rule::changes("git-init", "starts a repository here", "init/initialize/initialise/create/start/make")
         .needs(&["repo/repository/git"])
         .absorbs(&["new/empty"])

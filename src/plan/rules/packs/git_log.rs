@@ -11,7 +11,8 @@ pub const SIGNS: &[Concept] = &[
     "commit+/committed/history/log/worked/blame/who/whos/author+/contributor+/committer+/files/tagged/\
         often/most/hash/sha/head/version/ago/branch/tag/as/at/on",
 ];
-const LATEST: Concept = "last/latest/newest/previous/current/head/recent, most recent/recently";
+const LATEST: Concept =
+    "last/latest/newest/previous/current/head/recent, most recent/recently, im/am/were on, checked out";
 const ONE_LINE: Concept = "oneline/short/brief/compact/briefly/condensed/format/form, \
     one/single line each/per? commit?, one per line, one liners";
 pub const TOUCHING: Concept = "touch~/change~/modify~/affect~/edit~/involve~/made/make/done/went/happened/\
@@ -94,11 +95,18 @@ pub const RULES: &[Rule] = &[
             Some(cmd("git log --name-only --format=").arg(format!("--author={name}")).pipe(cmd("sort -u")))
         }),
     Rule::shows("git-commit", "shows that commit")
-        .needs(&["commit/head/commits/tagged, i/we last? commit/committed last?"])
-        .absorbs(&[GIT, TOUCHING, DETAILS, "full/diff/patch/introduce~/say/very/part/included/contents/ever"])
+        .needs(&["commit/head/commits/tagged, i/we last? commit/committed last?, hash/sha of"])
+        .absorbs(&[
+            GIT,
+            TOUCHING,
+            DETAILS,
+            "full/diff/patch/introduce~/say/very/part/included/contents/ever/everything/about/point+",
+        ])
         .builds(one_commit),
     Rule::shows("git-log", "lists the commits")
-        .needs(&["commit+/committed/history, git log, log graph, worked on, isnt/not on/in"])
+        .needs(&[
+            "commit+/committed/history, git log, log graph/of/with, worked on, isnt/not on/in, doesnt have",
+        ])
         .absorbs(&[
             GIT,
             ONE_LINE,
@@ -228,10 +236,14 @@ fn range(w: &mut Words) -> Option<Vec<String>> {
     if w.take("unpushed, not/havent been/yet? pushed yet?, havent i pushed yet?") {
         return Some(vec!["@{upstream}..".into()]);
     }
-    let base = w.after(
-        "since/after/behind, ahead of, not/arent/isnt yet? in/on?, missing from, not merged into",
-        reference,
-    );
+    let lacking =
+        w.find(|c| reference(c).filter(|_| c.maybe("doesnt/lacks have?, does not have, is missing")));
+    let base = w
+        .after(
+            "since/after/behind, ahead of, not/arent/isnt yet? in/on?, missing from, not merged into",
+            reference,
+        )
+        .or(lacking);
     w.take("yet/but/ahead");
     let mut others = references(w);
     Some(match (base, others.len()) {
@@ -257,16 +269,10 @@ fn walk(w: &mut Words) -> [Option<&'static str>; 4] {
 }
 
 fn log(w: &mut Words) -> Option<Line> {
-    let shown = w.pick(&[
-        ("with/and/including full? diff+/patch+/changes", "-p"),
-        (
-            "with/and/including/showing changed? files/filenames they/each? changed/touched?, \
-            with file names",
-            "--name-only",
-        ),
-        ("stat/stats/diffstat", "--stat"),
-    ]);
-    let is_attributed = w.take("with/and/showing/including author+/date+ name+?, who made/wrote them/each");
+    let shown = shown(w);
+    let lists_files =
+        shown.is_none() && w.take("which/what/many/list/show files, files changed/touched/modified");
+    let style = style(lists_files, w);
     let flags = walk(w);
     let count = w.find(|c| {
         let before = c.maybe(LATEST);
@@ -282,11 +288,15 @@ fn log(w: &mut Words) -> Option<Line> {
     let paths = w.find_all(path::existing);
     let is_git = w.said("commit+/committed/git")
         || (w.said("worked on") && !options.is_empty())
-        || (!paths.is_empty() && w.said("history/log"))
+        || (!paths.is_empty()
+            && w.said("history/log")
+            && !paths.iter().any(|path| path.path.contains("log")))
         || w.said(GIT)
+        || (w.said("history") && flags.iter().any(Option::is_some))
+        || w.said("log with author+")
         || !range.is_empty();
     if !is_git
-        || w.opens_with("commit") && !w.said("commit history/log/count/graph/messages")
+        || w.opens_with("commit") && !w.said("commit history/log/count/graph/messages/subjects/titles/hashes")
         || w.said("i/my")
             && !w.said("pushed/unpushed/want/need/can/do/branch/repo/project/history")
             && count.is_none()
@@ -297,12 +307,12 @@ fn log(w: &mut Words) -> Option<Line> {
     let dates = [("--since", period.since), ("--until", period.until)]
         .into_iter()
         .filter_map(|(flag, moment)| Some(format!("{flag}={}", moment?)));
-    let counts = w.take(COUNT);
+    let counts = w.said(COUNT);
+    w.absorb_around(&[COUNT]);
     let limit =
         count.or(is_recent.then_some(10)).into_iter().flat_map(|count| ["-n".into(), count.to_string()]);
-    let style = if is_attributed || w.take("when/who") { "--format=%h %as %an: %s" } else { "--oneline" };
     let log = cmd("git log")
-        .arg(style)
+        .args(style)
         .args(limit)
         .args(flags.into_iter().flatten())
         .args(shown)
@@ -311,5 +321,30 @@ fn log(w: &mut Words) -> Option<Line> {
         .args(dates)
         .args(range);
     let log = log.args((!paths.is_empty()).then_some("--")).args(&paths);
-    Some(if counts { log.pipe(cmd("wc -l")) } else { log.into() })
+    let stages = [lists_files.then_some("sort -u"), counts.then_some("wc -l")];
+    (!counts || shown.is_none()).then(|| stages.into_iter().flatten().map(cmd).fold(log.into(), Line::pipe))
+}
+
+fn style(lists_files: bool, w: &mut Words) -> Vec<&'static str> {
+    if lists_files {
+        vec!["--name-only", "--format="]
+    } else if w.take("with/and/showing/including author+/date+ name+?, who made/wrote them/each, when/who") {
+        vec!["--format=%h %as %an: %s"]
+    } else {
+        vec!["--oneline"]
+    }
+}
+
+/// What is shown under each commit.
+fn shown(w: &mut Words) -> Option<&'static str> {
+    w.pick(&[
+        ("with/and/including full? diff+/patch+/changes", "-p"),
+        (
+            "with/and/including/showing changed? files/filenames they/each? changed/touched?, \
+            with file names",
+            "--name-only",
+        ),
+        ("stat/stats/diffstat, what/whats has/was/got? changed in, changes in/from/of", "--stat"),
+        ("diff+/patch+", "-p"),
+    ])
 }

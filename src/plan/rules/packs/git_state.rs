@@ -26,7 +26,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[GIT, "exist/release/version"])
         .builds(|w| Some(counted(cmd("git tag"), w))),
     Rule::shows("git-merge-base", "prints the last commit that the two share")
-        .needs(&["common ancestor, merge base, diverge~"])
+        .needs(&["common ancestor, merge base, diverge~/split/fork~, branch~ off"])
         .absorbs(&[GIT, BRANCH, "where/between/commit/point"])
         .builds(|w| answer(cmd("git merge-base").args(<[_; 2]>::try_from(references(w)).ok()?))),
     Rule::shows("git-remotes", "lists the remotes")
@@ -55,14 +55,14 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[GIT, CHANGES, "anything/entries"])
         .runs(&["git stash list"]),
     Rule::shows("git-root", "prints the top folder of the repository")
-        .needs(&["git/repo/repository", "root/toplevel, top level"])
+        .needs(&["git/repo/repository", "root/toplevel, top level/of"])
         .absorbs(&[FOLDER, "where/wheres/path"])
         .runs(&["git rev-parse --show-toplevel"]),
     Rule::shows("git-identity", "prints who git takes you for")
-        .needs(&["git", "email/name/username/user/identity"])
+        .needs(&["git", "email/name/username/user/identity/user.email/user.name"])
         .absorbs(&["configured/config/set/address/using"])
         .builds(|w| {
-            answer(cmd(match (w.said("email"), w.said("name/username")) {
+            answer(cmd(match (w.said("email/user.email"), w.said("name/username/user.name")) {
                 (true, false) => "git config user.email",
                 (false, true) => "git config user.name",
                 _ => "git config --get-regexp ^user",
@@ -191,7 +191,7 @@ fn diff(w: &mut Words) -> Option<Line> {
     let is_staged =
         w.take("staged/cached/index, staging area, about/going to commit, to be committed, for commit");
     let is_change = w.take(
-        "change~/edit~/modify~/modification+/differ~/difference+/different/compare~/touch~/added/removed, \
+        "change~/edit~/modify~/modification+/differ~/difference+/different/compare~/touch~/added/removed/deleted, \
             i add/remove/delete",
     );
     if !(is_change
@@ -202,6 +202,7 @@ fn diff(w: &mut Words) -> Option<Line> {
         return None;
     }
     let extent = extent(w);
+    let fate = fate(w).filter(|_| extent == Some("--name-only"));
     let revisions = references(w);
     let paths = w.find_all(path::existing);
     let is_git = is_uncommitted
@@ -237,7 +238,17 @@ fn diff(w: &mut Words) -> Option<Line> {
         [] if w.said("uncommitted/head/commit") && !is_staged => vec!["HEAD".into()],
         _ => revisions,
     };
-    let diff = cmd("git diff").args(is_staged.then_some("--staged")).args(extent).args(revisions);
+    let diff = cmd("git diff").args(is_staged.then_some("--staged")).args(extent).args(fate).args(revisions);
     let diff = diff.args((!paths.is_empty()).then_some("--")).args(&paths);
     if extent == Some("--name-only") { Some(counted(diff, w)) } else { answer(diff) }
+}
+
+/// The option that keeps only added files, or only deleted ones.
+fn fate(w: &Words) -> Option<&'static str> {
+    match (w.said("added"), w.said("deleted/removed/delete/remove"), w.said("changed/modified/staged/index"))
+    {
+        (true, false, false) => Some("--diff-filter=A"),
+        (false, true, false) => Some("--diff-filter=D"),
+        _ => None,
+    }
 }

@@ -55,7 +55,7 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("permissions", "shows the permissions and the owner")
         .needs(&["permission+/perms/mode/rights/owner/owns/ownership/owned/group/executable/writable/\
-            readable, who can read/write/access"])
+            readable, who can read/write/access, am i allowed to read/write/edit/run, can i write to"])
         .absorbs(&["who/user/set/file/bits/access/if/whether"])
         .builds(permissions),
     Rule::shows("modified-time", "shows when it was last changed")

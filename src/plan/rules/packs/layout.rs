@@ -1,6 +1,7 @@
 //! Showing a file in another form, or only one stretch of it.
 
 use super::prelude::*;
+use crate::plan::rules::slots::clock;
 use crate::plan::rules::slots::pattern::{self, Cue};
 use crate::plan::rules::slots::reduction::{self, Direction};
 
@@ -35,9 +36,17 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("characters-shown", "prints the file with its invisible characters marked")
         .needs(&["non printing/printable characters, invisible/control/hidden/special/\
-            whitespace characters, line endings"])
+            whitespace characters, invisible tabs/spaces, line endings"])
         .absorbs(&["visible/reveal/tabs/spaces"])
         .builds(|w| answer(cmd("cat -et").args(&path::files(w)?))),
+    Rule::shows("is-sorted", "reports the first line that is out of order, if any")
+        .verb("is/are/check/verify", Window::Opening)
+        .needs(&["sorted, in alphabetical? order"])
+        .absorbs(&[LINE, "alphabetically"])
+        .builds(|w| {
+            let numeric = w.take("numerically").then_some("-n");
+            Some(Line::from(cmd("sort -c").args(numeric).arg(&w.find(path::file)?)).and(cmd("echo sorted")))
+        }),
     Rule::shows("mirror", "prints each line backwards")
         .needs(&["reverse/reversed/mirror/backwards", "each/every line, characters/letters"])
         .builds(|w| answer(cmd("rev").args(&path::files(w)?))),
@@ -84,6 +93,7 @@ fn by_length(w: &mut Words) -> Option<Line> {
 
 fn section(w: &mut Words) -> Option<Line> {
     let address = |c: &mut Cursor| {
+        clock::time(&mut { *c }).is_none().then_some(())?;
         let found = pattern::term(c.skip("first/line/one/containing/with/matching"), Cue::Weak)?;
         Some(format!("/{}/", found.extended().replace('/', r"\/")))
             .filter(|_| !found.ignore_case && !found.whole_word)

@@ -57,6 +57,10 @@ pub const RULES: &[Rule] = &[
             None => answer(cmd("curl -fLO").arg(url)),
         }
     }),
+    Rule::shows("routes", "shows the routing table")
+        .needs(&["gateway, routing table, default route"])
+        .absorbs(&[MACHINE, "default/network/address/ip"])
+        .runs_either(&["ip route"], &["netstat -rn"]),
     Rule::shows("addresses", "shows this machine's network addresses")
         .needs(&[
             "my/local/machines/private/lan local/private? ip+, network interface+, ip address+? of this",

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::plan::rules::slots::reduction::SEVERAL;
 
 const USING: Concept = "use/uses/using/used/hog~/eat~/consume~/take~/hold~/occupy~ up?, \
-    listen~/running/bound/open/who/whos/anything/something/if/whether/by/busy/free";
+    listen~/running/bound/open/who/whos/anything/something/somethings/if/whether/by/busy/free";
 const STOP: Concept = "kill/stop/terminate/end/quit/pkill, force kill/quit, shut down, free up?";
 
 pub const RULES: &[Rule] = &[
@@ -80,7 +80,7 @@ pub const RULES: &[Rule] = &[
             MACHINE,
             FIND,
             "if/whether/matching/named/called/id+/name/active/current/\
-            everything/containing/like/instances/details/info/about/parent/started/command/whose",
+            everything/containing/like/instances/details/info/about/parent/started/command/whose, full, command line+, with arguments/args",
         ])
         .builds(processes),
 ];
@@ -96,7 +96,7 @@ fn forced(w: &mut Words) -> Option<&'static str> {
 
 fn name(w: &mut Words) -> Option<String> {
     const STATES: Concept = "zombie/defunct/background/stopped/sleeping/child/parent/active/current/long/\
-        old/many/other/root/idle/stuck/id+/pid+/oldest/hung/frozen/shell/script/last/job+/certain/given/specific";
+        old/many/other/root/idle/stuck/id+/pid+/oldest/newest/longest/biggest/largest/busiest/top/hung/frozen/shell/script/last/job+/certain/given/specific";
     w.find(|c| {
         let is_state = c.is_at(STATES);
         let token = c.unknown().filter(|token| !token.text.starts_with('-') && token.text.len() > 1)?;

@@ -5,24 +5,32 @@ use crate::plan::rules::english::Ground;
 
 const PROJECT: Concept = "code/run/suite/unit/project/everything/app/source";
 
+const NO_MANIFEST: &str = "no project file was found that says how to do that: run this in a folder whose \
+    package.json, Makefile, Cargo.toml, go.mod or pyproject.toml does";
+
 pub const RULES: &[Rule] = &[
     Rule::changes("project-test", "runs the project's tests", "run/test/execute/rerun")
         .needs(&["test+"])
         .absorbs(&[PROJECT])
+        .otherwise(NO_MANIFEST)
         .builds(|w| task(Task::Test, w.ground())),
     Rule::changes("project-lint", "runs the project's linter", "run/lint/check")
         .needs(&["lint+/linter/linting/clippy"])
         .absorbs(&[PROJECT, "errors/warnings"])
+        .otherwise(NO_MANIFEST)
         .builds(|w| task(Task::Lint, w.ground())),
     Rule::changes("project-format-check", "checks the project's formatting", "check/verify/is/run")
         .needs(&["format/formatting/formatted/fmt"])
         .absorbs(&[PROJECT, "if/whether/correctly/properly"])
+        .otherwise(NO_MANIFEST)
         .builds(|w| task(Task::CheckFormat, w.ground()).filter(|_| w.said("check/verify/is"))),
     Rule::changes("project-format", "formats the project's code", "format/reformat, run formatter")
         .absorbs(&[PROJECT])
+        .otherwise(NO_MANIFEST)
         .builds(|w| task(Task::Format, w.ground())),
     Rule::changes("project-build", "builds the project", "build/compile/rebuild, run build")
         .absorbs(&[PROJECT])
+        .otherwise(NO_MANIFEST)
         .builds(|w| task(Task::Build, w.ground())),
 ];
 
@@ -70,7 +78,10 @@ fn present(table: &[(&str, &'static str)], ground: &Ground) -> Option<&'static s
 fn script(task: Task, ground: &Ground) -> Option<Command> {
     let manifest: serde_json::Value = serde_json::from_str(&ground.sample("package.json")?).ok()?;
     let name = task.names().iter().find(|name| manifest["scripts"].get(name).is_some())?;
-    Some(cmd(present(&LOCK_FILES, ground).unwrap_or("npm")).arg("run").arg(*name))
+    let runner = present(&LOCK_FILES, ground).unwrap_or("npm");
+    // `bun test` would start bun's own test runner and not the script.
+    let is_built_in = *name == "test" && runner != "bun";
+    Some(cmd(runner).args((!is_built_in).then_some("run")).arg(*name))
 }
 
 fn target(task: Task, ground: &Ground) -> Option<Command> {

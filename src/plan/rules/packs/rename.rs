@@ -28,7 +28,16 @@ pub const RULES: &[Rule] = &[
 fn rename(w: &mut Words) -> Option<Line> {
     let ground = w.ground();
     w.take("instead");
-    let to = w.after("to/as/into/->/called/named", |c| path::fresh(c.skip("just/be/called/named")))?;
+    let second = |c: &mut Cursor| {
+        let is_pair = c.words.opens_with("rename")
+            && c.previous()?.looks_like_path()
+            && !c.is_paused()
+            && c.peek()?.looks_like_path();
+        path::fresh(c).filter(|_| is_pair)
+    };
+    let to = w
+        .after("to/as/into/->/called/named", |c| path::fresh(c.skip("just/be/called/named")))
+        .or_else(|| w.find(second))?;
     let from = w.find(path::path).filter(|from| from.kind.is_some() || from.base().contains('.'))?;
     let typed_extension = to.path.starts_with('.') && !from.base().starts_with('.') && !to.path.contains('/');
     let name = match from.base().rsplit_once('.') {
@@ -79,11 +88,15 @@ fn piece(c: &mut Cursor) -> Option<String> {
 fn new_extension(c: &mut Cursor) -> Option<String> {
     c.eat("to/into/as/with")?;
     c.skip("have/use/be/a/an/extension, end in/with");
-    let text = c.token()?.text.trim_start_matches(['*', '.']);
+    let typed = &c.token()?.text;
+    // Without more, `change .yaml to .yml` is about names and `change yaml to yml` is not.
+    let is_meant =
+        c.words.said("rename~/extension+") || (c.words.opens_with("change") && typed.starts_with('.'));
+    let text = typed.trim_start_matches(['*', '.']);
     let is_known = extension(text).is_some() || { c.words }.said("extension+")
         && text.chars().all(char::is_alphanumeric);
     c.maybe("file+/extension");
-    (is_known && !text.is_empty()).then(|| text.into())
+    (is_meant && is_known && !text.is_empty()).then(|| text.into())
 }
 
 fn change(w: &mut Words) -> Option<Change> {
@@ -121,8 +134,7 @@ fn change(w: &mut Words) -> Option<Change> {
         Some(Change::Replace(old, c.words.after("with/to/by/into/become", piece)?))
     });
     w.take("replacing/replace");
-    let extension =
-        |w: &mut Words| w.find(new_extension).filter(|_| w.said("rename~/extension+")).map(Change::Extension);
+    let extension = |w: &mut Words| w.find(new_extension).map(Change::Extension);
     swapped.filter(|_| is_about_names).or_else(|| extension(w))
 }
 

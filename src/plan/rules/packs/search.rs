@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::text::PICK_OUT;
 use crate::plan::rules::english::is_form;
+use crate::plan::rules::slots::filter::Filter;
 use crate::plan::rules::slots::lines::{self, APPEAR, Test};
 use crate::plan::rules::slots::pattern::{self, Anchor, Cue, Matching, Pattern, escape};
 use crate::plan::rules::slots::reduction::Reduction;
@@ -15,7 +16,7 @@ const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/
 /// These match names, edit files, or speak of one file without naming it.
 const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, \
     and remove/delete/strip, in shell, \
-    lines in file that/which";
+    lines in file that/which, as zip/tarball/archive";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("definition", "finds where that name is defined")
@@ -30,7 +31,7 @@ pub const RULES: &[Rule] = &[
             PICK_OUT,
             APPEAR,
             SOURCE,
-            "who/anything/something/defined/contents/include/leave/written",
+            "who/anything/something/defined/contents/include/leave/written/text/string/leftover/stray",
         ])
         .builds(search),
 ];
@@ -76,8 +77,11 @@ fn definition(w: &mut Words) -> Option<Line> {
 /// The term in `find localhost in the config folder`, which nothing but its position marks.
 fn object(w: &mut Words) -> Option<Vec<Test>> {
     let found = w.after("find/locate", |c| {
-        { *c }.skip(DETERMINER).unknown().filter(|token| token.is_plain() && !token.key.ends_with('s'))?;
-        pattern::term(c, Cue::Strong).filter(|_| c.is_at("in/inside/across") && c.words.said(FILE))
+        let token = { *c }.skip(DETERMINER).unknown()?;
+        let is_number = quantity::digits(&token.key).is_some();
+        (is_number || (token.is_plain() && !token.key.ends_with('s') && c.words.said(FILE))).then_some(())?;
+        pattern::term(c, Cue::Strong)
+            .filter(|_| c.is_at("in/inside/across") || (is_number && c.is_at(RECURSIVE)))
     })?;
     Some(vec![Test { pattern: found, negated: false }])
 }
@@ -135,6 +139,13 @@ fn search(w: &mut Words) -> Option<Line> {
     let mut tests = stated(w);
     let selection =
         Selection::read(w).filter(|found| matches!(found.entry, None | Some(Entry::File | Entry::Any)))?;
+    // In `urls starting with http` no file's name is meant.
+    if w.said("starting/beginning/ending with/in")
+        && !w.said(FILE)
+        && selection.has(|filter| matches!(filter, Filter::Name(_)))
+    {
+        return None;
+    }
     let reduction = Reduction::read(w)?;
     // `the first match in all the files` may mean one match or one for each file.
     if reduction.limit.is_some() && !reduction.tally && w.said("in all/each/every") {

@@ -37,14 +37,14 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[VARIABLE, "value/set/current/defined/exported/if/whether/echo/name+/dump"])
         .builds(environment),
     Rule::shows("which", "prints where the program is")
-        .needs(&["where/wheres/which/path/location/installed/have/available"])
+        .needs(&["where/wheres/which/path/location/installed/have/available, is there"])
         .absorbs(&[
             MACHINE,
             "binary/executable/command/program/located/live+/full/if/whether/using/used/run+/gets/find",
         ])
         .builds(|w| {
             let is_explicit = w.said("installed/binary/executable/command/program");
-            let name = program(w, is_explicit)?;
+            let name = program(w, is_explicit).filter(|_| is_explicit || !w.said("is there"))?;
             answer(cmd("which").arg(name))
         }),
     Rule::shows("version", "prints the program's version")
@@ -102,7 +102,8 @@ fn program(w: &mut Words, any: bool) -> Option<String> {
     whether/command/program/binary/executable/file/full/time/users/man/\
     open/read/last",
             )
-            || (c.is_opening() && c.is_at(SHOW));
+            || (c.is_opening() && c.is_at(SHOW))
+            || c.is_at("top/end/head/tail of");
         let token = c.token().filter(|token| !is_prose && !token.text.starts_with('-'))?;
         let name = if token.literal { &token.text } else { &token.key };
         let is_word =

@@ -72,7 +72,7 @@ pub const RULES: &[Rule] = &[
         .runs(&["hostname"]),
     Rule::shows("user-id", "prints the user's ids and groups")
         .needs(&["uid/gid/groups, user/group id+"])
-        .absorbs(&["user/belong+/member/current/numeric/part/account"])
+        .absorbs(&["user/belong+/member/current/numeric/part/account/number"])
         .builds(|w| {
             let flag = match (w.said("uid, user id"), w.said("gid, group id+"), w.said("groups")) {
                 (true, false, false) => "id -u",
@@ -87,13 +87,13 @@ pub const RULES: &[Rule] = &[
             what/which user/account am/is, logged in as"])
         .absorbs(&[MACHINE, "current/logged/running/user/name/who"])
         .runs(&["whoami"]),
+    Rule::shows("logins", "lists the latest logins").needs(&["recent/last/latest logins, logged in/on recently/lately/last, login history"]).absorbs(&[MACHINE, "who/whos/users"]).runs(&["last -n 10"]),
     Rule::shows("who", "lists who is logged in")
         .needs(&["logged/signed in/on"])
-        .absorbs(&[MACHINE, "who/whos/users/else/anyone"])
+        .absorbs(&[MACHINE, "who/whos/users/else/anyone/other/others"])
         .runs(&["who"]),
     Rule::shows("accounts", "lists the user accounts")
-        .needs(&["users/accounts/usernames", MACHINE])
-        .absorbs(&["user/local/linux"])
+        .needs(&["user accounts, local/system users, users/accounts/usernames exist/are? there? on/in/of, users/accounts does/do"]).absorbs(&[MACHINE, "user/local/linux"])
         .runs_either(&["cut -d: -f1 /etc/passwd"], &[]),
     Rule::shows("block-devices", "lists the disks and their partitions")
         .needs(&["block device+"])
@@ -101,7 +101,7 @@ pub const RULES: &[Rule] = &[
         .runs_either(&["lsblk"], &["diskutil list"]),
     Rule::shows("cron", "lists the user's scheduled jobs")
         .needs(&["cron/crontab/cronjobs, scheduled jobs/tasks"])
-        .absorbs(&["job+/entries/current/user"])
+        .absorbs(&["job+/entries/current/user/scheduled"])
         .runs(&["crontab -l"]),
     Rule::shows("kernel-log", "prints the kernel's messages")
         .needs(&["dmesg, kernel log+/messages"])

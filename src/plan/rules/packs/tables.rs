@@ -10,12 +10,12 @@ const PICK: Concept = "log/extract/pull/select/filter/cut/pick/keep/out/where/va
     appear~/occur~/sold/made/make/makes/returned/times/came/come/ranked/using/json/csv/array/up/across/\
     belong~/whos, show/shows up, \
     bought/buy/purchased/ordered/spend/spent/sell/hit/hits/visited/requested/accessed/sent/gave/returning/\
-    return/resulted/served/live+/work+/listed/recorded/worth/generated/called/named/anything/find/years";
+    return/resulted/served/live+/work+/listed/recorded/worth/generated/called/named/anything/find/years, no/without quotes, raw";
 
 pub const RULES: &[Rule] = &[
     Rule::shows("table-header", "prints the names of the columns")
         .needs(&["header+/heading+/columns/fields/keys/cols, header/heading row/line, \
-            column/field/key name+/header+"])
+            column/field/key name+/header+/heading+"])
         .builds(header),
     Rule::shows("table-align", "lines the columns up")
         .needs(&["table/aligned/align/pretty/nicely/tabular, lined up"])

@@ -7,7 +7,7 @@ use crate::plan::rules::slots::part::{self, SIGNS};
 use crate::plan::rules::slots::pattern::{Matching, Pattern};
 use crate::plan::rules::slots::reduction::{self, Reduction};
 
-const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, \
+const LINE_NUMBERS: Concept = "line number+/no+/num+, numbered, number lines, number each/every line, put/add line numbers next/beside/on to?, \
     numbering, which/what line+ number+?, \
     include/including/add/showing line number+";
 const UNITS: [(Concept, &str); 4] =
@@ -125,6 +125,7 @@ fn shuffling(w: &mut Words) -> Option<Command> {
         Some(
             count
                 .or_else(|| number(c))
+                .or_else(|| c.words.find(|c| number(c).filter(|_| c.is_at(LINE))))
                 .or((c.is_at("line/row/entry/one/email/name/word/number/host")).then_some(1)),
         )
     })?;
@@ -183,7 +184,7 @@ struct Reading {
 
 fn lines(w: &mut Words) -> Option<Line> {
     let matching = Matching::read(w);
-    let is_numbered = w.take(LINE_NUMBERS);
+    let is_numbered = w.take(LINE_NUMBERS) || (w.opens_with("number") && !w.opens_with(COUNT));
     w.take("pull/open up");
     let swap = separator_swap(w);
     let time = clock::filter(w);
@@ -284,8 +285,9 @@ impl Reading {
     }
 
     fn filtered(&mut self, mut stream: Stream, file_count: usize, w: &mut Words) -> Stream {
-        let counts_matches =
-            self.reduction.count && w.said("times/occurrence+/occurence+/instance+") && !w.said("lines");
+        let counts_matches = self.reduction.count
+            && w.said("times/often/occurrence+/occurence+/instance+")
+            && !w.said("lines");
         let wants_matches =
             w.take("only/just matching/matched part+/text/portion, only matching") || counts_matches;
         let only_counts = Reduction { count: false, ..self.reduction }.is_empty()

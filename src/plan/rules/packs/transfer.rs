@@ -18,7 +18,8 @@ const PRESERVING: Concept = "keep/keeping/preserve/preserving/retain/retaining s
     ownership/owner, keep/keeping/preserve/preserving symlinks/links/everything/ownership";
 const NO_CLOBBER: Concept = "without overwriting/clobbering/replacing anything/existing? file+?, \
     dont/never overwrite anything/existing/it? file+?, \
-    do not overwrite anything/existing? file+?, unless it already? exists, if its not already there";
+    do not overwrite anything/existing? file+?, unless it already? exists, if its not already there, \
+    unless its/theyre already there";
 
 pub const RULES: &[Rule] = &[
     Rule::changes(
@@ -26,7 +27,7 @@ pub const RULES: &[Rule] = &[
         "makes a copy under another name",
         "backup, back up, make/create/take/save backup/copy/duplicate copy? of, back, duplicate",
     )
-    .absorbs(&["up/backup/copy, next to it, same folder/directory"])
+    .absorbs(&[AUDIENCE, "up/backup/copy, next to it, same folder/directory"])
     .builds(backup),
     Rule::changes("overwrite", "copies the other file over it", "overwrite/replace/restore")
         .absorbs(&["content+/copy/backup, by copying, over it"])
@@ -37,6 +38,18 @@ pub const RULES: &[Rule] = &[
                 w.find(path::existing).filter(|target| !target.is_folder() && !source.is_folder())?;
             answer(cmd("cp").arg(&source).arg(&target))
         }),
+    Rule::changes(
+        "sync",
+        "copies what is new or changed into the other folder",
+        "sync/rsync/synchronize/synchronise",
+    )
+    .absorbs(&["content+/over"])
+    .builds(|w| {
+        let to = w.after("to/into", path::destination).filter(|to| to.named.kind != Some(Kind::File))?;
+        let from = w.find(path::existing).filter(Named::is_folder)?;
+        answer(cmd("rsync -a").arg(path::word(from.trimmed()).then("/")).arg(as_folder(&to.named)))
+            .filter(|_| to.named.base() == from.base() || to.named.kind.is_none())
+    }),
     Rule::changes("copy", "copies it", COPY)
         .absorbs(&[
             WITH_CONTENTS,
@@ -107,11 +120,16 @@ fn as_folder(folder: &Named) -> Word {
 }
 
 fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
+    if !copies && w.said("as copy/copies") {
+        return None;
+    }
     let makes_folder = w.take(MAKING_FOLDER);
     let preserves = copies && w.take(PRESERVING);
     let flags: Vec<_> = [
         preserves.then_some(if w.said("symlinks/links/everything") { "-a" } else { "-p" }),
         w.take(NO_CLOBBER).then_some("-n"),
+        (w.ground().is_gnu() && w.take("if/when its/theyre/it/they is/are? newer, only newer ones?"))
+            .then_some("-u"),
     ]
     .into_iter()
     .flatten()
@@ -154,10 +172,10 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
         .args(flags.clone())
     };
     let named = w.attempt(|w| {
-        let sources = path::paths(w).filter(|all| {
+        let sources = path::objects(w).filter(|all| {
             all.iter().all(|source| source.kind.is_some() || source.path.contains(['/', '.']))
         })?;
-        w.find(|c| c.eat("files/both").filter(|()| sources.len() > 1));
+
         Selection::read(&mut { *w })
             .is_some_and(|rest| rest.entry.is_none() && rest.conditions.is_empty())
             .then_some(sources)

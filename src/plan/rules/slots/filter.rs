@@ -114,8 +114,8 @@ fn age(c: &mut Cursor) -> Option<Filter> {
     }) {
         return Some(c.closing("was last? modified/changed/edited", relative));
     }
-    if let Some(day) = stamp.and_then(|_| c.attempt(period::day_ago)) {
-        return Some(Filter::Age(stamp?, day));
+    if let Some(day) = c.attempt(|c| (stamp.is_some() || c.maybe("from")).then(|| period::day_ago(c))?) {
+        return Some(Filter::Age(stamp.unwrap_or(Stamp::Modified), day));
     }
     let is_vague = c.is_at("recent/recently/lately");
     let is_new = stamp.is_none() && c.maybe("new");
@@ -173,7 +173,10 @@ fn ownership(c: &mut Cursor) -> Option<Filter> {
     if let Some(found) = c.attempt(|c| c.skip("with").read(numbered)) {
         return Some(found);
     }
-    if c.maybe("owned by me, belong~ to me, i own, owned by current user") {
+    if let Some(owner) = c.attempt(|c| c.unknown().filter(|token| token.is_plain() && c.maybe("owns"))) {
+        return Some(Filter::Owner(owner.text.clone()));
+    }
+    if c.maybe("mine, owned by me, belong~ to me, i own, owned by current user") {
         return Some(Filter::Mine);
     }
     let is_owned = c.maybe("owned by, belong~ to, owner/owners is?");

@@ -15,7 +15,7 @@ const SORTS: [(Concept, &str); 6] = [
     ),
     ("classes, class definitions/names", "^[[:space:]]*(export +)?class "),
     ("imports, import statements/lines", r"^[[:space:]]*(import|from .* import) |require\("),
-    ("headings, markdown headers, section titles/headings", "^#+ "),
+    ("headings, markdown headers/headings, section titles/headings", "^#+ "),
 ];
 const DROPPING: Concept = "remove/removing/strip/stripping/drop/dropping/sans, strip out";
 pub const APPEAR: Concept = "appear~/occur~/mentioned/used/referenced/found/called/logged/present, \
@@ -52,7 +52,8 @@ pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
             pattern::terms(c, Cue::Weak, false).or_else(|| {
                 let is_verb = c.follows(LINE);
                 let found = pattern::terms(c, Cue::Strong, false).filter(|_| !is_verb)?;
-                (is_asked && c.is_at(APPEAR)).then_some(found)
+                let is_naming = c.is_at(CALLED) && { *c }.skip(CALLED).unknown().is_some();
+                (is_asked && c.is_at(APPEAR) && !is_naming).then_some(found)
             })
         })
     });
@@ -285,7 +286,7 @@ fn numbered(c: &mut Cursor) -> Option<Place> {
     });
     let found = match ranged {
         Some((low, high)) => Place::Range(low, high),
-        None if has_noun => Place::These(c.list(|c| number(c).or_else(|| hashed(c)))?),
+        None if has_noun => Place::These(c.list(|c| number(c.skip("line")).or_else(|| hashed(c)))?),
         None => Place::These(c.list(ordinal).filter(|all| *all != [1])?),
     };
     let is_zero =

@@ -15,8 +15,8 @@ const RIGHTS: [(Concept, &str); 5] = [
     ("full access/permission+/rights/control, rwx, all permissions/access/rights, everything", "rwx"),
     ("rw", "rw"),
     ("read/readable/reading/view", "r"),
-    ("write/writable/writeable/writing/edit/editable/modify", "w"),
-    ("execute/executable/executables/exec/execution/run/runnable/x/enter", "x"),
+    ("write/writable/writeable/writing/written/edit/editable/modify", "w"),
+    ("execute/executable/executables/exec/executed/execution/run/runnable/x/enter", "x"),
 ];
 const READ_ONLY: Concept = "read only, readonly, write protect~, unwritable";
 
@@ -64,10 +64,14 @@ pub fn access(c: &mut Cursor) -> Option<Access> {
     {
         return Some(Access::Granted { who, right: if who == "o" { "t" } else { "s" } });
     }
-    let is_inverted = c.maybe("can");
+    if c.follows("human") || (c.is_at("readable") && c.words.said("size+/du")) {
+        return None;
+    }
+    let is_inverted = c.maybe("can be?");
     let before = c.attempt(|c| who(c).filter(|_| !c.follows("all/me")));
     let can = before.is_some() && (is_inverted || c.maybe("can/could/may"));
-    let is_adjective = c.sees("readable/writable/writeable/executable/executables/runnable");
+    let is_adjective =
+        c.sees("readable/writable/writeable/executable/executables/runnable, read/written/executed/run by");
     let right = c.pick(&RIGHTS[2..])?;
     let has_noun = c.maybe("permission+/bit+/access/flag set?");
     let after = c.attempt(|c| c.eat("by/for/to").and_then(|()| who(c)));
@@ -107,10 +111,10 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
         return Some("a-w".into());
     }
     let is_private = w.take("private, lock~ down, locked/lock");
-    let is_only = w.take("only, just me/i/owner, alone") || w.said("nobody/no one? else");
+    let is_only = w.take("only/alone") || w.said("just me/i/owner") || w.said("nobody/no one? else");
     let denies = w.take(
         "remove/revoke/strip/drop/deny/disallow/unset/clear/stop/prevent/not/non/no/cant/\
-        cannot/shouldnt/longer, take/taking away?, away, turn off",
+        cannot/shouldnt/longer, take/taking away?, away/off, turn off",
     ) || (w.said("nobody, no one") && !w.said("else"));
     if w.said(READ_ONLY) && !w.has("owner/me/group/others/else") {
         w.absorb(&[READ_ONLY, EVERYONE, "read"]);
@@ -140,6 +144,7 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
 fn private(rights: &str, is_folder: bool, w: &Words) -> Option<String> {
     Some(
         match rights {
+            "x" if is_folder => "700",
             "x" => "u+x,go-x",
             "w" => "u+w,go-w",
             "r" if w.said(READ_ONLY) => "400",

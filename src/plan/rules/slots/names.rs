@@ -2,7 +2,7 @@
 
 use super::path::{self, is_extension};
 use crate::plan::rules::english::lexicon::*;
-use crate::plan::rules::english::{Concept, Cursor};
+use crate::plan::rules::english::{Concept, Cursor, Ground};
 
 /// Matches a name that fits any of the globs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +33,7 @@ impl Globs {
     }
 }
 
-const NOUN: Concept =
-    "file+/script+/code/source+/module+/document+/ones/program+/page+, source/code file+/code";
+const NOUN: Concept = "file+/script+/code/source+/module+/document+/ones/program+/page+/dump+/leftovers, source/code file+/code";
 /// Types that are complete without a noun.
 const TYPES: [(Concept, &str); 14] = [
     ("minified js/javascript?", "min.js"),
@@ -49,7 +48,7 @@ const TYPES: [(Concept, &str); 14] = [
     ("images/pictures/photos/pics, image/picture/photo file+", "jpg jpeg png gif webp svg"),
     ("videos/movies, video/movie file+", "mp4 mov mkv avi webm"),
     ("songs, audio/music/sound file+", "mp3 wav flac ogg m4a"),
-    ("tarballs", "tar tar.gz tgz"),
+    ("tarballs, tar archives", "tar tar.gz tgz"),
     ("stylesheets", "css"),
 ];
 /// Types that are ordinary words until a noun follows.
@@ -137,12 +136,15 @@ pub fn file_type(c: &mut Cursor) -> Option<Globs> {
         )
     });
     let listed = |c: &mut Cursor| {
-        let found = c.list(one_type)?;
+        let mut found = c.list(one_type)?;
+        while c.peek().is_some_and(|next| is_extension(next, ground)) {
+            found.extend(c.list(one_type)?);
+        }
         let is_pictures = found.iter().all(|(globs, _)| globs.ignore_case);
         let has_noun = c.is_at("test file+")
             || c.is_at(ANYTHING) && c.is_at(FILE)
             || c.is_at(NOUN) && c.maybe(NOUN)
-            || c.maybe("extension+/suffix/format, file extension+")
+            || c.maybe("extension+/suffix/ending/format, file extension+")
             || (is_pictures && c.maybe("image+/photo+/picture+/video+ file+?"));
         c.maybe("archives/backups/logs/docs");
         let is_complete =
@@ -235,7 +237,7 @@ pub fn name(c: &mut Cursor) -> Option<Globs> {
         let is_start = |c: &mut Cursor| {
             pieces(c, "", "*").filter(|_| c.maybe("something/whatever") || c.words.take(ANY_EXTENSION))
         };
-        return c.attempt(is_start).or_else(|| pieces(c, "", ""));
+        return c.attempt(is_start).or_else(|| stem(c)).or_else(|| pieces(c, "", ""));
     }
     let has_verb = c.maybe(CONTAIN) || c.maybe("with/has/have/having");
     let is_glob = |text: &String| text.contains('*') && !text.contains([' ', '\\', '|']);
@@ -254,4 +256,26 @@ pub fn name(c: &mut Cursor) -> Option<Globs> {
         c.maybe("in it/them");
     }
     (is_in_name || (about_name && has_verb)).then_some(found)
+}
+
+/// `named readme`, where nothing is but `README.md` is near.
+fn stem(c: &mut Cursor) -> Option<Globs> {
+    let (ground, writes) = (c.words.ground(), c.words.writes);
+    c.attempt(|c| {
+        let name = &c.unknown().filter(|token| token.is_plain() && !writes && !c.is_at("or/and"))?.text;
+        let is_it = |path: &str| {
+            path::base(path).split_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case(name))
+        };
+        (ground.resolve(name).is_none() && !c.words.said(FOLDER)).then(|| ground.only(is_it))??;
+        Some(Globs { any: vec![format!("{name}.*")], ignore_case: true })
+    })
+}
+
+/// The glob for `the hosts files`, if several nearby names begin so and no folder has that name.
+pub fn family(word: &str, ground: &Ground) -> Option<String> {
+    let is_member = |path: &&String| {
+        path::base(path).strip_prefix(word).is_some_and(|rest| rest.starts_with(['-', '_', '.']))
+    };
+    (ground.nearby().iter().filter(is_member).count() > 1 && ground.resolve(word).is_none())
+        .then(|| format!("{word}[-_.]*"))
 }

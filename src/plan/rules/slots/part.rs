@@ -87,5 +87,6 @@ fn side(w: &mut Words) -> Option<Command> {
     };
     let implied = w.attempt(|w| w.pick(&named).filter(|(sign, _)| fits(sign)));
     let (sign, is_before) = stated.or(implied)?;
+    w.find(|c| c.eat("without/not/no values").filter(|()| is_before));
     Some(cmd("cut -d").arg(sign).arg(if is_before { "-f1" } else { "-f2-" }))
 }

@@ -16,7 +16,10 @@ const FOLDER_NOUN: Concept =
 const FAMILIAR: Concept = "readme/makefile/gitignore/license/licence/changelog/dockerfile";
 const HOME_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
 const PLACES: [(Concept, &str); 4] = [
-    ("home folder/directory/dir tree?, $home, my home, users home folder/directory/dir?", "~"),
+    (
+        "home folder/directory/dir tree?, $home, my home folder/directory/dir?, users home folder/directory/dir?",
+        "~",
+    ),
     (
         "parent folder/directory/dir, one/a level/folder/directory up, up one/a level/folder/directory, \
             folder/directory above",
@@ -146,7 +149,10 @@ fn named(c: &mut Cursor, is_introduced: bool, may_search: bool) -> Option<Named>
     let token = c.token().filter(|token| !token.is_glob() && !token.is_url() && !token.text.is_empty())?;
     let text = token.owner().filter(|_| ground.kind(&token.text).is_none()).unwrap_or(&token.text);
     let found = Named::new(text, ground);
-    if found.path.contains('$') || is_extension(token, ground) || (is_here && found.kind.is_none()) {
+    if (found.path.contains('$') && found.kind.is_none())
+        || is_extension(token, ground)
+        || (is_here && found.kind.is_none())
+    {
         return None;
     }
     let noun = if found.is_folder() || token.extension().is_none() { FOLDER_NOUN } else { FILE_NOUN };
@@ -298,6 +304,16 @@ pub fn paths(w: &mut Words) -> Option<Vec<Named>> {
     some(w.find_all(path))
 }
 
+/// The paths that are acted on. `None` if one stands after `in` or `from`, and so only says where.
+pub fn objects(w: &mut Words) -> Option<Vec<Named>> {
+    let found = w.find_all(|c| Some((c.maybe("in/inside/from/under/within/below, out/inside of"), path(c)?)));
+    let (places, paths): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    w.find(|c| {
+        c.eat("files/folders/directories/dirs/both/videos/images/photos/scripts").filter(|()| paths.len() > 1)
+    });
+    some(paths).filter(|_| !places.contains(&true))
+}
+
 pub fn files(w: &mut Words) -> Option<Vec<Named>> {
     let found = some(w.find_all(file))?;
     w.take("file/files");
@@ -306,4 +322,16 @@ pub fn files(w: &mut Words) -> Option<Vec<Named>> {
 
 pub fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
     (!items.is_empty()).then_some(items)
+}
+
+/// Whether the request opens as `empty .gitkeep in uploads` does, with a file that is yet to be made.
+pub fn is_new_file(mut w: Words) -> bool {
+    let is_name = |token: &&Token| {
+        token.looks_like_path() || token.text.len() > ".html".len() && token.text.starts_with('.')
+    };
+    let named = |c: &mut Cursor| {
+        c.is_opening().then(|| c.eat("empty/blank/new placeholder?"))??;
+        c.token().filter(is_name).map(|token| token.text.clone())
+    };
+    w.find(named).is_some_and(|name| !name.contains('*') && w.ground().resolve(&name).is_none())
 }

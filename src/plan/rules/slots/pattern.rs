@@ -26,7 +26,7 @@ const CODE: Concept = "import/def/class/set/func/fn/const/package";
 
 pub const IP_ADDRESS: Concept = "ip+, ip/ipv4 address+";
 /// Things that people name and a regular expression finds.
-pub const SHAPES: [(Concept, &str); 9] = [
+pub const SHAPES: [(Concept, &str); 11] = [
     (IP_ADDRESS, r"([0-9]{1,3}\.){3}[0-9]{1,3}"),
     ("email+, email address+, e mail+ address+?", r"[[:alnum:]._%+-]+@[[:alnum:].-]+\.[[:alpha:]]{2,}"),
     ("url+, web/http link+/address+", r#"https?://[^[:space:]"<>]+"#),
@@ -36,6 +36,8 @@ pub const SHAPES: [(Concept, &str); 9] = [
     ("tabs, tab character+", "\t"),
     ("shebang+/hashbang+ line+?", "^#!"),
     ("non ascii character+/char+/text?", "[^ -~[:space:]]"),
+    ("windows/dos/crlf line ending+, crlf ending+?, carriage return+", "\r"),
+    ("merge conflict marker+?, conflict marker+", "^(<<<<<<<|>>>>>>>) "),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -196,7 +198,7 @@ const PROSE: Concept = "both/either/more/less/exactly/least/no/nothing/something
 /// `console.log calls`.
 pub fn is_call(c: &Cursor) -> bool {
     let mut ahead = *c;
-    ahead.token().is_some() && ahead.is_at(CALL)
+    ahead.token().is_some_and(|token| ahead.is_at(CALL) || token.key.starts_with("console."))
 }
 
 fn is_file_like(token: &Token) -> bool {

@@ -62,7 +62,8 @@ impl Query {
     /// `None` unless the request speaks of the table's columns or values.
     pub fn read(w: &mut Words, table: &Table) -> Option<Self> {
         w.take("in that/this order");
-        let skips_header = w.find(|c| (c.maybe(EXCEPT) || c.maybe(NOT)).then(|| c.eat(HEADER))?).is_some();
+        let skips_header = w.find(|c| (c.maybe(EXCEPT) || c.maybe(NOT)).then(|| c.eat(HEADER))?).is_some()
+|| w.take("header+ row/line? excluded/aside, header+ row/line? doesnt/dont count, header+ row/line? not included/counted");
         let mut conditions = w.find_all(|c| stated(c, table)).concat();
         let dropped = w.find(|c| {
             (c.maybe(EXCEPT) || c.maybe("without/drop/remove/but")).then(|| c.list(|c| table.named(c)))?
@@ -152,7 +153,8 @@ fn shape(
         let fits = labels.len() <= 1 && !reduction.count && reduction.repeats.is_none();
         return fits.then_some(Shape::Aggregate { how, of: measure?, by: only(&labels) });
     }
-    reduction.tally |= (reduction.count && by.is_some()) || (is_top && is_grouped && measures.is_empty());
+    reduction.tally |= (reduction.count && by.is_some() && reduction.repeats.is_none())
+        || (is_top && is_grouped && measures.is_empty());
     if is_grouped && all.len() == 1 && reduction.is_empty() && w.opens_with("which/what/who") {
         reduction.repeats = Some(Repeats::Dropped);
     }

@@ -27,7 +27,8 @@ const DIRECTIONS: [(Concept, Direction); 2] = [
 ];
 const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, bottom to top, bottom up, \
     end to start/beginning, \
-    last to first, last line to first, newest/latest line+/entries? first, most recent first";
+    last to first, last line to first, newest/latest line+/entries? first, most recent first, \
+    reverse/reversed line/row order, reverse order of lines/rows";
 const EXTREMES: [(Concept, Direction); 2] = [
     ("largest/biggest/highest/greatest/max/maximum/best/oldest, most expensive/valuable", Direction::Down),
     ("smallest/lowest/min/minimum/cheapest/youngest/worst", Direction::Up),
@@ -45,7 +46,7 @@ const FREQUENT: [(Concept, Direction); 2] = [
 ];
 const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, \
     with their? count+, and their/its count+, and counts, and count each, \
-    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, \
+    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, by how often/frequently, \
     break down, and/with how many times, how many of each, with/and number of occurrences, \
     by number/count of requests/hits/occurrences/rows/lines/times/entries";
 const AGGREGATES: [(Concept, Aggregate); 3] =
@@ -108,7 +109,7 @@ impl Limit {
 /// The `second` of `second largest`.
 pub fn runner_up(w: &mut Words) -> Option<Limit> {
     const RANKED: Concept = "largest/biggest/highest/smallest/lowest/newest/oldest/latest/youngest/most/\
-        least/user/record/entry/item/element/object/error/warning/match";
+        least/user/person/customer/record/entry/item/element/object/error/warning/match";
     w.find(|c| ordinal(c).filter(|&place| place > 1 && c.is_at(RANKED))).map(Limit::Nth)
 }
 
@@ -168,6 +169,7 @@ impl Reduction {
         let is_reversal = is_flipped || w.has("reverse/reversed/reversing/backwards");
         let runner_up = runner_up(w);
         let stated = direction(w);
+        let asks_times = !w.said(EACH) && w.take("how often/frequently does/did/is/was");
         let mut found = Self { repeats: w.pick(&REPEATS), tally: w.take(TALLY), ..Self::default() };
         if found.repeats == Some(Repeats::Dropped)
             && w.said("once each, each one? only? once")
@@ -185,9 +187,15 @@ impl Reduction {
         let is_sorted = w.take(SORT) || found.is_numeric.is_some();
         let extreme = w.find(|c| superlative(c, &EXTREMES));
         let frequent = if extreme.is_none() { w.find(|c| superlative(c, &FREQUENT)) } else { None };
-        found.count = w.take(COUNT) || w.take("length/size of json? array/list, array length");
+        found.count = asks_times || w.take(COUNT) || w.take("length/size of json? array/list, array length");
         found.aggregate =
             w.pick(&AGGREGATES).filter(|&aggregate| !(found.count && aggregate == Aggregate::Sum));
+        // `youngest first` keeps every item.
+        let is_whole = extreme.is_some()
+            && w.find(|c| {
+                c.follows("oldest/youngest/cheapest/best/worst/expensive").then(|| c.eat("first"))?
+            })
+            .is_some();
         found.limit = runner_up.or_else(|| limit(w));
         found.reverse = is_reversal && !is_sorted;
         found.order = stated.filter(|_| !found.reverse).or(is_sorted.then_some(Direction::Up));
@@ -197,7 +205,7 @@ impl Reduction {
             {
                 return None;
             }
-            found.limit = found.limit.or(Some(Limit::First(count.unwrap_or(several))));
+            found.limit = found.limit.or(count.or((!is_whole).then_some(several)).map(Limit::First));
             (found.order, found.is_ranked) = (Some(direction), true);
             found.tally |= frequent.is_some();
         }

@@ -35,7 +35,9 @@ pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursive
     not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level only, \
     dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
     this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
-    leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it";
+    leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it, \
+    no going/looking into/in subfolders/subdirectories";
+const FILLED: Concept = "something/anything/stuff in/inside them, have/has/with some? content, nonempty";
 const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/\
     inside/within/below, starting from/at/in, \
     under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
@@ -127,6 +129,9 @@ impl Selection {
     fn step(&mut self, c: &mut Cursor) -> Option<bool> {
         if let Some(filter) = c.attempt(filter::denied) {
             return Some(self.add(filter, false));
+        }
+        if c.maybe(FILLED) {
+            return Some(self.add(Filter::Empty, true));
         }
         if let Some(fits) = c.attempt(|c| self.exception(c)) {
             return Some(fits);
@@ -241,6 +246,10 @@ impl Selection {
             return None;
         }
         let is_sized = self.has(|filter| matches!(filter, Filter::Size(_)));
+        // `find -size` measures a folder's own entry, not what it holds.
+        if is_sized && first == Some(Entry::Folder) {
+            return None;
+        }
         let is_other_type = nouns.is_empty()
             && self.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)))
             && w.said(FILE);
@@ -283,7 +292,11 @@ impl Selection {
                     && ground.resolve(&token.text).is_some()
             };
             let is_familiar = matches!(token.key.as_str(), "makefile" | "dockerfile");
-            let is_name = (is_dotted && ground.kind(&token.text) != Some(Kind::Folder))
+            // `look for example.org` seeks text.
+            let is_text = c.words.said("search/look/grep for")
+                && !c.words.said("file+/folder+/directory+")
+                && token.extension().is_some_and(|end| extension(end).is_none());
+            let is_name = (is_dotted && !is_text && ground.kind(&token.text) != Some(Kind::Folder))
                 || is_before_noun
                 || (is_announced
                     && !c.words.writes
@@ -292,6 +305,7 @@ impl Selection {
                 || is_known();
             match token.key.as_str() {
                 "readme" | "readmes" => Some("README*".into()),
+                _ if !is_name && c.is_at("files") => names::family(&token.text, ground),
                 _ => is_name.then(|| token.text.clone()),
             }
         });
@@ -338,13 +352,15 @@ fn is_product(c: &Cursor) -> bool {
 
 fn depth(w: &mut Words) -> Option<u64> {
     let stated = w.has("level+/depth/deep/maxdepth").then(|| w.find(levels)).flatten();
-    if stated.is_none_or(|depth| depth == 1) && w.take(SHALLOW) { Some(1) } else { stated }
+    let spares_one = { *w }.after("descend~/recurse~ into/in", path::existing).is_some();
+    if stated.is_none_or(|depth| depth == 1) && !spares_one && w.take(SHALLOW) { Some(1) } else { stated }
 }
 
 fn levels(c: &mut Cursor) -> Option<u64> {
     c.skip("at most, up/down to, no more/deeper than, max/maximum/only/going/within/to/of/top/first");
     let is_named = c.maybe("depth/maxdepth of?");
-    let levels = quantity::number(c)?;
+    let is_exact = c.follows("exactly");
+    let levels = quantity::number(c).filter(|_| !is_exact)?;
     (c.maybe("level+/folder+/directory+ deep/down?, deep") || is_named)
         .then_some(levels)
         .map(|found| c.closing("max/only, at most, or less", found))

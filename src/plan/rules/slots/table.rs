@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::path::Named;
 use super::quantity::{number, ordinal};
 use crate::plan::rules::english::lexicon::COLUMN;
-use crate::plan::rules::english::{Concept, Cursor, Ground, is_form, is_plural_of};
+use crate::plan::rules::english::{Concept, Cursor, Ground, Token, is_form, is_plural_of};
 
 const SAMPLE_ROWS: usize = 200;
 const MAX_COLUMNS: usize = 64;
@@ -216,7 +216,10 @@ impl Table {
 
     /// A value that the sample holds, with its column.
     pub fn known_value(&self, c: &mut Cursor, within: Option<usize>) -> Option<(usize, String)> {
-        let token = c.peek()?;
+        // In `which page gets the most hits` the word is no method.
+        let is_verb =
+            |token: &Token| is_form("get+/put+/head", &token.text) && !c.is_at("get/put/head request+");
+        let token = c.peek().filter(|token| !is_verb(token))?;
         let typed = token.owner().unwrap_or(&token.text).to_lowercase();
         let is_it = |value: &&String| is_plural_of(&value.trim_start_matches('"').to_lowercase(), &typed);
         let is_open = |at: usize, column: &Column| {
