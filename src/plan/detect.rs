@@ -149,7 +149,9 @@ fn reads_as_english(
         && operands.iter().any(|word| is_form("file+/folder+/directory+/line+", word.text) && missing(word));
     let is_question = is_form("which/who/last/top", program)
         && operands.len() > 1
-        && operands.iter().any(|word| is_wordy(word) && is_vocabulary(word, ground));
+        && (operands.iter().any(|word| is_wordy(word) && is_vocabulary(word, ground))
+            || operands.len() > 2
+                && operands.iter().all(|word| word.is_plain() && context.host.which(word.text).is_none()));
     is_noun_phrase
         || is_question
         || opens_with_phrasal_verb(words)

@@ -253,6 +253,11 @@ fn what_could_be_read_two_ways_is_declined() {
     let project = Project::new();
     let doubtful = [
         "delete *.txt, I need notes.txt",
+        "symlinks that point to a yaml file",
+        "length of each line in notes.txt",
+        "how big would src be as a tar.gz",
+        "which log has the most ERROR lines",
+        "files too big to email, say more than 25MB",
         "last day of this month",
         "longest running processes",
         "urls starting with http in the project",

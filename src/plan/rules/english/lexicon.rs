@@ -26,7 +26,7 @@ lexicon! {
         just out of interest/curiosity, out of interest/curiosity, itd be handy/nice/great/good/helpful to have?, \
         it would be handy/nice/great/good/helpful to have?, do you mind, are you able to, i cant remember/recall, \
         i forget/forgot, i dont know/remember, i just need/want to, good morning/afternoon, hello there, \
-        excuse me, be so kind as to";
+        excuse me, be so kind as to, how i/we can";
     POLITE = "can/could/would/will you/u please/just/also?";
     FILLER = "the/a/an/all/any/every/my/our/this/that/these/those/there/theres/thats/some/its/their/it/them/they, \
         is/are/was/were/be/been/being/am/do/does/did/has/have/had/got/ive/im/i/me/we/us/you/weve/theyre, \
@@ -57,7 +57,7 @@ lexicon! {
         if thats okay/alright/possible, if you dont mind, \
         would be great/nice/fine/enough/good/perfect/helpful/handy, is/are enough/fine/plenty, will do, \
         if its not too much trouble, thanks lot/so much?, thanks in advance, cheers, much appreciated, \
-        when you get chance/moment";
+        when you get chance/moment, no prompt/prompts/confirmation, to save/free up? some? room";
     /// What a result is wanted for.
     AUDIENCE = "for review/report/slide+/presentation/audit/meeting/ticket/class/homework/assignment/reference/\
         safekeeping/safety/tutor/teacher/boss/manager/colleague/coworker/client/support, for bug report";
@@ -116,7 +116,7 @@ lexicon! {
     FOLDER = "folder+/directory+/dir+/subfolder+/subdirectory+/subdir+, sub folder+/directory+/dir+";
     LINK = "symlink+/softlink+/link+/shortcut+, symbolic/soft/sym link+";
     TREE = "tree/hierarchy, directory/folder tree/hierarchy";
-    ANYTHING = "everything/anything/stuff/things/item+/entries/whatever/something/contents, \
+    ANYTHING = "everything/anything/stuff/things/item+/entries/whatever/whatevers/something/contents, \
         file+ and/or folder+/directory+/dir+/subdirectories/subfolders, folder+/directory+/dir+ and/or file+, \
         file+ and/or sub folder+/directory+";
     NAME = "name+/filename+/basename+, file/base/folder name+";

@@ -10,7 +10,7 @@ pub const SYNONYMS: &[(&str, Concept)] = &[
     (
         "show",
         "showing/viewing/reading/shout/recite/echo/draw/expose/peep/browse/preview, \
-        im/am after, would like, interested in, curious about, let me have, walk/take me through, point me to/at, \
+        im/am after, would like, interested in, curious/care about, catch me up on, let me have, walk/take me through, point me to/at, \
         hand/bring/pass me, read/shout back, run down of, rundown/overview/inventory of, eyeball/skim/examine",
     ),
     (
@@ -53,6 +53,13 @@ pub const SYNONYMS: &[(&str, Concept)] = &[
     ("biggest-things", "space/disk hogs/hoggers/eaters/wasters"),
     ("size", "weight/heft/bulk"),
     ("uncompressed-size", "compression ratio/rate"),
+    (
+        "how-big",
+        "how much space? would deleting/removing, how much space? would i save/free/gain by deleting/removing/dropping",
+    ),
+    ("everything", "every path, all paths"),
+    ("config-files", "configs"),
+    ("running", "alive"),
     ("temporary", "temp/throwaway/disposable"),
     ("anyone", "anybody/somebody/someone"),
     ("others", "other people/users/accounts/folks"),
@@ -72,9 +79,9 @@ pub const IDLE: Concept = "totally/literally/honestly/seriously/obviously/defini
     for moment/bit/while/sec, right/straight away, real fast, super quick, if you please, from now on";
 
 /// Words that cannot narrow what is shown, though they might matter to an order.
-pub const IDLE_IN_QUESTIONS: Concept = "around/about/resulting/roughly/approximately/various/\
+pub const IDLE_IN_QUESTIONS: Concept = "itself/themselves/hardcoded/around/about/resulting/roughly/approximately/various/\
     proper/nice/lovely/pesky/annoying/stupid/silly/respective/corresponding/existing/overall/altogether/sitting/\
     lying/kicking/lurking/hiding/living/floating/hanging/knocking/back/gotten/getting/wondering/\
     wonder/curious/possibly/might/people/somewhere, did/have i/we write/written/type/typed, there should/must be, and print/show result+, \
     when/while showing/printing/displaying/viewing/reading, happen/happens to, going on, left over/behind, \
-    on my end, at present, these days, as of now, so far, in total, in general, in there";
+    on my end, at present, these days, as of now, so far, in total, in general, in there, free up";

@@ -83,6 +83,7 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("exts", "extensions"),
     ("fs", "filesystem"),
     ("gen", "generate"),
+    ("lst", "list"),
     ("modded", "modified"),
     ("prev", "previous"),
     ("ur", "your"),
@@ -245,7 +246,10 @@ fn trim_closers(chunk: &str) -> &str {
 /// Takes apart what people write as one word and mean as two: `non-empty`, `>10mb`, `1mb+`, `30-day`.
 fn pieces(word: &str) -> Vec<&str> {
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    if let Some(rest) = word.strip_prefix("non-").filter(|rest| !rest.is_empty()) {
+    let denied = word
+        .strip_prefix("non-")
+        .or_else(|| word.strip_prefix("non").filter(|rest| is_form("blank/empty", rest)));
+    if let Some(rest) = denied.filter(|rest| !rest.is_empty() && !rest.eq_ignore_ascii_case("ascii")) {
         return vec!["non", rest];
     }
     if let Some(amount) = word.strip_suffix('+').filter(|amount| starts_with_digit(amount)) {

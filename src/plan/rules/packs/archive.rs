@@ -73,7 +73,7 @@ pub const RULES: &[Rule] = &[
             return None;
         }
         let target = w.after("to/into/as", |c| {
-            path::fresh(c).filter(|file| file.kind.is_none() && file.base().contains('.'))
+            Some(path::destination(c)?.named).filter(|file| file.kind.is_none() && file.base().contains('.'))
         });
         let Some(files) = w.attempt(path::files) else {
             let selection = Selection::described(w).filter(|found| {
@@ -222,6 +222,9 @@ fn extract(w: &mut Words) -> Option<Line> {
     };
     let flat = tar_letter(&archive).is_none() && w.take(FLAT);
     let overwrites = w.take("overwrite/overwriting existing/any? files?");
+    let spared = w.after("except/excluding/skipping/but, except for", |c| {
+        c.unknown().filter(|token| token.looks_like_path())
+    });
     let member = globs(w).or_else(|| member(w));
     if to.kind == Some(Kind::File) || (strips && tar_letter(&archive).is_none()) {
         return None;
@@ -235,14 +238,16 @@ fn extract(w: &mut Words) -> Option<Line> {
                 w,
             )
             .arg("-d")
-            .arg(path::word(to.trimmed())),
+            .arg(path::word(to.trimmed()))
+            .args(spared.into_iter().flat_map(|name| ["-x".into(), format!("*{}", name.text)])),
         );
     }
     let tar = cmd("tar -xf")
         .arg(&archive)
         .arg("-C")
         .arg(path::word(to.trimmed()))
-        .args(strips.then_some("--strip-components=1"));
+        .args(strips.then_some("--strip-components=1"))
+        .args(spared.map(|name| format!("--exclude={}", name.text)));
     Some(into_folder(&to, with_member(tar, member, &archive, w)))
 }
 

@@ -95,6 +95,12 @@ fn inside(w: &mut Words, names: Vec<Named>) -> Vec<Named> {
     }
 }
 
+/// `out/`, or the `tests/unit` of `create tests/unit`.
+fn is_folder_like(name: &Named, w: &Words) -> bool {
+    let is_nested = name.parent().is_some() && !name.base().contains(|c: char| c.is_uppercase() || c == '.');
+    name.path.ends_with('/') || (is_nested && w.opens_with("create/make, set up") && !w.said("empty/blank"))
+}
+
 fn mkdir(w: &mut Words) -> Option<Line> {
     let mode = w.after("mode/permission+/perms/chmod of?", mode::octal);
     let count = w.find(|c| number(c).filter(|_| c.sees(FOLDER) || c.sees("new/empty")));
@@ -108,9 +114,10 @@ fn mkdir(w: &mut Words) -> Option<Line> {
             })
         })?
     };
+
     let bare = |w: &mut Words| {
         w.find(|c| c.list(new_name))
-            .filter(|all| w.said("mkdir") || all.iter().all(|name| name.path.ends_with('/')))
+            .filter(|all| w.said("mkdir") || all.iter().all(|name| is_folder_like(name, w)))
     };
     let names = if w.has(FOLDER) {
         nested(w).or_else(|| called(w)).or_else(|| after_noun(w)).or_else(|| before_noun(w))?

@@ -118,7 +118,10 @@ fn date(w: &mut Words) -> Option<Line> {
         format = Some("+%F".into());
     }
     format = format.or((day.is_some() && offset.is_none() && w.said("day")).then(|| "+%A".into()));
-    let is_asked = w.said("date/time/day") || format.is_some() || (instant.is_some() && is_stamp);
+    let is_asked = w.said("date/time/day")
+        || format.is_some()
+        || (weekday.is_some() && w.take("when"))
+        || (instant.is_some() && is_stamp);
     let mut date = cmd("date").args(w.take("utc/gmt/zulu").then_some("-u"));
     date.assignments.extend(w.pick(&ZONES).map(|zone| ("TZ".into(), zone.into())));
     let shift =

@@ -44,7 +44,7 @@ pub const RULES: &[Rule] = &[
             MACHINE,
             "space/place/room/usage/used/percent/percentage/capacity/gb/gigs/\
             gigabytes/total/size/nearly/almost/close/getting/about/enough/roughly/whether/if/hard, \
-            how much/big/many, running out/low",
+            how much/big/many, running out/low, main",
         ])
         .builds(|w| {
             let is_free = w.take("free/left/available/remaining/remains/full/avail, running out/low");
@@ -75,7 +75,7 @@ pub const RULES: &[Rule] = &[
             HUMAN,
             "exact/exactly/summary/each/one/text/data/compare/vs/\
             versus/or/bigger/larger/smaller/roughly/approximately, how many, \
- rather than blocks used?, not blocks used?, summarize/summarise, just/only number",
+ rather than blocks used?, not blocks used?, summarize/summarise, just/only number, size wise",
         ])
         .builds(size),
     Rule::shows("large-folders", "lists the folders that hold more than that")
@@ -108,8 +108,11 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn asks_size(w: &Words) -> bool {
+    if w.said("as tar.gz/tarball/zip, once/when/if zipped/compressed") {
+        return false;
+    }
     w.has(SIZE) || w.said("du/weigh+, which is bigger/larger/smaller, most space, \
-        how many bytes/kb/mb/gb/megs/megabytes/kilobytes, summarize/summarise usage, how much room/disk/storage, byte count, take/takes/taking up, using/use/uses on disk")
+        how many bytes/kb/mb/gb/megs/megabytes/kilobytes, summarize/summarise usage, how much room/disk/storage, byte count, take/takes/taking up, using/use/uses on disk, bytes used, size wise")
 }
 
 fn unit(w: &mut Words) -> Option<&'static str> {
@@ -206,7 +209,9 @@ fn total_size(w: &mut Words) -> Option<Line> {
     let selection = files_only(Selection::described(w).filter(|_| asks_size(w))?)?;
     let unit = unit(w);
     let is_mean = w.take("average/mean");
-    let is_each = w.take(EACH) || w.said("size for/of each/every") || (w.said("sizes") && !w.said(TOTAL));
+    let is_each = w.absorb(&[EACH, "per file"])
+        || w.said("size for/of each/every, how big/large they are")
+        || (w.said("sizes") && !w.said(TOTAL));
     if is_each {
         return (unit.is_none() && !is_mean).then(|| selection.each(ground, cmd("ls -lh")).into());
     }

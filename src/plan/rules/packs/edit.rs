@@ -28,7 +28,7 @@ pub const RULES: &[Rule] = &[
         "tidies the white space in the file",
         "remove/strip/trim/delete/convert/replace/fix/change/clean, get rid of",
     )
-    .absorbs(&[IN_PLACE, "line+/each/unix/lf"])
+    .absorbs(&[IN_PLACE, "line+/each/unix/lf/endings"])
     .builds(|w| {
         let script = w.pick(&TIDYINGS).filter(|script| w.ground().is_gnu() || !script.contains('\\'))?;
         edit(w, &["-E", script], None)

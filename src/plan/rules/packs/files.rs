@@ -7,9 +7,10 @@ use crate::plan::rules::slots::period;
 use crate::plan::rules::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
 
 pub const NAME_PART: &str = "sed s|.*/||";
-const LOOKING: Concept = "if/whether/written/ls/named/found/present/out/left/put/saved/kept, at all, of type";
+const LOOKING: Concept =
+    "if/whether/written/ls/named/found/present/out/left/put/saved/kept/location+, at all, of type";
 const WITH_SIZES: Concept = "with/and/showing/including/plus size+, along with size+, \
-    with/and file sizes, and how big they are, with/and permissions/date+/owner+/timestamp+, with/and when they were last? modified/changed, \
+    with/and file sizes, and how big they are, with/and permissions/date+/time+/owner+/timestamp+, with/and when they were last? modified/changed, \
     with/and modification/modified time+/date+, and how big/large each/it one? is";
 const RANKS: [(Concept, (Key, Direction)); 4] = [
     (LARGEST, (Key::Size, Direction::Down)),
@@ -44,7 +45,9 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[FIND, "each"])
         .builds(|w| {
             let links = Selection::described(w).filter(|found| found.entry == Some(Entry::Link))?;
-            answer(links.each(w.ground(), cmd("ls -ld")))
+            // In `links that point to a yaml file` the type is the target's.
+            let is_about_target = links.has(|filter| matches!(filter, Filter::Type(_)));
+            (!is_about_target).then(|| links.each(w.ground(), cmd("ls -ld")).into())
         }),
     Rule::shows("find", "finds the matching files").absorbs(&[FIND, LOOKING, NAME, "path+"]).builds(find),
     Rule::shows("read-files", "prints the matching files")
@@ -203,7 +206,7 @@ fn rank(w: &mut Words) -> Option<Line> {
     });
     let last_edit = w.take(
         "modified/changed/edited/touched/edit/modify/change last, \
-        last file i? modified/changed/edited/touched",
+        last file i? modified/changed/edited/touched/saved",
     );
     let extreme = extreme.or(last_edit.then_some(((Key::Time, Direction::Down), None)));
     let (key, direction) = extreme.map(|(rank, _)| rank).or(ordered)?;

@@ -172,7 +172,7 @@ pub const RULES: &[Rule] = &[
         "pop/apply/unstash/restore, bring/get back",
     )
     .needs(&["stash/stashed/unstash"])
-    .absorbs(&[GIT, CHANGES, "last/latest/back, most recent"])
+    .absorbs(&[GIT, CHANGES, "last/latest/back/what, most recent"])
     .builds(|w| answer(cmd(if w.said("apply") { "git stash apply" } else { "git stash pop" }))),
     Rule::changes("git-stash", "puts the changes aside", "stash/shelve, set/put aside")
         .absorbs(&[GIT, CHANGES, UNCOMMITTED, EVERYTHING, "away/later/temporarily/tracked/modified"])

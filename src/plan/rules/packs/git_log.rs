@@ -42,7 +42,7 @@ pub const RULES: &[Rule] = &[
             Some(if is_total { log.pipe(cmd("wc -l")) } else { log.into() })
         }),
     Rule::shows("git-blame", "shows who last changed each line")
-        .needs(&["blame/annotate, who/whos/author"])
+        .needs(&["blame/annotate, who/whos/author, which/what commit"])
         .absorbs(&[GIT, EACH, TOUCHING, "wrote/written/last/line+/added/what/responsible/person/commit/one"])
         .builds(blame),
     Rule::shows("git-show-file", "prints the file as it was then")
@@ -84,7 +84,7 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("git-files-then", "lists the files as of that commit")
         .needs(&["files"])
-        .absorbs(&[GIT, "as of"])
+        .absorbs(&[GIT, "as of, tree"])
         .builds(|w| answer(cmd("git ls-tree -r --name-only").arg(w.after("in/at/on, as of", reference)?))),
     Rule::shows("git-files-by-author", "lists the files that the author's commits changed")
         .needs(&["files", "touch~/change~/modify~/edit~/commit~, worked on"])

@@ -85,8 +85,8 @@ pub const RULES: &[Rule] = &[
             None => Some(counted(cmd("git ls-files --others --ignored --exclude-standard"), w)),
         }),
     Rule::shows("git-status", "shows what has changed since the last commit")
-        .needs(&["status/state/dirty/clean, anything to commit, needs? to? be? committed/committing"])
-        .absorbs(&[GIT, UNCOMMITTED, "short/brief/compact/format/form/if/whether"])
+        .needs(&["status/state/dirty/clean, anything to commit, forget/forgot to commit, needs? to? be? committed/committing"])
+        .absorbs(&[GIT, UNCOMMITTED, "short/brief/compact/format/form/if/whether/anything"])
         .builds(|w| (!w.opens_with("clean")).then(|| cmd("git status --short").into())),
     Rule::shows("git-file-status", "shows whether it has changed since the last commit")
         .verb("is/has", Window::Opening)
@@ -203,7 +203,8 @@ fn diff(w: &mut Words) -> Option<Line> {
     }
     let extent = extent(w);
     let fate = fate(w).filter(|_| extent == Some("--name-only"));
-    let revisions = references(w);
+    let is_last_pair = w.take("between last/latest two/2 commits");
+    let revisions = if is_last_pair { vec!["HEAD~1".into(), "HEAD".into()] } else { references(w) };
     let paths = w.find_all(path::existing);
     let is_git = is_uncommitted
         || is_staged

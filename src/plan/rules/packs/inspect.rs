@@ -55,7 +55,7 @@ pub const RULES: &[Rule] = &[
         }),
     Rule::shows("permissions", "shows the permissions and the owner")
         .needs(&["permission+/perms/mode/rights/owner/owns/ownership/owned/group/executable/writable/\
-            readable, who can read/write/access, am i allowed to read/write/edit/run, can i write to"])
+            readable, who can read/write/access, am i allowed to read/write/edit/run, who can do what"])
         .absorbs(&["who/user/set/file/bits/access/if/whether"])
         .builds(permissions),
     Rule::shows("modified-time", "shows when it was last changed")
@@ -134,7 +134,7 @@ pub const RULES: &[Rule] = &[
             let recursive = pair.iter().any(Named::is_folder).then_some("-r");
             answer(cmd("diff").args([recursive, style, spaces, case].into_iter().flatten()).args(&pair))
         }),
-    Rule::changes("split", "splits the file into pieces", "split/chop/break/divide")
+    Rule::changes("split", "splits the file into pieces", "split/chop/break/divide/cut")
         .absorbs(&["into/pieces/parts/chunks/files/each/up/smaller/per/every/equal/most/size/max"])
         .builds(|w| {
             let lines = w.find(|c| number(c).filter(|_| c.maybe("line+/row+"))).map(|count| ("-l", count));

@@ -9,32 +9,27 @@ use crate::plan::rules::slots::table::jq_key;
 const SORTED_KEYS: Concept = "sort~ keys alphabetically?, keys sorted alphabetically?";
 const MAX_KEY_DEPTH: usize = 4;
 
-pub const RULES: &[Rule] =
-    &[
-        Rule::shows("json-pretty", "prints the JSON with indentation")
-            .needs(&[
-                "pretty print~, pretty/prettify/prettified/prettyprint/format/formatted/indent/indented/\
-            beautify/nicely/readable, sort~ keys, keys sorted",
-            ])
-            .absorbs(&["json/contents"])
-            .builds(|w| {
-                answer(cmd("jq").args(w.take(SORTED_KEYS).then_some("-S")).arg(".").arg(&json_file(w)?))
-            }),
-        Rule::shows("json-compact", "prints the JSON on one line")
-            .needs(&["minify/minified/compact/compacted, one/single line"])
-            .absorbs(&["json"])
-            .builds(|w| answer(cmd("jq -c .").arg(&json_file(w)?))),
-        Rule::shows("json-valid", "reports the first syntax error in the JSON, if any")
-            .needs(&["valid/validate/parse+/malformed, well formed"])
-            .absorbs(&["json/if/whether"])
-            .builds(|w| Some(Line::from(cmd("jq empty").arg(&json_file(w)?)).and(cmd("echo valid")))),
-        Rule::shows("json-field", "prints that part of the JSON")
-            .absorbs(&[
-                "field/value+/key/property/section/json/extract/pull/out/read/listed/defined/package/\
+pub const RULES: &[Rule] = &[
+    Rule::shows("json-pretty", "prints the JSON with indentation")
+        .needs(&["pretty print~, pretty/prettify/prettified/prettyprint/format/formatted/indent/indented/\
+            beautify/nicely/readable, sort~ keys, keys sorted"])
+        .absorbs(&["json/contents"])
+        .builds(|w| answer(cmd("jq").args(w.take(SORTED_KEYS).then_some("-S")).arg(".").arg(&json_file(w)?))),
+    Rule::shows("json-compact", "prints the JSON on one line")
+        .needs(&["minify/minified/compact/compacted, one/single line"])
+        .absorbs(&["json"])
+        .builds(|w| answer(cmd("jq -c .").arg(&json_file(w)?))),
+    Rule::shows("json-valid", "reports the first syntax error in the JSON, if any")
+        .needs(&["valid/validate/parse+/malformed, well formed"])
+        .absorbs(&["json/if/whether"])
+        .builds(|w| Some(Line::from(cmd("jq empty").arg(&json_file(w)?)).and(cmd("echo valid")))),
+    Rule::shows("json-field", "prints that part of the JSON")
+        .absorbs(&[
+            "field/value+/key/property/section/json/extract/pull/out/read/listed/defined/package/projects/\
             npm/set/number/use~/depend~/declared/node/run+/say+/pin~/require~/using/exactly/called/available",
-            ])
-            .builds(field),
-    ];
+        ])
+        .builds(field),
+];
 
 fn json_file(w: &mut Words) -> Option<Named> {
     w.find(path::file).filter(|file| file.ends_with(&[".json"]))

@@ -61,6 +61,10 @@ pub const RULES: &[Rule] = &[
         .needs(&["gateway, routing table, default route"])
         .absorbs(&[MACHINE, "default/network/address/ip"])
         .runs_either(&["ip route"], &["netstat -rn"]),
+    Rule::shows("name-servers", "lists the DNS servers that this machine asks")
+        .needs(&["dns/name server+, nameserver+/resolver+"])
+        .absorbs(&[MACHINE, "use/using/configured/current"])
+        .runs(&["grep nameserver /etc/resolv.conf"]),
     Rule::shows("addresses", "shows this machine's network addresses")
         .needs(&[
             "my/local/machines/private/lan local/private? ip+, network interface+, ip address+? of this",

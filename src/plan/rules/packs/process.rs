@@ -80,7 +80,7 @@ pub const RULES: &[Rule] = &[
             MACHINE,
             FIND,
             "if/whether/matching/named/called/id+/name/active/current/\
-            everything/containing/like/instances/details/info/about/parent/started/command/whose, full, command line+, with arguments/args",
+            everything/containing/like/instances/details/info/about/parent/started/command/whose, full, command line+, with arguments/args, by name",
         ])
         .builds(processes),
 ];

@@ -82,7 +82,11 @@ fn pair(c: &mut Cursor) -> Option<(String, String)> {
         let is_repeated = { c.words }
             .after("with/to/by/->", |c| c.token().filter(|next| old.starts_with(&next.text)))
             .is_some();
-        old = if more.parse::<f64>().is_ok() && is_labelled && !is_repeated { more } else { both? };
+        old = if more.split('.').all(|part| part.parse::<u64>().is_ok()) && is_labelled && !is_repeated {
+            more
+        } else {
+            both?
+        };
     }
     (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
     c.eat("with/to/by/for/into/->")?;

@@ -200,6 +200,10 @@ impl Search {
             let counts = if is_ranking { counts.then(cmd("sort -t: -k2,2nr")) } else { counts };
             return rest.is_empty().then(|| self.reduction.limited(counts).finish());
         }
+        // `which log has the most errors` ranks something other than lines.
+        if self.reduction.tally && self.extracted.is_none() && w.opens_with("which/who") {
+            return None;
+        }
         let letters = match () {
             () if self.lists_files => (rest.is_empty() && !first.negated).then_some("l")?,
             () if self.reduction.count && rest.is_empty() && w.said("times/occurrence+/instance+") => "o",

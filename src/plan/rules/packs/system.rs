@@ -58,7 +58,7 @@ pub const RULES: &[Rule] = &[
         .builds(|w| w.said("uptime/up/running/on/boot~/reboot~").then(|| cmd("uptime").into())),
     Rule::shows("os", "names the operating system")
         .needs(&["distro/distribution/os/ubuntu/debian/macos/linux/fedora, operating system"])
-        .absorbs(&[VERSION, RUNNING, MACHINE, "flavor/flavour/info/or/details"])
+        .absorbs(&[VERSION, RUNNING, MACHINE, "flavor/flavour/info/or/details/about"])
         .runs_either(&["grep PRETTY_NAME /etc/os-release"], &["sw_vers"]),
     Rule::shows("system-info", "describes the system")
         .needs(&["system/machine/uname", DETAILS])
@@ -83,7 +83,7 @@ pub const RULES: &[Rule] = &[
             answer(cmd(flag)).filter(|_| w.said("i/my/me/current/im"))
         }),
     Rule::shows("whoami", "prints the user's name")
-        .needs(&["whoami/username, who am i, user/login name, current user, \
+        .needs(&["whoami/username, who am i, am i root, user/login name, current user, \
             what/which user/account am/is, logged in as"])
         .absorbs(&[MACHINE, "current/logged/running/user/name/who"])
         .runs(&["whoami"]),

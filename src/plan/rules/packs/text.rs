@@ -33,7 +33,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[TOTAL, EACH, FILE, "contain~/text/there/exactly"])
         .builds(|w| {
             let files = path::files(w).filter(|files| files.iter().all(|file| !file.ends_with(&[".gz"])))?;
-            let units = w.find_all(|c| c.pick(&UNITS));
+            let units = Some(w.find_all(|c| c.pick(&UNITS))).filter(|_| !w.said("each/every/per line"))?;
             let count = match units.as_slice() {
                 [] if w.said("how long, length") => "wc -l",
                 [] => return None,
@@ -53,7 +53,7 @@ pub const RULES: &[Rule] = &[
             UNCHANGED,
             "file/combine/merge/concatenate/\
             concat/join/together/convert/compressed/gzipped/written/inside/anything/something/\
-            decompressed/uncompressed/prepended/say+/about/happened/real/plain/highlight/highlighted, \
+            decompressed/uncompressed/prepended/version/say+/about/happened/real/plain/highlight/highlighted, \
             one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, \
             dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/\
             unzipped/unpacked, open and, what time",

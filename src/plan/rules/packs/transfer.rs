@@ -18,7 +18,7 @@ const PRESERVING: Concept = "keep/keeping/preserve/preserving/retain/retaining s
     ownership/owner, keep/keeping/preserve/preserving symlinks/links/everything/ownership";
 const NO_CLOBBER: Concept = "without overwriting/clobbering/replacing anything/existing? file+?, \
     dont/never overwrite anything/existing/it? file+?, \
-    do not overwrite anything/existing? file+?, unless it already? exists, if its not already there, \
+    do not overwrite anything/existing? file+?, unless it/that already? exists, if its not already there, \
     unless its/theyre already there";
 
 pub const RULES: &[Rule] = &[

@@ -5,6 +5,7 @@ use super::prelude::*;
 use crate::plan::rules::english::Token;
 
 const NO_NEWLINE: Concept = "no/without trailing? newline, no/without trailing? new line, at end";
+const BASE64: Concept = "base64/b64/base, base64 decode/encode";
 const OPERATORS: [(Concept, &str); 7] = [
     ("+/plus", "+"),
     ("minus", "-"),
@@ -23,16 +24,16 @@ pub const RULES: &[Rule] = &[
         },
     ),
     Rule::shows("base64", "converts to or from base64")
-        .needs(&["base64/b64/decode, base 64"])
+        .needs(&["base64/b64/decode, base 64, base64 decode/encode"])
         .absorbs(&[NO_NEWLINE, READ, "encode~/decode~/convert/say+/encoding/plain/message/contents/its"])
         .builds(|w| {
-            let decodes = w.said("decode~/say+, from base64");
+            let decodes = w.said("decode~/say+, from base64, base64 decode");
             let base64 = cmd(if decodes { "base64 -d" } else { "base64" });
             match w.find(|c| path::existing(c).filter(|file| !file.is_folder())) {
-                Some(file) if !w.said("base64/b64/base") && !file.ends_with(&["b64", "base64"]) => None,
+                Some(file) if !w.said(BASE64) && !file.ends_with(&["b64", "base64"]) => None,
                 Some(file) if w.ground().is_gnu() => answer(base64.arg(&file)),
                 Some(file) => answer(base64.arg("-i").arg(&file)),
-                None => Some(text(w, true).filter(|_| w.said("base64/b64/base"))?.pipe(base64)),
+                None => Some(text(w, true).filter(|_| w.said(BASE64))?.pipe(base64)),
             }
         }),
     Rule::shows("uuid", "prints a random UUID")
@@ -86,6 +87,13 @@ pub const RULES: &[Rule] = &[
         .needs(&["hex/hexadecimal/binary/decimal/octal"])
         .absorbs(&["convert/into/number"])
         .builds(number_base),
+    Rule::shows("human-size", "prints the number of bytes in a larger unit")
+        .needs(&["bytes", "human readable/units form/format?"])
+        .absorbs(&["convert/express"])
+        .builds(|w| {
+            let bytes = w.find(|c| c.read(|token| token.key.replace(',', "").parse::<u64>().ok()))?;
+            w.ground().is_gnu().then(|| cmd("numfmt --to=iec").arg(bytes.to_string()).into())
+        }),
     Rule::shows("arithmetic", "works out the sum")
         .absorbs(&["calculate/compute/calc/evaluate/equal+/result/=/decimals, how much"])
         .builds(arithmetic),

@@ -196,8 +196,9 @@ fn ownership(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn path_part(c: &mut Cursor) -> Option<Filter> {
-    let is_about_path = c.maybe("path+/pathname+ contain~/include~/has");
+    let is_about_path = c.maybe("path+/pathname+ that/which? contain~/include~/has/have");
     let text = c.skip("with/containing/having").unknown()?.text.clone();
+    c.attempt(|c| c.eat("in it/them, somewhere in it/them").filter(|()| is_about_path));
     (is_about_path || c.maybe("in path+/pathname+ name+?")).then_some(Filter::PathHas(text))
 }
 

@@ -177,6 +177,9 @@ fn exact(clauses: &[Clause]) -> Option<String> {
 
 fn clauses(w: &mut Words) -> Vec<Clause> {
     let pieces = w.find_all(|c| {
+        if c.is_at("everything in/inside/under") {
+            return None;
+        }
         let right = c.pick(&RIGHTS).or_else(|| c.pick(&[("nothing/none", "")])).map(Piece::Right);
         right.or_else(|| {
             c.pick(&WHO)

@@ -36,7 +36,7 @@ impl Globs {
 const NOUN: Concept = "file+/script+/code/source+/module+/document+/ones/program+/page+/dump+/leftovers, source/code file+/code";
 /// Types that are complete without a noun.
 const TYPES: [(Concept, &str); 14] = [
-    ("minified js/javascript?", "min.js"),
+    ("minified js/javascript?, min.js", "min.js"),
     ("python/py script+/source+/code?", "py"),
     ("compiled python, python bytecode, bytecode", "pyc"),
     ("javascript, java script", "js"),
@@ -96,6 +96,7 @@ fn one_type(c: &mut Cursor) -> Option<(Globs, bool)> {
     }) {
         return Some((Globs { any: list.split(' ').map(Into::into).collect(), ignore_case: false }, false));
     }
+    c.attempt(|c| c.eat("compiled/compressed").filter(|()| c.is_at("pyc/.pyc/gz/.gz/zip/.zip")));
     let is_folder = c.peek().is_some_and(|token| ground.kind(&token.text).is_some());
     if let Some(list) = c.attempt(|c| c.pick(&TYPES).filter(|_| !is_folder)) {
         return Some((extensions(list), false));
@@ -218,7 +219,7 @@ fn pieces(c: &mut Cursor, before: &str, after: &str) -> Option<Globs> {
 
 const ANY_EXTENSION: Concept = "any/whatever extension, regardless of extension, no matter extension";
 pub const IN_NAME: Concept =
-    "in/within file? name+/filename+, somewhere/anywhere in name+/filename+, as part of name+";
+    "in/within file? name+/filename+/title, somewhere/anywhere in name+/filename+, as part of name+";
 
 /// `named X`, `starting with X`, `with X in the name`, or a glob.
 pub fn name(c: &mut Cursor) -> Option<Globs> {
@@ -234,6 +235,7 @@ pub fn name(c: &mut Cursor) -> Option<Globs> {
         return pieces(c, "*", "*");
     }
     if c.maybe(CALLED) || (about_name && c.follows("is/are")) {
+        c.maybe("exactly");
         let is_start = |c: &mut Cursor| {
             pieces(c, "", "*").filter(|_| c.maybe("something/whatever") || c.words.take(ANY_EXTENSION))
         };

@@ -25,7 +25,9 @@ pub const SIGNS: [(Concept, &str); 11] = [
 pub fn shape(w: &mut Words) -> Option<Pattern> {
     // Elsewhere `numbers` are what a file's lines are, or their line numbers.
     let last = if w.said("extract, pull/pick out") { 6 } else { 5 };
-    let shape = w.find(|c| c.pick(&SHAPES[..3]).or_else(|| c.pick(&SHAPES[4..last])))?;
+    let is_verb = |c: &Cursor| c.follows("to") && c.is_at("email");
+    let shape =
+        w.find(|c| (!is_verb(c)).then(|| c.pick(&SHAPES[..3]).or_else(|| c.pick(&SHAPES[4..last])))?)?;
     Some(Pattern::regex(shape))
 }
 

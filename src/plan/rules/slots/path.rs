@@ -151,7 +151,7 @@ fn named(c: &mut Cursor, is_introduced: bool, may_search: bool) -> Option<Named>
     let found = Named::new(text, ground);
     if (found.path.contains('$') && found.kind.is_none())
         || is_extension(token, ground)
-        || (is_here && found.kind.is_none())
+        || ((is_here || text.starts_with("tar.")) && found.kind.is_none())
     {
         return None;
     }

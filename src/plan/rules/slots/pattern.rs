@@ -33,7 +33,7 @@ pub const SHAPES: [(Concept, &str); 11] = [
     ("trailing whitespace/space+, trailing white space", "[[:blank:]]+$"),
     ("dates", "[0-9]{4}-[0-9]{2}-[0-9]{2}"),
     ("digit+/numbers, a number", "[0-9]+"),
-    ("tabs, tab character+", "\t"),
+    ("tab+, tab character+", "\t"),
     ("shebang+/hashbang+ line+?", "^#!"),
     ("non ascii character+/char+/text?", "[^ -~[:space:]]"),
     ("windows/dos/crlf line ending+, crlf ending+?, carriage return+", "\r"),

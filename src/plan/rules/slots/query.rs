@@ -2,7 +2,7 @@
 
 use super::quantity::{self, Comparison, compared};
 use super::reduction::{Aggregate, Direction, Limit, Reduction, Repeats};
-use super::table::Table;
+use super::table::{Format, Table};
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Words};
 
@@ -80,6 +80,8 @@ impl Query {
             w.take("each/every line/row");
         }
         if let Some(dropped) = dropped {
+            // Lines of words differ in length, so the other columns cannot be listed.
+            (table.format != Format::Spaced).then_some(())?;
             named = (0..table.columns.len()).filter(|at| !dropped.contains(at)).collect();
         }
         reduction.tally |= reduction.count && w.take(EACH);
@@ -93,7 +95,7 @@ impl Query {
         let is_plain = matches!(&shape, Shape::Rows { shown, key: None } if shown.is_empty());
         let is_about_columns = !(is_plain || matches!(shape, Shape::Count)) || !conditions.is_empty();
         let counts_rows = matches!(shape, Shape::Count) && (skips_header || !w.said("line+"));
-        let is_structured = table.has_header() || matches!(table.format, super::table::Format::Json(_));
+        let is_structured = table.has_header() || matches!(table.format, Format::Json(_));
         let is_records = is_plain && reduction.limit.is_some() && !w.said("line+") && !table.has_header();
         (is_about_columns || (is_structured && (counts_rows || is_records))).then_some(Self {
             conditions,

@@ -28,7 +28,7 @@ const DIRECTIONS: [(Concept, Direction); 2] = [
 const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, bottom to top, bottom up, \
     end to start/beginning, \
     last to first, last line to first, newest/latest line+/entries? first, most recent first, \
-    reverse/reversed line/row order, reverse order of lines/rows";
+    reverse/reversed line/row order, reverse order of lines/rows, newest/latest on/at top";
 const EXTREMES: [(Concept, Direction); 2] = [
     ("largest/biggest/highest/greatest/max/maximum/best/oldest, most expensive/valuable", Direction::Down),
     ("smallest/lowest/min/minimum/cheapest/youngest/worst", Direction::Up),
@@ -133,12 +133,16 @@ pub fn superlative<T: Copy>(c: &mut Cursor, table: &[(Concept, T)]) -> Option<(T
     c.maybe("top/single/absolute");
     let before = number(c);
     let found = c.pick(table).filter(|_| !c.is_at("recent/recently"))?;
+    c.maybe("single/individual");
     Some((found, before.or_else(|| number(c))))
 }
 
 pub fn limit(w: &mut Words) -> Option<Limit> {
     let ends: [(_, fn(_) -> _); 2] = [
-        ("first/top/initial/head/beginning/earliest, limit/limited to?, stop~ after/at", Limit::First),
+        (
+            "first/top/initial/opening/head/beginning/earliest, limit/limited to?, stop~ after/at",
+            Limit::First,
+        ),
         (LAST, Limit::Last),
     ];
     let several = if w.said("few/lines/rows/entries/beginning/end/head/tail/bottom, top/start of") {
@@ -227,10 +231,12 @@ impl Reduction {
             return None;
         }
         stream = if self.tally { self.tallied(stream)? } else { self.ordered(stream, is_numeric) };
-        if self.reverse {
-            stream = stream.reversed();
-        }
-        stream = self.limited(stream);
+        // `the last five, newest first` are the file's last five.
+        stream = match (self.reverse, self.limit) {
+            (true, Some(Limit::Last(_))) => self.limited(stream).reversed(),
+            (true, _) => self.limited(stream.reversed()),
+            (false, _) => self.limited(stream),
+        };
         Some(match (self.aggregate, self.count && !self.tally) {
             (Some(_), _) if self.tally => return None,
             (Some(aggregate), _) => aggregated(stream, aggregate),

@@ -37,7 +37,7 @@ pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursive
     this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
     leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it, \
     no going/looking into/in subfolders/subdirectories";
-const FILLED: Concept = "something/anything/stuff in/inside them, have/has/with some? content, nonempty";
+const FILLED: Concept = "something/anything/stuff in/inside them, have/has/with some? content";
 const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/\
     inside/within/below, starting from/at/in, \
     under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
@@ -186,7 +186,8 @@ impl Selection {
             && c.maybe("leave/leaving, but please? leave");
         let is_except = is_left_out
             || c.maybe(EXCEPT)
-            || (!c.is_at("but not/no/without") && c.maybe("but, but keep/leave, keep/keeping"));
+            || (!c.is_at("but not/no/without/only/just/also")
+                && c.maybe("but, but keep/leave, keep/keeping"));
         if !is_except {
             c.eat(NOT)?;
         }
