@@ -5,7 +5,7 @@ use super::english::thesaurus::{IDLE, IDLE_IN_QUESTIONS, SYNONYMS};
 use super::english::{Ground, Kind, Sentence, Token, Words, correct, reword};
 use super::rule::Rule;
 
-use super::{Answer, answer, implied, packs, precedence};
+use super::{Answer, answer, implied, packs, precedence, slots};
 use crate::syntax::Line;
 
 /// Each further place to split a request multiplies the work.
@@ -42,24 +42,40 @@ fn in_other_words(tokens: &[Token], left: &[String], ground: &Ground) -> Option<
     (!(is_question && found.writes)).then(|| found.after(vec!["thesaurus".into()]))
 }
 
+/// One slip can hide another from the closest rule, so what it then leaves over is corrected too.
+fn without_typos(tokens: &[Token], left: &[String], ground: &Ground) -> Option<Answer> {
+    let mut trace = Vec::new();
+    let once = corrected(tokens, left, ground, &mut trace)?;
+    let found = answer(&once, ground)
+        .map_or_else(|left| answer(&corrected(&once, &left, ground, &mut trace)?, ground).ok(), Some)?;
+    Some(found.after(trace))
+}
+
 /// Corrects words that were left over, or else any that the lexicon lacks. Only the key changes, so a slot that
 /// takes the word for a name or a pattern gets it as typed.
-fn without_typos(tokens: &[Token], left: &[String], ground: &Ground) -> Option<Answer> {
-    let vocabulary = || lexicon::ALL.iter().copied().chain(precedence::rules().flat_map(Rule::vocabulary));
+fn corrected(
+    tokens: &[Token],
+    left: &[String],
+    ground: &Ground,
+    trace: &mut Vec<String>,
+) -> Option<Vec<Token>> {
+    let of_rules = precedence::rules().flat_map(Rule::vocabulary);
+    let vocabulary: Vec<_> =
+        lexicon::ALL.iter().copied().chain(of_rules).chain(slots::vocabulary()).collect();
     let sentence = Sentence::new(tokens.to_vec(), ground)?;
     let mut tokens = sentence.tokens.clone();
     let is_suspect = |at: usize, token: &Token| {
         let is_long = token.key.len() >= MIN_LETTERS_UNPROMPTED;
         token.is_plain() && (is_long || left.contains(&token.text)) && !sentence.is_vocabulary(at)
     };
-    let mut trace = Vec::new();
+    let earlier = trace.len();
     for (_, token) in tokens.iter_mut().enumerate().filter(|(at, token)| is_suspect(*at, token)) {
-        if let Some(word) = correct(&token.key, vocabulary()).filter(|_| ground.kind(&token.text).is_none()) {
+        if let Some(word) = correct(&token.key, &vocabulary).filter(|_| ground.kind(&token.text).is_none()) {
             trace.push(format!("typo:{}={word}", token.key));
             token.key = word;
         }
     }
-    Some((!trace.is_empty()).then(|| answer(&tokens, ground).ok())??.after(trace))
+    (trace.len() > earlier).then_some(tokens)
 }
 
 /// `make a folder called old and move notes.txt into it`.

@@ -232,6 +232,8 @@ fn second_readings_show_in_the_trace() {
         ("bin the .bak files", "find . -type f -name '*.bak' -delete", "thesaurus"),
         ("free memory, the fan is going crazy", "free -h", "drop:remark"),
         ("empty .gitkeep in docs", "touch docs/.gitkeep", "implied:create"),
+        ("fidn all pyhton files", "find . -type f -name '*.py'", "typo:pyhton=python"),
+        ("creat a foler called tmp", "mkdir tmp", "typo:foler=folder"),
         ("run.sh should be executable", "chmod +x run.sh", "implied:make"),
         ("run.sh shouldn't be executable", "chmod a-x run.sh", "implied:make"),
         ("I want notes.txt moved to docs", "mv notes.txt docs/", "implied:move"),
@@ -253,6 +255,7 @@ fn what_could_be_read_two_ways_is_declined() {
     let project = Project::new();
     let doubtful = [
         "delete *.txt, I need notes.txt",
+        "copy src to build without the pycache",
         "symlinks that point to a yaml file",
         "length of each line in notes.txt",
         "how big would src be as a tar.gz",

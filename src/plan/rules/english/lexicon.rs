@@ -26,7 +26,8 @@ lexicon! {
         just out of interest/curiosity, out of interest/curiosity, itd be handy/nice/great/good/helpful to have?, \
         it would be handy/nice/great/good/helpful to have?, do you mind, are you able to, i cant remember/recall, \
         i forget/forgot, i dont know/remember, i just need/want to, good morning/afternoon, hello there, \
-        excuse me, be so kind as to, how i/we can";
+        excuse me, be so kind as to, how i/we can, is it possible for you to, would it be possible to, \
+        would it be possible for you to, id appreciate it if you could";
     POLITE = "can/could/would/will you/u please/just/also?";
     FILLER = "the/a/an/all/any/every/my/our/this/that/these/those/there/theres/thats/some/its/their/it/them/they, \
         is/are/was/were/be/been/being/am/do/does/did/has/have/had/got/ive/im/i/me/we/us/you/weve/theyre, \

@@ -16,6 +16,7 @@ pub const RULES: &[Rule] = &[
     .absorbs(&["content+/out/itself/text/writing/everything, to zero/0 bytes/length/size?, \
             without deleting/removing it/file, dont delete/remove it/file, keep/keeping/leave file/it"])
     .builds(|w| {
+        w.find(|c| c.is_opening().then(|| c.eat("empty/blank"))?);
         let named = |w: &mut Words| {
             path::some(w.find_all(path::existing)).filter(|all| !all.iter().any(Named::is_folder))
         };

@@ -118,7 +118,7 @@ pub fn literal(text: &str) -> String {
 pub fn edit(w: &mut Words, script: &[&str], wanted: Option<Pattern>) -> Option<Line> {
     let ground = w.ground();
     let sed = cmd("sed -i").args((!ground.is_gnu()).then_some("")).args(script.iter().copied());
-    let is_many = w.has("all/every/any") && w.has("files");
+    let is_many = (w.has("all/every/any") && w.has("files")) || w.has(EXCEPT);
     if let Some(files) = w.attempt(|w| path::files(w).filter(|_| !is_many)) {
         // `sed -i` would put a plain file in the place of a link.
         let is_link = |file: &Named| ground.locate(&file.path).is_symlink();

@@ -28,7 +28,7 @@ pub const RULES: &[Rule] = &[
         .absorbs(&["ls/contents/content/contain+/hold+/got, what is in"])
         .builds(list),
     Rule::shows("rank", "orders the files by size or age")
-        .absorbs(&[DETAILS, FIND, SORT, WITH_SIZES, HUMAN, "by/size+/one"])
+        .absorbs(&[DETAILS, FIND, SORT, WITH_SIZES, HUMAN, "by/size+/one/thing"])
         .builds(rank),
     Rule::shows("count-files", "counts the matching files")
         .needs(&[COUNT])

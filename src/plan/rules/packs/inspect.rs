@@ -186,7 +186,16 @@ fn permissions(w: &mut Words) -> Option<Line> {
 }
 
 fn two(w: &mut Words) -> Option<[Named; 2]> {
-    path::paths(w)?.try_into().ok()
+    w.attempt(|w| path::paths(w)?.try_into().ok()).or_else(|| described_pair(w))
+}
+
+/// `the two yaml files in config`.
+fn described_pair(w: &mut Words) -> Option<[Named; 2]> {
+    let is_compared =
+        w.said("compare/diff/differ/different/difference+/identical") && w.said("the") && w.said("files");
+    let selection = is_compared.then(|| Selection::described(w))?.filter(|found| found.has(|_| true))?;
+    let paths: [String; 2] = super::rename::matching(&selection, w)?.try_into().ok()?;
+    Some(paths.map(|path| Named::new(&path, w.ground())))
 }
 
 fn sets(w: &mut Words) -> Option<Line> {

@@ -25,7 +25,7 @@ pub const RULES: &[Rule] = &[
         .builds(|w| Some(Line::from(cmd("jq empty").arg(&json_file(w)?)).and(cmd("echo valid")))),
     Rule::shows("json-field", "prints that part of the JSON")
         .absorbs(&[
-            "field/value+/key/property/section/json/extract/pull/out/read/listed/defined/package/projects/\
+            "field/value+/key/property/section/json/extract/pull/out/read/listed/specified/given/defined/package/projects/\
             npm/set/number/use~/depend~/declared/node/run+/say+/pin~/require~/using/exactly/called/available",
         ])
         .builds(field),

@@ -175,7 +175,7 @@ fn rename_many(w: &mut Words) -> Option<Line> {
 }
 
 /// The selected files, if names alone decide which they are.
-fn matching(selection: &Selection, w: &Words) -> Option<Vec<String>> {
+pub fn matching(selection: &Selection, w: &Words) -> Option<Vec<String>> {
     let ground = w.ground();
     let fits = |globs: &Globs, name: &str| {
         let options = glob::MatchOptions { case_sensitive: !globs.ignore_case, ..glob::MatchOptions::new() };

@@ -119,13 +119,9 @@ fn as_folder(folder: &Named) -> Word {
     }
 }
 
-fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
-    if !copies && w.said("as copy/copies") {
-        return None;
-    }
-    let makes_folder = w.take(MAKING_FOLDER);
+fn flags(w: &mut Words, copies: bool) -> Vec<&'static str> {
     let preserves = copies && w.take(PRESERVING);
-    let flags: Vec<_> = [
+    [
         preserves.then_some(if w.said("symlinks/links/everything") { "-a" } else { "-p" }),
         w.take(NO_CLOBBER).then_some("-n"),
         (w.ground().is_gnu() && w.take("if/when its/theyre/it/they is/are? newer, only newer ones?"))
@@ -133,7 +129,15 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
     ]
     .into_iter()
     .flatten()
-    .collect();
+    .collect()
+}
+
+fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
+    if !copies && w.said("as copy/copies") {
+        return None;
+    }
+    let makes_folder = w.take(MAKING_FOLDER);
+    let flags = flags(w, copies);
     w.take("overwriting/overwrite/replacing it/existing? file/one?");
     w.take("not/without copying/moving? folder/directory itself");
     let new_name =
@@ -197,7 +201,9 @@ fn transfer_matching(w: &mut Words, program: &dyn Fn(bool) -> Command, to: &Name
     }
     // A folder is copied whole, with whatever of that type lies deeper in it.
     let leaves_out_type = selection.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)));
-    if takes_all && leaves_out_type && selection.entry != Some(Entry::File) {
+    let is_folder_itself =
+        !selection.conditions.is_empty() && !w.said("in/from/inside/of/under/here/everything/all");
+    if takes_all && (is_folder_itself || leaves_out_type && selection.entry != Some(Entry::File)) {
         return None;
     }
     if takes_all && selection.entry != Some(Entry::Folder) {

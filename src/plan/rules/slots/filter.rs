@@ -52,7 +52,7 @@ pub struct Condition {
     pub negated: bool,
 }
 
-const STAMPS: [(Concept, Stamp); 4] = [
+pub(super) const STAMPS: [(Concept, Stamp); 4] = [
     ("status/metadata/permissions/inode was/were? changed, ctime", Stamp::Changed),
     ("accessed/opened/read/used, last accessed/opened/read/used", Stamp::Accessed),
     (MODIFIED, Stamp::Modified),

@@ -6,7 +6,7 @@ use super::{names, path};
 use crate::plan::rules::english::lexicon::*;
 use crate::plan::rules::english::{Concept, Cursor, Words};
 
-const SORTS: [(Concept, &str); 6] = [
+pub(super) const SORTS: [(Concept, &str); 6] = [
     ("blank/empty line+/ones/row+, blanks, blank/empty or/and blank/empty line+", "^[[:space:]]*$"),
     ("comment+/commented out? line+?", "^[[:space:]]*(#|//|;)"),
     (

@@ -4,14 +4,14 @@ use crate::plan::rules::build::words;
 use crate::plan::rules::english::{Concept, Cursor, Ground, Words};
 use crate::syntax::Word;
 
-const WHO: [(Concept, &str); 4] = [
+pub(super) const WHO: [(Concept, &str); 4] = [
     ("everyone/everybody/anyone/anybody/nobody else, no one else, rest, other users/people", "go"),
     ("others/other/world", "o"),
     ("group, group members", "g"),
     ("owner/me/myself/i/user, file owner", "u"),
 ];
 const EVERYONE: Concept = "everyone/everybody/anyone/anybody/nobody, all users, for/by/to all, no one";
-const RIGHTS: [(Concept, &str); 5] = [
+pub(super) const RIGHTS: [(Concept, &str); 5] = [
     ("full access/permission+/rights/control, rwx, all permissions/access/rights, everything", "rwx"),
     ("rw", "rw"),
     ("read/readable/reading/view", "r"),

@@ -35,7 +35,7 @@ impl Globs {
 
 const NOUN: Concept = "file+/script+/code/source+/module+/document+/ones/program+/page+/dump+/leftovers, source/code file+/code";
 /// Types that are complete without a noun.
-const TYPES: [(Concept, &str); 14] = [
+pub(super) const TYPES: [(Concept, &str); 14] = [
     ("minified js/javascript?, min.js", "min.js"),
     ("python/py script+/source+/code?", "py"),
     ("compiled python, python bytecode, bytecode", "pyc"),
@@ -52,7 +52,7 @@ const TYPES: [(Concept, &str); 14] = [
     ("stylesheets", "css"),
 ];
 /// Types that are ordinary words until a noun follows.
-const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
+pub(super) const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
     ("text", "txt"),
     ("rust", "rs"),
     ("ruby", "rb"),
@@ -66,7 +66,7 @@ const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
     ("gzipped/gzip", "gz"),
 ];
 /// Types whose bounds are a matter of opinion: good enough to look at, not to change.
-const LOOSE_TYPES: [(Concept, &str); 5] = [
+pub(super) const LOOSE_TYPES: [(Concept, &str); 5] = [
     ("config/configuration file+", "*.conf *.cfg *.ini *.toml *.yaml *.yml"),
     ("archives, archive/compressed file+", "*.zip *.tar *.gz *.tgz *.bz2 *.xz"),
     ("source/code file+", "*.py *.js *.ts *.go *.rs *.c *.h *.cpp *.java *.rb *.php *.sh"),

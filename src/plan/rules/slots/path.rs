@@ -139,7 +139,10 @@ pub fn path(c: &mut Cursor) -> Option<Named> {
             c.maybe(CALLED);
             named(c, true, is_one)
         });
-        introduced.or_else(|| c.attempt(|c| named(c, false, is_one))).or_else(|| described(c))
+        introduced
+            .or_else(|| c.attempt(|c| named(c, false, is_one)))
+            .or_else(|| c.attempt(described))
+            .or_else(|| only_of_its_sort(c))
     })
 }
 
@@ -226,6 +229,22 @@ fn described(c: &mut Cursor) -> Option<Named> {
             && extensions.is_none_or(is_allowed)
     };
     Some(Named::new(&ground.only(fits)?, ground)).filter(|found| !found.is_folder())
+}
+
+/// `the csv file`, `the tarball in backups`, where there is just one.
+fn only_of_its_sort(c: &mut Cursor) -> Option<Named> {
+    let ground = c.words.ground();
+    (c.follows("the") && !c.words.said(FIND) && !c.words.said("create/make/new")).then_some(())?;
+    let endings = match c.eat("tarball") {
+        Some(()) => vec![".tar.gz".into(), ".tgz".into(), ".tar".into()],
+        None => vec![format!(".{}", c.read(|token| lexicon::extension(token.key.trim_start_matches('.')))?)],
+    };
+    (c.follows("tarball") || c.maybe("file/archive")).then_some(())?;
+    let folder = c.attempt(|c| c.eat("in/inside/under").and_then(|()| simple_folder(c)));
+    let prefix = folder.map(|folder| format!("{}/", folder.trimmed())).unwrap_or_default();
+    let fits = |path: &str| path.starts_with(&prefix) && endings.iter().any(|ending| path.ends_with(ending));
+    let is_named = c.is_at(CALLED) || c.peek().is_some_and(Token::looks_like_path);
+    Some(Named::new(&ground.only(fits).filter(|_| !is_named)?, ground))
 }
 
 pub fn existing(c: &mut Cursor) -> Option<Named> {

@@ -3,7 +3,7 @@
 use super::path;
 use crate::plan::rules::build::cmd;
 use crate::plan::rules::english::lexicon::*;
-use crate::plan::rules::english::{Concept, Cursor, Token, Words};
+use crate::plan::rules::english::{Concept, Cursor, Kind, Token, Words};
 use crate::syntax::Command;
 
 const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/\
@@ -13,7 +13,7 @@ const REGEX: Concept = "regex/regexp, regular expression, regex pattern";
 pub const OCCURRENCE: Concept =
     "occurrence+/occurence+/instance+/mention+/use+/usage+/reference+/call+/hit+/match+ of/to/for";
 /// Words for kinds of line, which files spell in capitals.
-const MARKERS: [(Concept, &str); 6] = [
+pub(super) const MARKERS: [(Concept, &str); 6] = [
     ("error+", "error"),
     ("warning+/warn+", "warn"),
     ("todo+", "TODO"),
@@ -172,7 +172,11 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     let is_structure = c.is_at(FILLER) || c.is_at(FILE) || c.is_at(LINE) || c.is_at(NOT) || c.is_at(EXCEPT);
     let is_shape = SHAPES.iter().any(|(concept, _)| c.is_at(concept));
     let is_path = || !token.literal && (token.is_glob() || path::is_extension(token, ground));
-    let is_named = || path::existing(&mut { *c }).is_some();
+    let is_folder = || {
+        c.words.writes
+            && ground.resolve(&token.text).is_some_and(|path| ground.kind(&path) == Some(Kind::Folder))
+    };
+    let is_named = || path::existing(&mut { *c }).is_some() || is_folder();
     let stands_out = token.is_marked() && (is_unknown || is_held()) && !is_shape && !is_structure;
     let fits = match cue {
         Cue::Strong => token.literal || (!is_structure && !is_shape && (is_held() || !c.is_at(PROSE))),

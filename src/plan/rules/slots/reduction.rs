@@ -10,7 +10,7 @@ use crate::syntax::Command;
 /// How many `the biggest files` or `the last few lines` are.
 pub const SEVERAL: u64 = 10;
 
-const DIRECTIONS: [(Concept, Direction); 2] = [
+pub(super) const DIRECTIONS: [(Concept, Direction); 2] = [
     (
         "descending/desc/decreasing/reverse/reversed/reversing/backwards order?, \
          highest/largest/biggest/greatest/high/big/most/top/longest ones? first, highest/largest/biggest on/at top, \
@@ -29,11 +29,11 @@ const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, 
     end to start/beginning, \
     last to first, last line to first, newest/latest line+/entries? first, most recent first, \
     reverse/reversed line/row order, reverse order of lines/rows, newest/latest on/at top";
-const EXTREMES: [(Concept, Direction); 2] = [
+pub(super) const EXTREMES: [(Concept, Direction); 2] = [
     ("largest/biggest/highest/greatest/max/maximum/best/oldest, most expensive/valuable", Direction::Down),
     ("smallest/lowest/min/minimum/cheapest/youngest/worst", Direction::Up),
 ];
-const FREQUENT: [(Concept, Direction); 2] = [
+pub(super) const FREQUENT: [(Concept, Direction); 2] = [
     (
         "most common/commonly/frequent/frequently/often/popular/repeated/requested/visited/hit/active/used/times, \
          most sales/requests/hits/rows/entries/lines/occurrences/traffic/records/orders, commonest/busiest/most",
@@ -49,7 +49,7 @@ const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurr
     by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, by how often/frequently, \
     break down, and/with how many times, how many of each, with/and number of occurrences, \
     by number/count of requests/hits/occurrences/rows/lines/times/entries";
-const AGGREGATES: [(Concept, Aggregate); 3] =
+pub(super) const AGGREGATES: [(Concept, Aggregate); 3] =
     [("average/avg/mean", Aggregate::Mean), ("median", Aggregate::Median), (TOTAL, Aggregate::Sum)];
 const REPEATS: [(Concept, Repeats); 3] = [
     (

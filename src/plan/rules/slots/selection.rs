@@ -215,7 +215,9 @@ impl Selection {
     fn excluded_text(&self, c: &mut Cursor) -> Option<Filter> {
         let is_text = self.has(|filter| matches!(filter, Filter::Holds(_))) && c.follows(NOT);
         let is_marker = c.sees("todo+/fixme+");
-        let found = pattern::term(c, Cue::Absent).filter(|_| (is_text || is_marker) && !c.is_at(FOLDER))?;
+        let is_number = quantity::number(&mut { *c }).is_some();
+        let found = pattern::term(c, if is_number { Cue::Strong } else { Cue::Absent })
+            .filter(|_| (is_text || is_marker) && !c.is_at(FOLDER))?;
         Some(Filter::Holds(vec![found]))
     }
 
