@@ -12,6 +12,7 @@ use crate::syntax::Line;
 const MAX_SPLITS: usize = 3;
 /// A shorter word that some rule accounted for is more likely a name than a slip.
 const MIN_LETTERS_UNPROMPTED: usize = 6;
+const MIN_LETTERS_AFTER_A_SLIP: usize = 4;
 
 /// The answer to a request, in whichever reading gives one.
 pub(super) fn read(tokens: &[Token], ground: &Ground) -> Option<Answer> {
@@ -42,7 +43,7 @@ fn in_other_words(tokens: &[Token], left: &[String], ground: &Ground) -> Option<
     (!(is_question && found.writes)).then(|| found.after(vec!["thesaurus".into()]))
 }
 
-/// One slip can hide another from the closest rule, so what it then leaves over is corrected too.
+/// One slip can hide another from the closest rule, so a request that has one is searched again, more widely.
 fn without_typos(tokens: &[Token], left: &[String], ground: &Ground) -> Option<Answer> {
     let mut trace = Vec::new();
     let once = corrected(tokens, left, ground, &mut trace)?;
@@ -64,11 +65,13 @@ fn corrected(
         lexicon::ALL.iter().copied().chain(of_rules).chain(slots::vocabulary()).collect();
     let sentence = Sentence::new(tokens.to_vec(), ground)?;
     let mut tokens = sentence.tokens.clone();
+    let earlier = trace.len();
+    let shortest = if earlier == 0 { MIN_LETTERS_UNPROMPTED } else { MIN_LETTERS_AFTER_A_SLIP };
     let is_suspect = |at: usize, token: &Token| {
-        let is_long = token.key.len() >= MIN_LETTERS_UNPROMPTED;
+        let is_long = token.key.len() >= shortest;
         token.is_plain() && (is_long || left.contains(&token.text)) && !sentence.is_vocabulary(at)
     };
-    let earlier = trace.len();
+
     for (_, token) in tokens.iter_mut().enumerate().filter(|(at, token)| is_suspect(*at, token)) {
         if let Some(word) = correct(&token.key, &vocabulary).filter(|_| ground.kind(&token.text).is_none()) {
             trace.push(format!("typo:{}={word}", token.key));
