@@ -3,6 +3,7 @@
 
 mod architecture;
 mod differential;
+mod docs;
 mod doctor;
 mod effects;
 mod eval;

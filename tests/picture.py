@@ -52,6 +52,7 @@ def record(binary: Path, home: Path) -> str:
         return tmux("capture-pane", "-p", "-e").rstrip()
     finally:
         tmux("kill-server")
+        time.sleep(1)  # The shell writes its last event as it exits.
 
 
 def draw(screen: str) -> str:
