@@ -91,3 +91,19 @@ fn an_explanation_gives_the_reason_the_parts_and_the_policy_even_when_refused() 
     let refused = sandbox.oterminus(&["--explain", "rm -rf /"]).assert().code(126);
     assert!(String::from_utf8_lossy(&refused.get_output().stdout).contains("protected"));
 }
+
+#[test]
+fn an_explanation_gives_a_command_inside_another_once() {
+    let explanation =
+        Sandbox::new().oterminus(&["--explain", "find src -exec nice cat {} +"]).output().unwrap();
+    let text = String::from_utf8(explanation.stdout).unwrap();
+    let starts: Vec<_> = text.lines().filter_map(|row| row.trim_start().split("  ").next()).collect();
+    assert!(starts.windows(3).any(|rows| rows == ["nice", "cat", "{}"]), "{text}");
+}
+
+#[test]
+fn a_file_is_known_by_its_description_in_a_large_tree_too() {
+    let sandbox = Sandbox::new();
+    (0..50).for_each(|index| sandbox.write(format!("src/{index}/mod.rs"), ""));
+    assert_eq!(sandbox.json(&["--json", "first 2 lines of the readme"])["command"], "head -n 2 README.md");
+}

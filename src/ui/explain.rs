@@ -53,7 +53,7 @@ fn command(invocation: &Invocation, rows: &mut Vec<(String, String)>) {
         rows.push((quoted([program]), "not in the catalogue".into()));
     }
     for (index, stage) in invocation.stages.iter().enumerate() {
-        self::stage(stage, if index == 0 { "" } else { "    " }, rows);
+        self::stage(stage, if index == 0 { "" } else { "    " }, index + 1 < invocation.stages.len(), rows);
     }
     for redirect in &invocation.redirects {
         let meaning = match redirect {
@@ -72,7 +72,7 @@ fn command(invocation: &Invocation, rows: &mut Vec<(String, String)>) {
     }
 }
 
-fn stage(stage: &Stage, indent: &str, rows: &mut Vec<(String, String)>) {
+fn stage(stage: &Stage, indent: &str, is_followed: bool, rows: &mut Vec<(String, String)>) {
     rows.push((format!("{indent}{}", stage.entry.name), stage.entry.summary.clone()));
     for group in stage.args.chunk_by(|a, b| a.flag().is_none() && a.spec.name() == b.spec.name()) {
         let arg = &group[0];
@@ -80,6 +80,14 @@ fn stage(stage: &Stage, indent: &str, rows: &mut Vec<(String, String)>) {
             Spec::Flag(_) => flag(stage, arg),
             Spec::Operand(_) if group.len() > MAX_OPERANDS => {
                 format!("{} and {} more", quoted(&arg.value), group.len() - 1)
+            }
+            // Its own rows follow.
+            Spec::Operand(_) if arg.kind == Some(Kind::Command) && is_followed => continue,
+            // The judge lets two placeholders stand for many.
+            Spec::Operand(_)
+                if group.iter().all(|arg| arg.value.as_ref().is_some_and(|value| value == "{}")) =>
+            {
+                "{}".into()
             }
             Spec::Operand(_) => quoted(group.iter().flat_map(|arg| &arg.value)),
         };

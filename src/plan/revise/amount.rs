@@ -52,7 +52,7 @@ pub fn set_limit(end: Option<&'static str>, count: Option<u64>, w: &Words, draft
     // A bare number is about the one limit that there is, wherever it stands.
     let sole = limits.first().copied().filter(|_| end.is_none() && limits.len() == 1);
     let Some(at) = draft.position(Role::Limit).or(sole) else {
-        let end = end.or(w.said("only/just").then_some("head"))?;
+        let end = end.or(w.said("only").then_some("head"))?;
         if draft.source() == "cat" && draft.call(0)?.words.len() == 2 && draft.commands.len() == 1 {
             let file = draft.call(0)?.paths().pop().filter(|file| !file.has_wildcard());
             if let Some(file) = file {

@@ -53,7 +53,7 @@ pub fn implied(w: &mut Words, draft: &mut Draft) -> Option<()> {
 fn bare(c: &mut Cursor, draft: &Draft) -> Option<Test> {
     let is_about_lines = c.follows("lines/rows");
     let negated = c.maybe(EXCEPT) || c.maybe(NOT);
-    (negated || c.maybe("only/just")).then_some(())?;
+    (negated || c.maybe("only")).then_some(())?;
     let word = |c: &mut Cursor| {
         let is_program = |name| draft.source() == "ps" && draft.context.host.which(name).is_some();
         let token = c.unknown().filter(|token| is_about_lines || is_program(&token.text))?;

@@ -51,7 +51,10 @@ pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Prop
     let declined = |reason: String| Declined { reason, trace: vec!["revise:none".into()] };
     let no_rule = || declined("no built-in rule makes that change".into());
     let ground = Ground::new(context.host, Flavour::HOST);
-    let sentence = Sentence::new(tokenise(follow_up), &ground).ok_or_else(no_rule)?;
+    let mut tokens = tokenise(follow_up);
+    // A request may open with it out of politeness, but here it narrows.
+    tokens.iter_mut().filter(|token| token.key == "just").for_each(|token| token.key = "only".into());
+    let sentence = Sentence::new(tokens, &ground).ok_or_else(no_rule)?;
     let before = parse_as_typed(command).ok_or_else(no_rule)?;
     let (after, trace) = revise(&before, Words::new(&sentence), context).map_err(|left| match left[..] {
         [] => no_rule(),

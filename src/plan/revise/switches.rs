@@ -11,7 +11,7 @@ type Flip = (&'static str, &'static str, &'static str);
 pub const HIDDEN_TOO: Concept = "include/including/with/show/plus/and/also/even hidden/dotfiles ones/file+? too?, \
     hidden/dotfiles ones/file+? too/included/also, hidden/dotfiles ones/file+? as well";
 pub const NAMES_ONLY: Concept =
-    "only/just file? name+/filename+/path+, name+/filename+/path+ only, file name+ only";
+    "only file? name+/filename+/path+, name+/filename+/path+ only, file name+ only";
 pub const WITH_SIZES: Concept = "with/and/show/include/including/add their/file? size+, size+ too";
 
 /// A wish that contains another comes before it.
@@ -57,14 +57,8 @@ const SWITCHES: &[(Concept, &[Flip])] = &[
             ("git show", "--name-only", "--stat"),
         ],
     ),
-    (
-        "which files, only/just files",
-        &[("grep", "-l", "-n -c -o -h -A -B -C"), ("rg", "-l", "-n -c -o -A -B -C")],
-    ),
-    (
-        "only/just matching/matched part+/text, only/just match itself",
-        &[("grep", "-o", ""), ("rg", "-o", "")],
-    ),
+    ("which files, only files", &[("grep", "-l", "-n -c -o -h -A -B -C"), ("rg", "-l", "-n -c -o -A -B -C")]),
+    ("only matching/matched part+/text, only match itself", &[("grep", "-o", ""), ("rg", "-o", "")]),
     (
         "count/counts them/matches? per/by file, how many per file, how many in each file",
         &[("grep", "-c", "-n -l"), ("rg", "-c", "-n -l")],
@@ -101,7 +95,7 @@ const SWITCHES: &[(Concept, &[Flip])] = &[
     (DETAILS, &[("ls", "-l", "-1"), ("git log", "", "--oneline")]),
     ("with/and date+/permission+/owner+/time+", &[("ls", "-l", "-1")]),
     ("one per line", &[("ls", "-1", "-C")]),
-    ("only/just total, total only", &[("du", "-s", "-d -a")]),
+    ("only total, total only", &[("du", "-s", "-d -a")]),
     ("with/and/add/plus grand? total", &[("du", "-c", "")]),
     ("files too, include/including files", &[("du", "-a", "-s")]),
     ("follow/following it/along?, keep following/watching, live, as it grows", &[("tail", "-f", "")]),

@@ -25,7 +25,7 @@ pub struct Ground<'a> {
     pub host: &'a Host,
     pub flavour: Flavour,
     kinds: RefCell<HashMap<String, Option<Kind>>>,
-    /// Nearby paths; empty if there are too many to be sure that a name is unique.
+    /// Nearby paths. In a tree too large to be sure that a name is unique, only those of the folder itself.
     nearby: OnceCell<Vec<String>>,
 }
 
@@ -80,7 +80,8 @@ impl<'a> Ground<'a> {
     }
 
     pub fn nearby(&self) -> &[String] {
-        self.nearby.get_or_init(|| self.walk(".", true, is_searched).unwrap_or_default())
+        let walk = |recursive| self.walk(".", recursive, is_searched);
+        self.nearby.get_or_init(|| walk(true).or_else(|| walk(false)).unwrap_or_default())
     }
 
     /// The one nearby path that fits, if exactly one does.
