@@ -154,13 +154,17 @@ fn reads_as_english(
                 && operands.iter().all(|word| word.is_plain() && context.host.which(word.text).is_none()));
     is_noun_phrase
         || is_question
-        || opens_with_phrasal_verb(words)
+        || opens_with_phrasal_verb(words, ground)
         || (is_doubtful && rules::plan(input, context).is_ok())
 }
 
 /// `set up a folder`, `kill off the logs`, `make a named pipe`.
-fn opens_with_phrasal_verb(words: &[Word]) -> bool {
-    matches!(words, [verb, particle, _, ..] if is_form("set/make/kill/look/clear/free/open/read/zip/split", verb.text) && is_form("a/up/off/out", particle.text))
+fn opens_with_phrasal_verb(words: &[Word], ground: &Ground) -> bool {
+    let [verb, particle, object, rest @ ..] = words else { return false };
+    // In `look a words.txt`, the `a` is an operand: no article stands before a file's name.
+    let is_article = particle.text == "a" && (!rest.is_empty() || ground.kind(object.text).is_none());
+    is_form("set/make/kill/look/clear/free/open/read/zip/split", verb.text)
+        && (is_article || is_form("up/off/out", particle.text))
 }
 
 fn is_vocabulary(word: &Word, ground: &Ground) -> bool {
@@ -258,6 +262,7 @@ mod tests {
             "grep \"TODO notes.txt",
             "grep error logs/app.log",
             "grep the notes.txt",
+            "look a notes.txt",
             "./run.sh",
             "./run.sh in out",
             "FOO=1 make",
