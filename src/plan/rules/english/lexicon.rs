@@ -27,7 +27,10 @@ lexicon! {
         it would be handy/nice/great/good/helpful to have?, do you mind, are you able to, i cant remember/recall, \
         i forget/forgot, i dont know/remember, i just need/want to, good morning/afternoon, hello there, \
         excuse me, be so kind as to, how i/we can, is it possible for you to, would it be possible to, \
-        would it be possible for you to, id appreciate it if you could";
+        would it be possible for you to, id appreciate it if you could, would you be able to, \
+        i was hoping you could/would, i was hoping to, im looking/hoping/wanting to, \
+        whats best/easiest/quickest way to, what is best/easiest/quickest way to, how do/would i go about, \
+        i have no idea, go through";
     POLITE = "can/could/would/will you/u please/just/also?";
     FILLER = "the/a/an/all/any/every/my/our/this/that/these/those/there/theres/thats/some/its/their/it/them/they, \
         is/are/was/were/be/been/being/am/do/does/did/has/have/had/got/ive/im/i/me/we/us/you/weve/theyre, \
@@ -41,7 +44,8 @@ lexicon! {
     /// Words that add nothing to a question, though they might to an order.
     ASKING = "if/whether/can/could/would/will/exactly/precisely/even/ever/yet/up/out/exist+/available/\
         present/listed/shown/\
-        stored/found/happen/happens/anyway/handy, so far, look+ like, open up, straight/directly";
+        stored/found/happen/happens/anyway/handy, so far, look+ like, open up, straight/directly, whether or not, \
+        idea of";
     /// Remarks about the user's reasons.
     ASIDE = "i/we dont need/want it/them/that/those/these anymore?, i/we no longer need it/them, \
         to free/save/reclaim up? some? disk? space, im done with it/them, i dont need it/them any more, \

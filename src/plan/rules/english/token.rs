@@ -79,6 +79,7 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("cur", "current"),
     ("curr", "current"),
     ("eof", "end"),
+    ("errs", "errors"),
     ("excl", "excluding"),
     ("exts", "extensions"),
     ("fs", "filesystem"),

@@ -129,7 +129,7 @@ fn size(w: &mut Words) -> Option<Line> {
     w.find(|c| c.eat("folders/directories/files").filter(|()| paths.len() > 1));
     w.find(|c| c.eat("everything").filter(|()| c.words.said(TOTAL)));
     if !asks_size(w)
-        || (paths.len() == 1 && (w.said(EACH) || (paths[0].is_folder() && w.said("sizes"))))
+        || (paths.len() == 1 && (w.said(EACH) || (paths[0].is_folder() && w.said("sizes, by size"))))
         || w.opens_with("whats/what") && w.said("taking/eating/using/hogging") && !w.said("how/size")
     {
         return None;

@@ -211,7 +211,8 @@ fn rank(w: &mut Words) -> Option<Line> {
     let extreme = extreme.or(last_edit.then_some(((Key::Time, Direction::Down), None)));
     let (key, direction) = extreme.map(|(rank, _)| rank).or(ordered)?;
     w.take("take/takes/taking/use/uses/using/eat/eats/eating/hogging up?");
-    let is_one = w.said("file/one/is/was/whats/image/video/photo/script") && !w.said("files/ones/are");
+    let is_one = w.said("file/one/is/was/whats/image/video/photo/script")
+        && (!w.said("files/ones/are") || (w.said("which of") && !w.said("are")));
     let selection = files_only(Selection::read(w)?)?;
     if extreme.is_some() && key == Key::Time {
         w.take(MODIFIED);

@@ -12,7 +12,7 @@ const SIGNS: [(Concept, &str); 5] =
 pub const RULES: &[Rule] = &[
     Rule::changes("rename", "gives it the new name", RENAME)
         .absorbs(&[
-            "same folder/directory/dir/place, keep/keeping/leave/leaving it in/where, it is, in place",
+            "same folder/directory/dir/place, keep/keeping/leave/leaving it in/where, it is, in place, so that?",
         ])
         .builds(rename),
     Rule::changes(

@@ -53,7 +53,7 @@ pub const RULES: &[Rule] = &[
             UNCHANGED,
             "file/combine/merge/concatenate/\
             concat/join/together/convert/compressed/gzipped/written/inside/anything/something/\
-            decompressed/uncompressed/prepended/version/say+/about/happened/real/plain/highlight/highlighted, \
+            decompressed/uncompressed/prepended/take/version/say+/about/happened/real/plain/highlight/highlighted, \
             one per line, without extracting/unzipping/decompressing/unpacking/uncompressing it?, \
             dont extract/unzip/decompress/unpack it/anything?, once/when uncompressed/decompressed/\
             unzipped/unpacked, open and, what time",
@@ -185,7 +185,8 @@ struct Reading {
 fn lines(w: &mut Words) -> Option<Line> {
     let matching = Matching::read(w);
     let is_numbered = w.take(LINE_NUMBERS) || (w.opens_with("number") && !w.opens_with(COUNT));
-    w.take("pull/open up");
+    w.take("pull/open up, print/dump/spit/read/list out");
+    w.find(|c| c.eat("everything").filter(|()| c.is_at("in/inside")));
     let swap = separator_swap(w);
     let time = clock::filter(w);
     let part = part::cut(w);

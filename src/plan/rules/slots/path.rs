@@ -1,7 +1,7 @@
 //! Paths, grounded in what exists.
 
 use crate::plan::rules::english::lexicon::{self, *};
-use crate::plan::rules::english::{Concept, Cursor, Ground, Kind, Token, Words};
+use crate::plan::rules::english::{Concept, Cursor, Ground, Kind, Token, Words, is_form};
 use crate::syntax::Word;
 
 const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/picture/\
@@ -307,7 +307,13 @@ pub fn destination(c: &mut Cursor) -> Option<Destination> {
     let is_file = !before && c.maybe(FILE_NOUN);
     let is_called = c.maybe(CALLED);
     let is_doubtful = c.peek().is_some_and(Token::is_plain) && !(before || is_file || is_called || is_new);
-    let mut named = fresh(c)?;
+    // After `called`, even an everyday word is a name.
+    let everyday = |c: &mut Cursor| {
+        c.read(|token| {
+            (is_called && is_form("out/new/back", &token.key)).then(|| Named::new(&token.text, ground))
+        })
+    };
+    let mut named = fresh(c).or_else(|| everyday(c))?;
     let is_folder = before || c.maybe(FOLDER_NOUN) || named.path.ends_with('/');
     if let Some(parent) = c.attempt(|c| c.eat("in/inside/under").and_then(|()| simple_folder(c))) {
         named = parent.child(&named.path, ground);
