@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -123,21 +124,28 @@ class Bench:
         bash, ours = self.medians([f"bash -c {line}", f"{self.binary} --scope extended --yes {line}"], 2)
         return Figure("a 1 GB pipeline", f"{ours:.0f} ms; bash {bash:.0f} ms", ours / bash, 1.1, "x")
 
+    def figures(self) -> Iterator[Figure]:
+        yield from self.start_up()
+        yield self.large_logs()
+        yield self.peak("peak memory, English", ENGLISH, 12)
+        yield self.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64)
+        yield self.pipeline()
+        yield from self.many_files()
+        yield from self.refusals()
+
 
 def main() -> int:
     if len(sys.argv) == 1:
         subprocess.run([ROOT / "tests/need", "hyperfine", "/usr/bin/time:time"], check=True)
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     binary = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "target/release/oterminus"
+    missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(binary, Path(scratch))
-        figures = [*bench.start_up(), bench.large_logs(), bench.peak("peak memory, English", ENGLISH, 12),
-                   bench.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64),
-                   *bench.many_files(), *bench.refusals(), bench.pipeline()]
-    for figure in figures:
-        mark = "ok" if figure.value <= figure.goal else "MISSED"
-        print(f"{figure.work:62} {figure.value:7.2f}{figure.unit:3} goal {figure.goal:g}{figure.unit:3} {mark:6} {figure.measured}")
-    return int(any(figure.value > figure.goal for figure in figures))
+        for figure in Bench(binary, Path(scratch)).figures():
+            missed |= figure.value > figure.goal
+            mark = "ok" if figure.value <= figure.goal else "MISSED"
+            print(f"{figure.work:62} {figure.value:7.2f}{figure.unit:3} goal {figure.goal:g}{figure.unit:3} {mark:6} {figure.measured}", flush=True)
+    return int(missed)
 
 
 if __name__ == "__main__":
