@@ -257,12 +257,18 @@ mod real {
         let variable = |name| std::env::var(name).unwrap_or_else(|_| panic!("set {name}"));
         sandbox_for(protocol, &variable("OLLAMA_HOST"))
             .with_env("OTERMINUS_MODEL", variable("OTERMINUS_MODEL"))
+            .with_env("OTERMINUS_MODEL_TIMEOUT_SECONDS", "900")
+    }
+
+    /// Without the sandbox's time limit, which a server on a slow CPU can pass.
+    fn plan(sandbox: &Sandbox, request: &str) -> Value {
+        let output = sandbox.program("oterminus").args(["--dry-run", "--json", request]).output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
     }
 
     fn assert_answers(protocol: &str) {
         let sandbox = sandbox(protocol);
-        let output = sandbox.program("oterminus").args(["--dry-run", "--json", REQUEST]).output().unwrap();
-        let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let reply = plan(&sandbox, REQUEST);
         assert_eq!(reply["origin"], "model", "{reply}");
         assert!(reply["command"].as_str().unwrap().contains("logs/app.log"), "{reply}");
         // No model is sure of this, so a guess shows that probabilities arrive.
