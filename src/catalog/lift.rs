@@ -16,7 +16,8 @@ static ABOUT: LazyLock<Flag> = LazyLock::new(|| Flag {
 });
 
 pub fn lift(catalog: &Catalog, entry: &'static Entry, argv: &[OsString]) -> Stage {
-    let stage = Stage { entry, argv: argv.to_vec(), args: Vec::new(), problems: Vec::new() };
+    let stage =
+        Stage { entry, argv: argv.to_vec(), args: Vec::new(), problems: Vec::new(), options: Vec::new() };
     let mut reader =
         Reader { catalog, argv, stage, at: 0, next: 1, operands: Vec::new(), options_ended: false };
     let asks_about_itself =
@@ -80,7 +81,7 @@ impl<'a> Reader<'a> {
 
     /// For `find`, starting points may follow only one-letter options such as `-L`.
     fn in_expression(&self) -> bool {
-        self.stage.args.last().is_some_and(|arg| {
+        self.stage.options.last().is_some_and(|arg| {
             let word = self.argv[arg.words.start].as_bytes();
             !self.operands.is_empty() || !matches!(word, [b'-', _])
         })
@@ -219,7 +220,7 @@ impl<'a> Reader<'a> {
 
     fn push(&mut self, flag: &'static Flag, value: Option<&OsStr>) {
         let (kind, words) = (flag.value.filter(|_| value.is_some()), self.at..self.next);
-        self.stage.args.push(Arg { spec: Spec::Flag(flag), kind, value: value.map(Into::into), words });
+        self.stage.options.push(Arg { spec: Spec::Flag(flag), kind, value: value.map(Into::into), words });
     }
 
     fn problem(&mut self, problem: fn(String) -> Problem, word: &[u8]) {

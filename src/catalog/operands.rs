@@ -7,6 +7,7 @@ use crate::syntax::split_assignment;
 
 /// `given` holds positions in `argv`. `asks_about_itself` excuses missing operands, as for `--help`.
 pub fn assign(stage: &mut Stage, mut given: &[usize], asks_about_itself: bool) {
+    stage.args = stage.options.clone();
     let is_filled = |operand: &&Operand| stage.flags().any(|flag| flag.fills.as_ref() == Some(&operand.name));
     let expected: Vec<&'static Operand> =
         stage.entry.operands.iter().filter(|operand| !is_filled(operand)).collect();

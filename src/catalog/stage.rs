@@ -16,6 +16,8 @@ pub struct Stage {
     pub args: Vec<Arg>,
     /// Empty if every word was understood.
     pub problems: Vec<Problem>,
+    /// The flags among `args`, so that asking about one costs the same beside 100,000 operands.
+    pub(super) options: Vec<Arg>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +89,7 @@ impl Arg {
 
 impl Stage {
     pub fn flags(&self) -> impl Iterator<Item = &'static Flag> {
-        self.args.iter().filter_map(Arg::flag)
+        self.options.iter().filter_map(Arg::flag)
     }
 
     /// The operands that were given.
@@ -96,12 +98,12 @@ impl Stage {
     }
 
     pub fn means(&self, meaning: Meaning) -> bool {
-        self.entry.implies.contains(&meaning) || self.args.iter().any(|arg| arg.means(meaning))
+        self.entry.implies.contains(&meaning) || self.options.iter().any(|arg| arg.means(meaning))
     }
 
     /// The value of the last flag with this meaning.
     pub fn value_meaning(&self, meaning: Meaning) -> Option<&OsStr> {
-        self.args.iter().rfind(|arg| arg.means(meaning))?.value.as_deref()
+        self.options.iter().rfind(|arg| arg.means(meaning))?.value.as_deref()
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Arg> {

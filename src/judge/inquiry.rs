@@ -17,6 +17,8 @@ use crate::syntax::{self, Command, Construct, Doubt, Host, Line, Parsed, Pipelin
 
 /// How deep commands may lie inside one another.
 const MAX_DEPTH: usize = 16;
+/// So many effects take no time to speak of, and a late preview still has paths to show.
+const ALWAYS_LISTED: usize = 100;
 
 pub struct Inquiry<'a> {
     pub judge: Judge<'a>,
@@ -34,6 +36,9 @@ pub struct Inquiry<'a> {
     pub downloaded: bool,
     /// Present while a command is tried with placeholders: nothing is listed, and this notes what it would do to them.
     pub trial: Option<Trial>,
+    /// When to stop listing operands, which leaves time to count those listed. `None` if a later command
+    /// could depend on them.
+    skip_after: Option<Instant>,
     protected: OnceCell<Protected>,
     depth: usize,
 }
@@ -59,6 +64,7 @@ impl<'a> Inquiry<'a> {
             upstream: None,
             downloaded: false,
             trial: None,
+            skip_after: None,
             protected: OnceCell::new(),
             depth: 0,
         }
@@ -91,6 +97,17 @@ impl<'a> Inquiry<'a> {
         late
     }
 
+    /// Whether a wildcard's match that has been guarded may be left unlisted, for want of time.
+    pub fn may_skip(&mut self, named: Named) -> bool {
+        let skips = matches!(named.basis, Basis::Glob { .. })
+            && self.found.effects.list.len() >= ALWAYS_LISTED
+            && self.skip_after.is_some_and(|limit| Instant::now() > limit);
+        if skips {
+            self.found.out_of_time();
+        }
+        skips
+    }
+
     pub fn line(&mut self, line: &Line) -> Vec<Step> {
         if line.pipelines.len() > 1 {
             self.found.needs(Reach::Extended, "a list of commands");
@@ -104,6 +121,9 @@ impl<'a> Inquiry<'a> {
             if pipeline.when != When::Succeeded {
                 self.world.doubtful.append(&mut skippable);
             }
+            let is_last =
+                self.depth == 0 && index + 1 == line.pipelines.len() && pipeline.commands.len() == 1;
+            self.skip_after = is_last.then(|| self.halfway());
             let step = self.pipeline(pipeline);
             if pipeline.when == When::Succeeded {
                 skippable.push(changes..self.world.count());

@@ -116,6 +116,7 @@ impl Inquiry<'_> {
             .args
             .iter()
             .filter(|arg| arg.kind.is_some_and(Kind::is_path) && !arg.means(Meaning::Directory));
+        let is_awk = stage.of_kind(Kind::Awk).next().is_some();
         for arg in paths {
             let Some(named) = call.named(arg).filter(|named| named.text != "-") else { continue };
             self.confine(named);
@@ -125,9 +126,7 @@ impl Inquiry<'_> {
             if arg.kind == Some(Kind::Read) && must_exist && named.basis == Basis::Literal {
                 self.existing(named, false);
             }
-            if stage.of_kind(Kind::Awk).next().is_some()
-                && named.text.as_encoded_bytes().starts_with(b"/inet")
-            {
+            if is_awk && named.text.as_encoded_bytes().starts_with(b"/inet") {
                 self.found.doubt("gawk opens a network connection for that name");
             }
             // Pagers and editors take `+COMMAND` among their files.

@@ -21,7 +21,7 @@ pub struct Doomed {
 
 impl Inquiry<'_> {
     /// A deadline for a probe that leaves as much time again to look at what it finds.
-    pub(super) fn halfway(&self) -> Instant {
+    pub fn halfway(&self) -> Instant {
         let now = Instant::now();
         now + self.deadline.saturating_duration_since(now) / 2
     }

@@ -110,6 +110,9 @@ impl Inquiry<'_> {
 
     fn delete(&mut self, named: Named, options: &Options) {
         let Some(path) = self.aim(named, false, Aim::Delete { recursive: options.recursive }) else { return };
+        if self.may_skip(named) {
+            return;
+        }
         // rm skips `.` and `..`.
         let last = named.text.as_encoded_bytes().rsplit(|&byte| byte == b'/').find(|name| !name.is_empty());
         match self.existing(named, false) {
@@ -178,7 +181,9 @@ impl Inquiry<'_> {
         } else {
             self.aim(named, true, if options.recursive { Aim::Tree } else { Aim::Itself });
         }
-        if let Some((path, node)) = self.existing(named, true) {
+        if !self.may_skip(named)
+            && let Some((path, node)) = self.existing(named, true)
+        {
             self.mind_other_names(&path);
             self.record(Action::Chmod { recursive: options.recursive && node == Node::Folder }, &path, None);
         }
