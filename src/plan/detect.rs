@@ -141,7 +141,11 @@ fn reads_as_english(
     let is_english_name = is_form(ENGLISH_NAMES, program) || stage.is_none();
     // A subcommand's operands are revisions, targets and units, which are no files.
     let strays = if depth > 1 { Vec::new() } else { strays };
+    let means_all = |word: &Word| {
+        missing(word) && (word.text == "everything" || (word.text == "all" && words[1].text == "add"))
+    };
     let is_doubtful = !strays.is_empty()
+        || (depth > 1 && matches!(operands, [word] if means_all(word)))
         || (is_form(OFTEN_ABSENT, program) && context.host.which(program).is_none())
         || (is_english_name && !operands.is_empty() && (is_misfit || operands.iter().any(is_wordy)));
     let is_noun_phrase = is_english_name
@@ -259,6 +263,7 @@ mod tests {
             "git add notes.txt",
             "git push origin main",
             "git diff main",
+            "git branch all",
             "grep \"TODO notes.txt",
             "grep error logs/app.log",
             "grep the notes.txt",
@@ -342,6 +347,7 @@ mod tests {
             "kill off notes.txt",
             "echo hello into a new file called a.txt",
             "echo the value of PATH",
+            "git add everything",
         ];
         for input in requests {
             assert!(!is_command(input, &project.context()), "{input}");

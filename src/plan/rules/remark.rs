@@ -27,6 +27,8 @@ const PREDICATE: Concept = "is/are/was/were/has/have/keeps/looks/seems/got/wont/
 /// Shows that the request begins here, whatever came before.
 const ASKS: Concept =
     "can/could/would/will you/u, please/pls/so/what/whats/which/where/how/who, do/did i/we, is/are there";
+/// An opening question is asked, not remarked.
+const QUESTION: Concept = "what/whats/which/where/how/who";
 /// A clause that begins so is part of the request.
 const BINDS: &[Concept] = &[
     IN,
@@ -88,7 +90,9 @@ pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answe
 
         let states = says(STATEMENT, 0)
             || says(PURPOSE, 0)
-            || (is_free(0) && (says(ASKS, at) || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
+            || (is_free(0)
+                && !says(QUESTION, 0)
+                && (says(ASKS, at) || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
         (is_cut(at) || is_so) && states
     };
     let ends: Vec<_> = [whole].into_iter().chain((2..whole).filter(may_end).take(MAX_CUTS)).collect();

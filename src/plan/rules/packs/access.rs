@@ -3,6 +3,7 @@
 use super::files::files_only;
 use super::prelude::*;
 use crate::plan::rules::slots::mode;
+use crate::plan::rules::slots::selection::FOLDER_ALONE;
 
 const PERMITTING: Concept = "make/set/chmod/change/give/grant/allow/let/add/remove/revoke/strip/take/mark/\
     lock/restrict/deny/drop/\
@@ -33,8 +34,8 @@ pub const RULES: &[Rule] = &[
 /// `command` on the named paths, or through `find` on the files described.
 fn on_targets(w: &mut Words, command: impl Fn(&mut Words, bool) -> Option<Command>) -> Option<Line> {
     let named = w.attempt(|w| {
-        let is_recursive =
-            w.absorb(&[RECURSIVE, "and everything/all in/inside/under/below it?, and/with all? contents"]);
+        let is_recursive = !w.take(FOLDER_ALONE)
+            && w.absorb(&[RECURSIVE, "and everything/all in/inside/under/below it?, and/with all? contents"]);
         let paths = path::paths(w)?;
         let command = command(w, paths.iter().any(Named::is_folder))?;
         let rest = Selection::read(&mut { *w })?;

@@ -296,7 +296,8 @@ fn log(w: &mut Words) -> Option<Line> {
         || w.said("log with author+")
         || !range.is_empty();
     if !is_git
-        || w.opens_with("commit") && !w.said("commit history/log/count/graph/messages/subjects/titles/hashes")
+        || w.opens_with("commit, git commit")
+            && !w.said("commit history/log/count/graph/messages/subjects/titles/hashes")
         || w.said("i/my")
             && !w.said("pushed/unpushed/want/need/can/do/branch/repo/project/history")
             && count.is_none()

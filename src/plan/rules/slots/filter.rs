@@ -157,7 +157,7 @@ fn permission(c: &mut Cursor) -> Option<Filter> {
     c.skip("have/has/with");
     let exact = c.attempt(|c| {
         c.maybe("exact");
-        let before = c.maybe(PERMISSION) || c.maybe("chmod/chmodded");
+        let before = c.maybe(PERMISSION) || (!c.words.opens_with("chmod") && c.maybe("chmod/chmodded"));
         let octal = mode::octal(c.skip("set to, of/is/are/exactly"))?;
         (c.maybe(PERMISSION) || before).then_some(octal)
     });

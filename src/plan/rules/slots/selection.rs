@@ -37,6 +37,8 @@ pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursive
     this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
     leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it, \
     no going/looking into/in subfolders/subdirectories";
+/// Means a named folder without what it holds.
+pub const FOLDER_ALONE: Concept = "only/just the folder/directory/dir itself?";
 const FILLED: Concept = "something/anything/stuff in/inside them, have/has/with some? content";
 const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/\
     inside/within/below, starting from/at/in, \
@@ -234,6 +236,9 @@ impl Selection {
     }
 
     fn read_entry(&mut self, w: &mut Words) -> Option<()> {
+        if w.has(FOLDER_ALONE) && self.conditions.is_empty() {
+            return None;
+        }
         let nouns = w.find_all(|c| c.pick(&ENTRIES));
         let mut kinds = nouns.iter().copied().filter(|&entry| entry != Entry::Any).chain(self.entry);
         let first = kinds.next();
