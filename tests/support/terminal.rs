@@ -16,7 +16,7 @@ pub const CTRL_C: &str = "\x03";
 pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     shared: Arc<Shared>,
-    _master: Box<dyn MasterPty + Send>,
+    master: Box<dyn MasterPty + Send>,
 }
 
 struct Shared {
@@ -78,7 +78,7 @@ impl Terminal {
                 screen.drawn.notify_all();
             }
         });
-        Self { child, shared, _master: pty.master }
+        Self { child, shared, master: pty.master }
     }
 
     /// Types text or keys.
@@ -115,6 +115,14 @@ impl Terminal {
             parser = self.shared.drawn.wait_timeout(parser, Duration::from_millis(20)).unwrap().0;
         }
         true
+    }
+
+    /// Waits until the program reads single keys. A prompt is drawn a moment before that.
+    #[track_caller]
+    pub fn wait_for_raw_mode(&self) -> &Self {
+        let is_raw = || self.master.get_termios().unwrap().local_flags.bits() & nix::libc::ICANON == 0;
+        super::wait_until("raw mode", is_raw);
+        self
     }
 
     #[track_caller]
