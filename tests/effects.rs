@@ -254,7 +254,7 @@ fn a_preview_that_runs_out_of_time_says_at_least() {
 fn an_operand_that_there_was_no_time_to_list_is_still_guarded() {
     let sandbox = Sandbox::empty().with_env("OTERMINUS_PREVIEW_BUDGET_MS", "1");
     (0..4000).for_each(|index| sandbox.write(format!("many/{index}"), ""));
-    for program in ["rm", "chmod 600"] {
+    for program in ["rm", "chmod 600", "touch", "gzip", "sed -i s/a/b/", "mv -t ."] {
         let reply = check(&sandbox, &format!("{program} many/*"));
         assert_eq!((&reply["effects_complete"], &reply["destructive"]), (&false.into(), &true.into()));
         assert!(reply["effects"].as_array().unwrap().len() < 4000);

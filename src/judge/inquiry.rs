@@ -17,8 +17,8 @@ use crate::syntax::{self, Command, Construct, Doubt, Host, Line, Parsed, Pipelin
 
 /// How deep commands may lie inside one another.
 const MAX_DEPTH: usize = 16;
-/// So many effects take no time to speak of, and a late preview still has paths to show.
-const ALWAYS_LISTED: usize = 100;
+/// So many files take a few milliseconds, and give a preview that is already late something to show.
+pub const ALWAYS_LISTED: usize = 1000;
 
 pub struct Inquiry<'a> {
     pub judge: Judge<'a>,

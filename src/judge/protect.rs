@@ -1,5 +1,6 @@
 //! The paths that it is dangerous to change.
 
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::world::World;
@@ -83,30 +84,37 @@ impl Protected {
         Self { home, keys, own: settings.own_paths().map(real).into(), repository }
     }
 
+    /// `path` is resolved. It is read as bytes, since parsing it afresh for each test is slow over a large glob.
     pub fn standing(&self, path: &Path) -> Standing {
-        let is_among = |list: &[&str], path: &Path| list.iter().any(|known| is_same(path, known));
-        let top: PathBuf = path.iter().take(if path.starts_with("/private") { 3 } else { 2 }).collect();
+        let bytes = path.as_os_str().as_bytes();
+        let is_among =
+            |list: &[&str], path: &Path| list.iter().any(|known| is_same(path.as_os_str().as_bytes(), known));
+        let is_under = |known: &&str| {
+            let (start, rest) = bytes.split_at_checked(known.len()).unwrap_or_default();
+            matches!(rest, [] | [b'/', ..]) && is_same(start, known)
+        };
+        let names = || bytes.split(|&byte| byte == b'/');
         match self.home.as_deref() {
             _ if is_among(ROOTS, path) && (path.parent().is_none() || self.home.as_deref() != Some(path)) => {
                 Standing::Root
             }
             Some(home) if home == path => Standing::Workplace,
             _ if is_among(SCRATCH, path) => Standing::Workplace,
-            Some(home) if home.starts_with(path) => Standing::Root,
+            Some(home) if is_within(home, path) => Standing::Root,
             _ if path.parent().is_some_and(|parent| is_among(HOMES, parent)) => Standing::Root,
-            _ if is_among(SYSTEM, &top) => Standing::System,
-            _ if self.own.iter().any(|own| path.starts_with(own)) => Standing::Own,
-            _ if self.keys.as_ref().is_some_and(|keys| path.starts_with(keys)) => Standing::Keys,
-            _ if path.iter().any(|name| name == ".ssh") => Standing::Keys,
-            _ if path.iter().any(|name| name.eq_ignore_ascii_case(".git")) => Standing::Repository,
-            _ if path.iter().any(|name| name == ".oterminus") => Standing::Own,
+            _ if SYSTEM.iter().any(is_under) => Standing::System,
+            _ if self.own.iter().any(|own| is_within(path, own)) => Standing::Own,
+            _ if self.keys.as_ref().is_some_and(|keys| is_within(path, keys)) => Standing::Keys,
+            _ if names().any(|name| name == b".ssh") => Standing::Keys,
+            _ if names().any(|name| name.eq_ignore_ascii_case(b".git")) => Standing::Repository,
+            _ if names().any(|name| name == b".oterminus") => Standing::Own,
             _ => Standing::Ordinary,
         }
     }
 
     /// What would go with the folder at `path`, though the folder itself is ordinary.
     pub fn held_in(&self, path: &Path) -> Option<Standing> {
-        let holds = |inner: &PathBuf| inner.starts_with(path) && inner.exists();
+        let holds = |inner: &PathBuf| is_within(inner, path) && inner.exists();
         let own = self.own.iter().any(holds).then_some(Standing::Own);
         own.or_else(|| self.keys.iter().any(holds).then_some(Standing::Keys))
     }
@@ -147,11 +155,18 @@ pub fn is_private_mode(mode: &str) -> bool {
     }
 }
 
+/// For resolved paths. A folder is within itself.
+fn is_within(path: &Path, folder: &Path) -> bool {
+    let folder = folder.as_os_str().as_bytes();
+    let rest = path.as_os_str().as_bytes().strip_prefix(folder.strip_suffix(b"/").unwrap_or(folder));
+    matches!(rest, Some([] | [b'/', ..]))
+}
+
 /// The usual file system of macOS ignores letter case.
-fn is_same(path: &Path, known: &str) -> bool {
+fn is_same(path: &[u8], known: &str) -> bool {
     if cfg!(target_os = "macos") {
-        path.as_os_str().eq_ignore_ascii_case(known)
+        path.eq_ignore_ascii_case(known.as_bytes())
     } else {
-        path.as_os_str() == known
+        path == known.as_bytes()
     }
 }

@@ -98,7 +98,9 @@ impl Inquiry<'_> {
     }
 
     fn remove_source(&mut self, source: Named, recursive: bool) {
-        self.aim(source, false, Aim::Delete { recursive });
+        if self.aim_in_time(source, false, Aim::Delete { recursive }).is_none() {
+            return;
+        }
         match self.existing(source, false) {
             Some((path, Node::Folder)) if !recursive => _ = self.remove_if_empty(&path),
             Some((path, _)) => self.remove(&path),

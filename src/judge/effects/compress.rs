@@ -33,7 +33,7 @@ impl Inquiry<'_> {
         let (codec, recursive) = (Codec::of(stage), stage.means(Meaning::Recursive));
         for source in call.all(Kind::Source).filter(|source| source.text != "-") {
             let aim = if recursive { Aim::Tree } else { Aim::Itself };
-            let Some(path) = self.aim(source, false, aim) else { continue };
+            let Some(path) = self.aim_in_time(source, false, aim) else { continue };
             let suffixed = with_suffix(&path, codec.suffix);
             let mut pending = match self.world.node(&path) {
                 None if codec.expands && self.world.node(&suffixed).is_some() => vec![suffixed],

@@ -82,6 +82,11 @@ impl Inquiry<'_> {
         Some(path)
     }
 
+    /// As [`Self::aim`], but gives nothing for a path that there is no time to list.
+    pub fn aim_in_time(&mut self, named: Named, follow: bool, aim: Aim) -> Option<PathBuf> {
+        self.aim(named, follow, aim).filter(|_| !self.may_skip(named))
+    }
+
     pub fn intend(&mut self, aim: Aim) {
         let deletes = matches!(aim, Aim::Delete { .. });
         self.found.raise(Risk::Write);

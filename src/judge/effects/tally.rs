@@ -8,7 +8,7 @@ use std::time::Instant;
 use walkdir::WalkDir;
 
 use super::repository::Repository;
-use crate::judge::inquiry::Inquiry;
+use crate::judge::inquiry::{ALWAYS_LISTED, Inquiry};
 
 /// Beyond this many paths it is quicker to ask git about the whole work tree.
 const MAX_PATHSPECS: usize = 32;
@@ -36,7 +36,7 @@ impl Inquiry<'_> {
             return self.found.gap("the files were not counted");
         }
         let restorable = self.restorable(&doomed);
-        let mut beyond_git = 0;
+        let (mut seen, mut beyond_git) = (0, 0);
         let mut counted = HashSet::new();
         'all: for Doomed { path, deleted } in &doomed {
             let mut walk = WalkDir::new(path).follow_root_links(false).into_iter();
@@ -62,7 +62,8 @@ impl Inquiry<'_> {
                         restorable.as_ref().is_some_and(|set| !set.contains(entry.path().as_os_str())),
                     );
                 }
-                if self.is_late() {
+                seen += 1;
+                if seen >= ALWAYS_LISTED && self.is_late() {
                     break 'all;
                 }
             }

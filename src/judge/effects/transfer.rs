@@ -60,6 +60,9 @@ impl Inquiry<'_> {
                 Some(folder) => self.place_in(folder, source),
                 None => self.aim(target, false, Aim::Itself),
             };
+            if self.may_skip(source) {
+                continue;
+            }
             let is_folder =
                 self.located(source, transfer.follows_source).is_some_and(|path| self.world.is_folder(&path));
             let wants_folder = wants_folder || (target.text.as_encoded_bytes().ends_with(b"/") && !is_folder);

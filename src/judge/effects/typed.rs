@@ -60,7 +60,7 @@ impl Inquiry<'_> {
         {
             return;
         }
-        let Some(path) = self.aim(named, true, Aim::Itself) else { return };
+        let Some(path) = self.aim_in_time(named, true, Aim::Itself) else { return };
         self.mind_other_names(&path);
         match (kind, self.world.node(&path)) {
             (Kind::Touch, Some(_)) | (Kind::Append, Some(Node::File)) => {
@@ -94,7 +94,7 @@ impl Inquiry<'_> {
     /// Editors such as `sed -i` replace the name, so a link becomes a file and its target is left alone.
     fn edit(&mut self, named: Named, backup_suffix: Option<&OsStr>) {
         self.aim(named, true, Aim::Itself);
-        let Some(path) = self.aim(named, false, Aim::Itself) else { return };
+        let Some(path) = self.aim_in_time(named, false, Aim::Itself) else { return };
         if !matches!(self.existing(named, true), Some((_, Node::File))) {
             return;
         }
@@ -109,10 +109,8 @@ impl Inquiry<'_> {
     }
 
     fn delete(&mut self, named: Named, options: &Options) {
-        let Some(path) = self.aim(named, false, Aim::Delete { recursive: options.recursive }) else { return };
-        if self.may_skip(named) {
-            return;
-        }
+        let aim = Aim::Delete { recursive: options.recursive };
+        let Some(path) = self.aim_in_time(named, false, aim) else { return };
         // rm skips `.` and `..`.
         let last = named.text.as_encoded_bytes().rsplit(|&byte| byte == b'/').find(|name| !name.is_empty());
         match self.existing(named, false) {
