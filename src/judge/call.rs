@@ -31,8 +31,9 @@ impl Inquiry<'_> {
         if installed.is_none() && !is_built_in(&stage) && stage.entry.is_on_this_platform() {
             self.found.warnings.add(format_args!("{name} is not installed"));
         }
-        self.stages.push(stage.clone());
+        let before_inner = self.stages.len();
         self.deeper(|inquiry| inquiry.stage(call));
+        self.stages.insert(before_inner, stage);
         installed
     }
 

@@ -107,7 +107,7 @@ fn descend(
             let name = entry.file_name();
             // A shell's `*.txt` does not match `.txt`, although its `*` could be empty.
             let hidden = name.as_bytes().starts_with(b".") && !pattern.starts_with('.');
-            if !hidden && matcher.matches_with(&name.to_string_lossy(), OPTIONS) {
+            if !hidden && (pattern == "*" || matcher.matches_with(&name.to_string_lossy(), OPTIONS)) {
                 found.push([parent.as_os_str(), &name].into_iter().collect());
             }
             if found.len() > MAX_MATCHES {
