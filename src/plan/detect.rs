@@ -141,11 +141,8 @@ fn reads_as_english(
     let is_english_name = is_form(ENGLISH_NAMES, program) || stage.is_none();
     // A subcommand's operands are revisions, targets and units, which are no files.
     let strays = if depth > 1 { Vec::new() } else { strays };
-    let means_all = |word: &Word| {
-        missing(word) && (word.text == "everything" || (word.text == "all" && words[1].text == "add"))
-    };
     let is_doubtful = !strays.is_empty()
-        || (depth > 1 && matches!(operands, [word] if means_all(word)))
+        || (depth > 1 && ends_in_everything(words) && operands.iter().all(missing))
         || (is_form(OFTEN_ABSENT, program) && context.host.which(program).is_none())
         || (is_english_name && !operands.is_empty() && (is_misfit || operands.iter().any(is_wordy)));
     let is_noun_phrase = is_english_name
@@ -160,6 +157,11 @@ fn reads_as_english(
         || is_question
         || opens_with_phrasal_verb(words, ground)
         || (is_doubtful && rules::plan(input, context).is_ok())
+}
+
+/// `git add everything`, but not `git branch all`, which names a branch.
+fn ends_in_everything(words: &[Word]) -> bool {
+    matches!(words, [_, verb, object] if matches!((verb.text, object.text), (_, "everything") | ("add", "all")))
 }
 
 /// `set up a folder`, `kill off the logs`, `make a named pipe`.

@@ -215,7 +215,7 @@ fn total_size(w: &mut Words) -> Option<Line> {
     if is_each {
         return (unit.is_none() && !is_mean).then(|| selection.each(ground, cmd("ls -lh")).into());
     }
-    if w.said("with/and/by size+") {
+    if w.said("with/and/by size+") || w.said("how many files") {
         return None;
     }
     let sizes = if ground.is_gnu() {

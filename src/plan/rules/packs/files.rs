@@ -210,6 +210,12 @@ fn rank(w: &mut Words) -> Option<Line> {
     );
     let extreme = extreme.or(last_edit.then_some(((Key::Time, Direction::Down), None)));
     let (key, direction) = extreme.map(|(rank, _)| rank).or(ordered)?;
+    // `the 5 newest, oldest first` would need a second sort.
+    let is_second_order =
+        |(by, way)| if by == key { way != direction && w.said("first") } else { w.said("by/first") };
+    if ordered.is_some_and(is_second_order) {
+        return None;
+    }
     w.take("take/takes/taking/use/uses/using/eat/eats/eating/hogging up?");
     let is_one = w.said("file/one/is/was/whats/image/video/photo/script")
         && (!w.said("files/ones/are") || (w.said("which of") && !w.said("are")));
