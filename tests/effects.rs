@@ -260,6 +260,9 @@ fn an_operand_that_there_was_no_time_to_list_is_still_guarded() {
         assert!(reply["effects"].as_array().unwrap().len() < 4000);
         assert_eq!(check(&sandbox, &format!("{program} many/* /etc/passwd"))["risk"], "dangerous");
     }
+    sandbox.write("copies/kept", "");
+    std::os::unix::fs::symlink("/etc/passwd", sandbox.path("copies/999")).unwrap();
+    assert_eq!(check(&sandbox, "cp many/* copies")["risk"], "dangerous");
 }
 
 #[test]

@@ -61,6 +61,9 @@ impl Inquiry<'_> {
                 None => self.aim(target, false, Aim::Itself),
             };
             if self.may_skip(source) {
+                if let (Behaviour::Copy, Some(destination)) = (behaviour, &destination) {
+                    self.landing(&transfer, destination, false);
+                }
                 continue;
             }
             let is_folder =
@@ -163,15 +166,16 @@ impl Inquiry<'_> {
         self.metadata(path).filter(|_| is_untouched).map(|about| (about.dev(), about.ino()))
     }
 
+    /// Guards and gives the path that cp writes to: through a link at `to`, unless it is itself copying a link.
+    fn landing(&mut self, transfer: &Transfer, to: &Path, copies_link: bool) -> PathBuf {
+        let to = if transfer.unlinks || copies_link { to.into() } else { self.real(to.as_ref(), true) };
+        self.guard(&to, Aim::Itself);
+        to
+    }
+
     fn copy_one(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
         let node = self.world.node(from);
-        // cp writes through a link at the destination, unless it is itself copying a link.
-        let to = if transfer.unlinks || matches!(node, Some(Node::Link(_))) {
-            to.into()
-        } else {
-            self.real(to.as_ref(), true)
-        };
-        self.guard(&to, Aim::Itself);
+        let to = self.landing(transfer, to, matches!(node, Some(Node::Link(_))));
         if to != from && (transfer.replaces || self.world.node(&to).is_none()) {
             if !transfer.unlinks {
                 self.mind_other_names(&to);
