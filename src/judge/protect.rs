@@ -86,14 +86,9 @@ impl Protected {
 
     /// `path` is resolved. It is read as bytes, since parsing it afresh for each test is slow over a large glob.
     pub fn standing(&self, path: &Path) -> Standing {
-        let bytes = path.as_os_str().as_bytes();
         let is_among =
-            |list: &[&str], path: &Path| list.iter().any(|known| is_same(path.as_os_str().as_bytes(), known));
-        let is_under = |known: &&str| {
-            let (start, rest) = bytes.split_at_checked(known.len()).unwrap_or_default();
-            matches!(rest, [] | [b'/', ..]) && is_same(start, known)
-        };
-        let names = || bytes.split(|&byte| byte == b'/');
+            |list: &[&str], path: &Path| list.iter().any(|known| is_same(bytes(path), known.as_bytes()));
+        let names = || bytes(path).split(|&byte| byte == b'/');
         match self.home.as_deref() {
             _ if is_among(ROOTS, path) && (path.parent().is_none() || self.home.as_deref() != Some(path)) => {
                 Standing::Root
@@ -102,7 +97,7 @@ impl Protected {
             _ if is_among(SCRATCH, path) => Standing::Workplace,
             Some(home) if is_within(home, path) => Standing::Root,
             _ if path.parent().is_some_and(|parent| is_among(HOMES, parent)) => Standing::Root,
-            _ if SYSTEM.iter().any(is_under) => Standing::System,
+            _ if SYSTEM.iter().any(|known| is_within(path, known.as_ref())) => Standing::System,
             _ if self.own.iter().any(|own| is_within(path, own)) => Standing::Own,
             _ if self.keys.as_ref().is_some_and(|keys| is_within(path, keys)) => Standing::Keys,
             _ if names().any(|name| name == b".ssh") => Standing::Keys,
@@ -157,16 +152,16 @@ pub fn is_private_mode(mode: &str) -> bool {
 
 /// For resolved paths. A folder is within itself.
 fn is_within(path: &Path, folder: &Path) -> bool {
-    let folder = folder.as_os_str().as_bytes();
-    let rest = path.as_os_str().as_bytes().strip_prefix(folder.strip_suffix(b"/").unwrap_or(folder));
-    matches!(rest, Some([] | [b'/', ..]))
+    let folder = bytes(folder).strip_suffix(b"/").unwrap_or(bytes(folder));
+    let parts = bytes(path).split_at_checked(folder.len());
+    matches!(parts, Some((start, [] | [b'/', ..])) if is_same(start, folder))
 }
 
 /// The usual file system of macOS ignores letter case.
-fn is_same(path: &[u8], known: &str) -> bool {
-    if cfg!(target_os = "macos") {
-        path.eq_ignore_ascii_case(known.as_bytes())
-    } else {
-        path == known.as_bytes()
-    }
+fn is_same(path: &[u8], known: &[u8]) -> bool {
+    if cfg!(target_os = "macos") { path.eq_ignore_ascii_case(known) } else { path == known }
+}
+
+fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_bytes()
 }

@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 
 use super::rules::english::{Ground, Sentence, Token, is_form, tokenise};
-use super::{Context, rules};
+use super::{Context, Source, rules};
 use crate::catalog::{Flavour, Kind, Stage, Syntax};
 use crate::syntax::split_assignment;
 
@@ -142,7 +142,6 @@ fn reads_as_english(
     // A subcommand's operands are revisions, targets and units, which are no files.
     let strays = if depth > 1 { Vec::new() } else { strays };
     let is_doubtful = !strays.is_empty()
-        || (depth > 1 && ends_in_everything(words) && operands.iter().all(missing))
         || (is_form(OFTEN_ABSENT, program) && context.host.which(program).is_none())
         || (is_english_name && !operands.is_empty() && (is_misfit || operands.iter().any(is_wordy)));
     let is_noun_phrase = is_english_name
@@ -156,12 +155,21 @@ fn reads_as_english(
     is_noun_phrase
         || is_question
         || opens_with_phrasal_verb(words, ground)
+        || (depth > 1 && stage.is_some_and(|stage| asks_for_every_path(input, stage, ground, context)))
         || (is_doubtful && rules::plan(input, context).is_ok())
 }
 
-/// `git add everything`, but not `git branch all`, which names a branch.
-fn ends_in_everything(words: &[Word]) -> bool {
-    matches!(words, [_, verb, object] if matches!((verb.text, object.text), (_, "everything") | ("add", "all")))
+/// `git add all` speaks of every file, whereas `git branch all` names a branch. The rules must keep to
+/// the subcommand that was typed.
+fn asks_for_every_path(input: &str, stage: &Stage, ground: &Ground, context: &Context) -> bool {
+    let is_all = |word: &str| is_form("everything/all", word) && ground.kind(word).is_none();
+    let keeps_to_it = |source| match source {
+        Source::Built(line) => line.render(context.host.shell).starts_with(&stage.entry.name),
+        Source::Text(_) => false,
+    };
+    let paths = stage.operands().filter(|arg| arg.kind.is_some_and(Kind::is_path));
+    paths.filter_map(|arg| arg.value.as_ref()?.to_str()).any(is_all)
+        && rules::plan(input, context).is_ok_and(|proposal| keeps_to_it(proposal.source))
 }
 
 /// `set up a folder`, `kill off the logs`, `make a named pipe`.
@@ -266,6 +274,7 @@ mod tests {
             "git push origin main",
             "git diff main",
             "git branch all",
+            "git clean all",
             "grep \"TODO notes.txt",
             "grep error logs/app.log",
             "grep the notes.txt",
@@ -350,6 +359,7 @@ mod tests {
             "echo hello into a new file called a.txt",
             "echo the value of PATH",
             "git add everything",
+            "git add all",
         ];
         for input in requests {
             assert!(!is_command(input, &project.context()), "{input}");

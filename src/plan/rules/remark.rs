@@ -25,9 +25,8 @@ const STATEMENT: Concept = "i/im/ive/id/ill/we/were/weve/it/its/they/theyre/that
 const OCCASION: Concept = "for a/an/my/our/the, to be safe/sure, to send/share/paste/email/attach";
 const PREDICATE: Concept = "is/are/was/were/has/have/keeps/looks/seems/got/wont/isnt/doesnt/needs/says/feels/sounds/asked/crashed/broke";
 /// Shows that the request begins here, whatever came before.
-const ASKS: Concept =
-    "can/could/would/will you/u, please/pls/so/what/whats/which/where/how/who, do/did i/we, is/are there";
-/// An opening question is asked, not remarked.
+const ASKS: Concept = "can/could/would/will you/u, please/pls/so, do/did i/we, is/are there";
+/// Shows that too, and a sentence that opens so opens with no remark.
 const QUESTION: Concept = "what/whats/which/where/how/who";
 /// A clause that begins so is part of the request.
 const BINDS: &[Concept] = &[
@@ -92,7 +91,9 @@ pub(super) fn without_remarks(tokens: &[Token], ground: &Ground) -> Option<Answe
             || says(PURPOSE, 0)
             || (is_free(0)
                 && !says(QUESTION, 0)
-                && (says(ASKS, at) || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
+                && (says(ASKS, at)
+                    || says(QUESTION, at)
+                    || (1..at.min(5)).any(|verb| says(PREDICATE, verb))));
         (is_cut(at) || is_so) && states
     };
     let ends: Vec<_> = [whole].into_iter().chain((2..whole).filter(may_end).take(MAX_CUTS)).collect();

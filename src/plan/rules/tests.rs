@@ -278,6 +278,7 @@ fn what_could_be_read_two_ways_is_declined() {
         "show the 5 newest files in src, oldest first",
         "the 3 biggest files, sorted by name",
         "how big is src and how many files does it have",
+        "total size of the python files and how many there are",
         "delete the files in /a but not in /b",
         "find the text files and hidden files",
         "convert all markdown files to html",

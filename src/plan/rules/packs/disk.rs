@@ -103,7 +103,7 @@ pub const RULES: &[Rule] = &[
         ])
         .builds(folder_sizes),
     Rule::shows("total-size", "adds up the sizes of the matching files")
-        .absorbs(&[SIZE, TAKING, TOTAL, HUMAN, FIND, "calculate, how many"])
+        .absorbs(&[SIZE, TAKING, TOTAL, HUMAN, FIND, "calculate"])
         .builds(total_size),
 ];
 
@@ -208,6 +208,10 @@ fn total_size(w: &mut Words) -> Option<Line> {
     // The `size` of `whose size is over 1 MB` belongs to the selection.
     let selection = files_only(Selection::described(w).filter(|_| asks_size(w))?)?;
     let unit = unit(w);
+    // Without a unit, `how many` asks for a count.
+    if unit.is_some() {
+        w.take("how many");
+    }
     let is_mean = w.take("average/mean");
     let is_each = w.absorb(&[EACH, "per file"])
         || w.said("size for/of each/every, how big/large they are")
@@ -215,7 +219,7 @@ fn total_size(w: &mut Words) -> Option<Line> {
     if is_each {
         return (unit.is_none() && !is_mean).then(|| selection.each(ground, cmd("ls -lh")).into());
     }
-    if w.said("with/and/by size+") || w.said("how many files") {
+    if w.said("with/and/by size+") {
         return None;
     }
     let sizes = if ground.is_gnu() {
