@@ -146,7 +146,8 @@ fn a_reader_of_our_output_keeps_the_keyboard() {
 
 #[test]
 fn an_interactive_command_has_no_limits_and_ends_at_ctrl_c() {
-    let sandbox = with_script("tail", "sleep 2; seq 30; sleep 600");
+    // Without `exec`, sh can miss a Ctrl-C that comes as it forks.
+    let sandbox = with_script("tail", "sleep 2; seq 30; exec sleep 600");
     let sandbox =
         sandbox.with_env("OTERMINUS_MAX_OUTPUT_CHARS", "5").with_env("OTERMINUS_TIMEOUT_SECONDS", "1");
     let mut terminal = at_terminal(&sandbox, "tail -f log; echo after");
