@@ -3,14 +3,17 @@
 mod catalog;
 mod cli;
 mod config;
+mod english;
 mod exec;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod ground;
 mod interrupt;
 mod journal;
 mod judge;
 mod model;
 mod plan;
+mod queries;
 mod redact;
 #[cfg(test)]
 mod reference;

@@ -1,7 +1,7 @@
 //! Requests that name no definite change, which no planner should guess at.
 
 use super::Vague;
-use super::rules::english::{is_form, tokenise};
+use crate::english::{is_form, tokenise};
 
 const IMPROVE: &str = "clean/cleanup/tidy/declutter/organize/organise/reorganize/reorganise/fix/repair/optimize/optimise/\
     improve/speed/debug/secure/harden/sanitize/refactor/work/working/faster/better/smaller/nicer/reclaim";

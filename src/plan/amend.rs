@@ -2,10 +2,10 @@
 
 use super::fix::{self, Failure};
 use super::model::{self, Task};
-use super::rules::english::{is_form, tokenise};
 use super::{Attempt, Context, Declined, Dialogue, Proposal, Source};
 use super::{ambiguity, is_command, revise, rules, rules_then_model};
 use crate::config::{Planner, Settings};
+use crate::english::{is_form, tokenise};
 use crate::journal::Journal;
 use crate::syntax::parse;
 

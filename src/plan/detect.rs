@@ -3,9 +3,10 @@
 
 use std::ffi::OsString;
 
-use super::rules::english::{Ground, Sentence, Token, is_form, tokenise};
 use super::{Context, Source, rules};
 use crate::catalog::{Flavour, Kind, Stage, Syntax};
+use crate::english::{Sentence, Token, is_form, tokenise};
+use crate::ground::Ground;
 use crate::syntax::split_assignment;
 
 /// Words that hold a sentence together and are seldom operands.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Mend, Suspect, near};
 use crate::catalog::{Arg, Behaviour, Flavour, Kind, Meaning, Stage};
-use crate::plan::rules::english::Ground;
+use crate::ground::Ground;
 use crate::syntax::{Command, Part, Redirect, Word};
 
 /// A huge folder must not hold up the prompt.

@@ -1,6 +1,7 @@
 //! What a request pins down, read without understanding it: names, numbers, quotations and intent.
 
-use crate::plan::rules::english::{Ground, Kind, Sentence, Token, tokenise};
+use crate::english::{Sentence, Token, tokenise};
+use crate::ground::{Ground, Kind};
 
 /// Words that open a request without saying what kind it is.
 const OPENERS: &str =

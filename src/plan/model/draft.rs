@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::asked::{Asked, Name};
 use crate::catalog::{Arg, Behaviour, Catalog, Kind, Meaning, Stage};
+use crate::ground::Ground;
 use crate::judge::{Judge, Judged};
 use crate::plan::Context;
-use crate::plan::rules::english::Ground;
 use crate::plan::rules::partial::Partial;
 use crate::syntax::{Command, Line, Malformed, Parsed, Part, Redirect, Word, parse};
 

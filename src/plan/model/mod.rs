@@ -12,11 +12,12 @@ mod retrieve;
 mod tests;
 mod transforms;
 
+use super::rules;
 use super::rules::partial::{Partial, partial};
-use super::rules::{self, english::Ground};
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
 use crate::catalog::{Flavour, Risk};
 use crate::config::Settings;
+use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::judge::Judge;
 use crate::model::{Failure, Message};

@@ -3,7 +3,7 @@
 use super::asked::{Intent, Name};
 use super::draft::{Draft, Scene, calls, deletes};
 use crate::catalog::{Arg, Behaviour, Kind, Meaning, Syntax};
-use crate::plan::rules::english::Kind as Found;
+use crate::ground::Kind as Found;
 use crate::syntax::{Line, Redirect, Shell, Stream, Word};
 
 pub struct Normaliser {

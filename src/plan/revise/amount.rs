@@ -2,11 +2,11 @@
 
 use super::call::Call;
 use super::draft::{Draft, Role};
-use crate::plan::rules::build::{cmd, words};
-use crate::plan::rules::english::lexicon::{COUNT, LAST, LINE, UNIQUE, WORD};
-use crate::plan::rules::english::{Concept, Words};
-use crate::plan::rules::slots::quantity::number;
-use crate::plan::rules::slots::reduction::SEVERAL;
+use crate::english::lexicon::{COUNT, LAST, LINE, UNIQUE, WORD};
+use crate::english::{Concept, Words};
+use crate::queries::build::{cmd, words};
+use crate::queries::slots::quantity::number;
+use crate::queries::slots::reduction::SEVERAL;
 
 const ENDS: [(Concept, &str); 2] =
     [("first/top/head/start/beginning, limit/limited it? to?", "head"), (LAST, "tail")];

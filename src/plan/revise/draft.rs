@@ -2,9 +2,9 @@
 
 use super::call::Call;
 use crate::catalog::{Kind, Risk};
+use crate::english::Words;
 use crate::plan::Context;
-use crate::plan::rules::english::Words;
-use crate::plan::rules::output;
+use crate::queries::output;
 use crate::syntax::{Command, Line, Pipeline, Redirect, Stream, Word};
 
 /// What a stage does to the lines that it is fed, in the order in which such stages stand.

@@ -4,13 +4,14 @@ use super::call::Call;
 use super::draft::Draft;
 use super::{INSTEAD, TOO, find, opens};
 use crate::catalog::{Arg, Kind};
+use crate::english::lexicon::{FOLDER, HERE, IN};
+use crate::english::{Concept, Words};
+use crate::ground::Ground;
 use crate::plan::fix::spelling;
-use crate::plan::rules::build::{cmd, words};
-use crate::plan::rules::english::lexicon::{FOLDER, HERE, IN};
-use crate::plan::rules::english::{self, Concept, Ground, Words};
-use crate::plan::rules::slots::filter::{Condition, Filter};
-use crate::plan::rules::slots::path::{self, Named};
-use crate::plan::rules::slots::selection::{Entry, Selection};
+use crate::queries::build::{cmd, words};
+use crate::queries::slots::filter::{Condition, Filter};
+use crate::queries::slots::path::{self, Named};
+use crate::queries::slots::selection::{Entry, Selection};
 use crate::syntax::{Shell, Word};
 
 /// Programs that take a folder as well as a file.
@@ -93,7 +94,7 @@ fn globs(condition: &Condition) -> Option<(Vec<String>, bool)> {
         Filter::Type(globs) | Filter::Name(globs) if !globs.ignore_case => Some((globs.any.clone(), false)),
         Filter::Hidden => Some((vec![".*".into()], false)),
         Filter::Under(named) if condition.negated => {
-            Some((vec![named.base().into()], named.kind != Some(english::Kind::File)))
+            Some((vec![named.base().into()], named.kind != Some(crate::ground::Kind::File)))
         }
         _ => None,
     }

@@ -7,13 +7,13 @@ use super::draft::Draft;
 use super::switches::{HIDDEN_TOO, NAMES_ONLY, WITH_SIZES};
 use super::{INSTEAD, TOO, opens};
 use crate::catalog::{Kind, Meaning};
-use crate::plan::rules::build::words;
-use crate::plan::rules::english::lexicon::{DETAILS, FILE, FOLDER, IGNORE_CASE, LINK};
-use crate::plan::rules::english::{Concept, Words};
-use crate::plan::rules::slots::filter::{Condition, Filter, Stamp};
-use crate::plan::rules::slots::period::{self, Moment, Period};
-use crate::plan::rules::slots::quantity::{self, Comparison};
-use crate::plan::rules::slots::selection::{Entry, Selection};
+use crate::english::lexicon::{DETAILS, FILE, FOLDER, IGNORE_CASE, LINK};
+use crate::english::{Concept, Words};
+use crate::queries::build::words;
+use crate::queries::slots::filter::{Condition, Filter, Stamp};
+use crate::queries::slots::period::{self, Moment, Period};
+use crate::queries::slots::quantity::{self, Comparison};
+use crate::queries::slots::selection::{Entry, Selection};
 use crate::syntax::Word;
 
 const ANY_TYPE: Concept = "folder+/directory+/dir+/files too, folder+/directory+/dir+/files as well, \

@@ -2,9 +2,9 @@
 
 use super::draft::Draft;
 use super::{INSTEAD, TOO};
-use crate::plan::rules::english::Words;
-use crate::plan::rules::packs::git_log::{TOUCHING, author, searches};
-use crate::plan::rules::slots::{path, period};
+use crate::english::Words;
+use crate::queries::history::git_log::{TOUCHING, author, searches};
+use crate::queries::slots::{path, period};
 use crate::syntax::Word;
 
 pub fn narrow(w: &mut Words, draft: &mut Draft) -> Option<()> {

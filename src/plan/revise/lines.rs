@@ -3,10 +3,10 @@
 use super::draft::{Draft, Role};
 use super::{INSTEAD, TOO, opens};
 use crate::catalog::Kind;
-use crate::plan::rules::english::lexicon::{EXCEPT, NOT};
-use crate::plan::rules::english::{Cursor, Words};
-use crate::plan::rules::slots::lines::{self, Test};
-use crate::plan::rules::slots::pattern::{self, Cue, Matching, Pattern};
+use crate::english::lexicon::{EXCEPT, NOT};
+use crate::english::{Cursor, Words};
+use crate::queries::slots::lines::{self, Test};
+use crate::queries::slots::pattern::{self, Cue, Matching, Pattern};
 
 const SEARCHERS: [&str; 2] = ["grep", "rg"];
 

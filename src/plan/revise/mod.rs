@@ -14,11 +14,12 @@ mod switches;
 mod tests;
 
 use self::draft::Draft;
-use super::rules::english::lexicon::{COMMIT, FILE, LINE, PROCESS, SHOW};
-use super::rules::english::{Concept, Cursor, Ground, Sentence, Words, tokenise};
-use super::rules::{output, rule};
 use super::{Context, Declined, Origin, Proposal, Source};
 use crate::catalog::Flavour;
+use crate::english::lexicon::{COMMIT, FILE, LINE, PROCESS, SHOW};
+use crate::english::{Concept, Cursor, Sentence, Words, tokenise};
+use crate::ground::Ground;
+use crate::queries::{output, rule};
 use crate::syntax::{Line, parse_as_typed};
 
 /// Claims words and edits the draft. After `None`, both are taken back.

@@ -4,11 +4,11 @@ use super::call::Call;
 use super::draft::{Draft, Role};
 use super::{INSTEAD, amount, find};
 use crate::catalog::Flavour;
-use crate::plan::rules::build::{cmd, words};
-use crate::plan::rules::english::lexicon::{LARGEST, NEWEST, OLDEST, SMALLEST, SORT};
-use crate::plan::rules::english::{Concept, Words};
-use crate::plan::rules::slots::quantity::{number, ordinal};
-use crate::plan::rules::slots::reduction::{Direction, SEVERAL, direction, superlative};
+use crate::english::lexicon::{LARGEST, NEWEST, OLDEST, SMALLEST, SORT};
+use crate::english::{Concept, Words};
+use crate::queries::build::{cmd, words};
+use crate::queries::slots::quantity::{number, ordinal};
+use crate::queries::slots::reduction::{Direction, SEVERAL, direction, superlative};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Key {

@@ -1,9 +1,9 @@
 //! Wishes that come down to turning a program's switches on or off.
 
 use super::draft::Draft;
-use crate::plan::rules::english::lexicon::{DETAILS, HUMAN, IGNORE_CASE, RECURSIVE};
-use crate::plan::rules::english::{Concept, Words};
-use crate::plan::rules::slots::selection::SHALLOW;
+use crate::english::lexicon::{DETAILS, HUMAN, IGNORE_CASE, RECURSIVE};
+use crate::english::{Concept, Words};
+use crate::queries::slots::selection::SHALLOW;
 
 /// A program, the switches that it gains and the flags that it loses.
 type Flip = (&'static str, &'static str, &'static str);

@@ -1,8 +1,9 @@
 //! Orders that have no verb.
 
-use super::english::{Concept, Cursor, Ground, Sentence, Token, Words, is_form};
-use super::slots::{mode, path};
 use super::{Answer, answer};
+use crate::english::{Concept, Cursor, Sentence, Token, Words, is_form};
+use crate::ground::Ground;
+use crate::queries::slots::{mode, path};
 
 const QUESTION: Concept = "what/whats/which/who/why/where/how/should/does/is/are/find/list/show";
 const MADE: Concept =

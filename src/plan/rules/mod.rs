@@ -1,28 +1,24 @@
 //! The built-in planner. It answers only when a rule accounts for every meaningful word of the request.
 
-pub(super) mod build;
-pub(super) mod english;
 mod examples;
 mod implied;
-pub(super) mod output;
 pub(super) mod packs;
 pub(super) mod partial;
 mod precedence;
 mod remark;
-mod render;
 mod retry;
-pub(super) mod rule;
-pub(super) mod slots;
 #[cfg(test)]
 pub(super) mod tests;
 
-use english::lexicon;
-use english::{Ground, Sentence, Token, Words, tokenise};
+use crate::english::lexicon;
+use crate::english::{Sentence, Token, Words, tokenise};
+use crate::ground::Ground;
+use crate::queries::rule::Attempt;
 pub use examples::examples;
-use rule::Attempt;
 
 use super::{Context, Declined, Origin, Proposal, Source};
 use crate::catalog::Flavour;
+use crate::queries::{output, rule};
 use crate::syntax::{Line, is_hidden_char};
 
 /// No request that a rule could account for is longer.

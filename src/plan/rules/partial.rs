@@ -2,8 +2,9 @@
 //!
 //! That may have lost a condition, so it is never an answer. It shows a model the right program and paths.
 
-use super::english::{Ground, Token};
 use super::{answer, readable};
+use crate::english::Token;
+use crate::ground::Ground;
 
 /// With more words gone, what is left tends to be another request altogether.
 const MOST_LEFT_OUT: usize = 3;

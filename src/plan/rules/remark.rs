@@ -1,11 +1,12 @@
 //! What people say around a request: why they want it, or what has happened. It is left out only if none of its
 //! words could narrow the request.
 
-use super::english::lexicon::*;
-use super::english::{Concept, Ground, Sentence, Token, Words};
-use super::slots::path;
-use super::slots::selection::Selection;
 use super::{Answer, retry};
+use crate::english::lexicon::*;
+use crate::english::{Concept, Sentence, Token, Words};
+use crate::ground::Ground;
+use crate::queries::slots::path;
+use crate::queries::slots::selection::Selection;
 
 /// Each further place where the request might begin or end multiplies the work.
 const MAX_CUTS: usize = 3;

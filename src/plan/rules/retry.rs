@@ -1,11 +1,13 @@
 //! Second readings of a request that no rule accounted for as it stood.
 
-use super::english::lexicon::{self, FILLER};
-use super::english::thesaurus::{IDLE, IDLE_IN_QUESTIONS, SYNONYMS};
-use super::english::{Ground, Kind, Sentence, Token, Words, correct, reword};
-use super::rule::Rule;
+use crate::english::lexicon::{self, FILLER};
+use crate::english::thesaurus::{IDLE, IDLE_IN_QUESTIONS, SYNONYMS};
+use crate::english::{Sentence, Token, Words, correct, reword};
+use crate::ground::{Ground, Kind};
+use crate::queries::rule::Rule;
 
-use super::{Answer, answer, implied, packs, precedence, slots};
+use super::{Answer, answer, implied, packs, precedence};
+use crate::queries::slots;
 use crate::syntax::Line;
 
 /// Each further place to split a request multiplies the work.

@@ -5,11 +5,11 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use super::rule::Rule;
 use super::*;
 use crate::catalog::{Catalog, Risk};
 use crate::config::{Paths, Settings};
 use crate::judge::{Judge, Judged};
+use crate::queries::rule::Rule;
 use crate::syntax::Host;
 
 /// Paths and contents. A path that ends in a slash is a folder.

@@ -1,8 +1,8 @@
 //! Dates and times.
 
 use super::prelude::*;
-use crate::plan::rules::slots::clock;
-use crate::plan::rules::slots::period::{self, Span, Unit};
+use crate::queries::slots::clock;
+use crate::queries::slots::period::{self, Span, Unit};
 
 const FORMATS: [(Concept, &str); 9] = [
     ("yyyy mm dd hh:mm:ss", "+%F %T"),

@@ -1,8 +1,8 @@
 //! Changing a git repository.
 
-use super::git_state::{GIT, UNCOMMITTED, reference};
 use super::prelude::*;
-use crate::plan::rules::slots::names;
+use crate::queries::history::git_state::{GIT, UNCOMMITTED, reference};
+use crate::queries::slots::names;
 use crate::syntax::{Redirect, Stream as Channel};
 
 const SWITCH: Concept = "switch/checkout/change/go/hop/jump/move/get, check out";

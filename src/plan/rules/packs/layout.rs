@@ -1,9 +1,9 @@
 //! Showing a file in another form, or only one stretch of it.
 
 use super::prelude::*;
-use crate::plan::rules::slots::clock;
-use crate::plan::rules::slots::pattern::{self, Cue};
-use crate::plan::rules::slots::reduction::{self, Direction};
+use crate::queries::slots::clock;
+use crate::queries::slots::pattern::{self, Cue};
+use crate::queries::slots::reduction::{self, Direction};
 
 pub const RULES: &[Rule] = &[
     Rule::shows("by-length", "orders the lines by their length")

@@ -1,7 +1,7 @@
 //! Processes and ports.
 
 use super::prelude::*;
-use crate::plan::rules::slots::reduction::SEVERAL;
+use crate::queries::slots::reduction::SEVERAL;
 
 const USING: Concept = "use/uses/using/used/hog~/eat~/consume~/take~/hold~/occupy~ up?, \
     listen~/running/bound/open/who/whos/anything/something/somethings/if/whether/by/busy/free";

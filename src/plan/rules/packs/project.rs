@@ -1,7 +1,7 @@
 //! A project's own checks, found from its manifest.
 
 use super::prelude::*;
-use crate::plan::rules::english::Ground;
+use crate::ground::Ground;
 
 const PROJECT: Concept = "code/run/suite/unit/project/everything/app/source";
 

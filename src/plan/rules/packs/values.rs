@@ -2,7 +2,7 @@
 
 use super::inspect::{SUMMING, sum_command};
 use super::prelude::*;
-use crate::plan::rules::english::Token;
+use crate::english::Token;
 
 const NO_NEWLINE: Concept = "no/without trailing? newline, no/without trailing? new line, at end";
 const BASE64: Concept = "base64/b64/base, base64 decode/encode";
@@ -126,7 +126,7 @@ pub const RULES: &[Rule] = &[
             Some(print_line(&given_text(w, false)?).pipe(cmd(change)))
         }),
     Rule::shows("sleep", "waits").verb("sleep/wait/pause", Window::Opening).builds(|w| {
-        answer(cmd("sleep").arg(w.find(crate::plan::rules::slots::period::span)?.seconds().to_string()))
+        answer(cmd("sleep").arg(w.find(crate::queries::slots::period::span)?.seconds().to_string()))
     }),
 ];
 

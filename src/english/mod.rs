@@ -1,0 +1,15 @@
+//! Reading a request: tokens, the lexicon, and the record of which words have been accounted for.
+
+pub mod lexicon;
+mod paraphrase;
+mod sentence;
+pub mod thesaurus;
+mod token;
+mod typo;
+mod words;
+
+pub use paraphrase::reword;
+pub use sentence::{Concept, Sentence, is_form, is_plural_of};
+pub use token::{Token, tokenise};
+pub use typo::correct;
+pub use words::{Cursor, Window, Words};

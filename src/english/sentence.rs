@@ -1,0 +1,276 @@
+//! A tokenised request, and where the lexicon's phrases stand in it.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use super::lexicon::{self, ARTICLE, ASIDE, FILLER, PAIRED};
+use super::{Token, paraphrase};
+use crate::ground::Ground;
+
+/// Phrases that mean one thing, separated by `, `. Within a phrase, `a/b` is a choice of words, `a+` allows
+/// the plural, `a~` any regular ending, and `a?` may be left out (but never first). An article may stand
+/// between two words, and a hyphen counts as a space.
+pub type Concept = &'static str;
+
+/// Sets of tokens are bits in a `u64`.
+pub const MAX_TOKENS: usize = 63;
+const MAX_NAME_WORDS: usize = 5;
+/// More than the concepts that one request is asked about.
+const MEMO_SLOTS: usize = 2039;
+const PREFIXES: usize = 256;
+
+/// One hyphen-free piece of a token.
+struct Atom {
+    key: String,
+    token: usize,
+}
+
+/// Where a concept stands in the request.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    concept: Concept,
+    starts: u64,
+    /// A range of [`Sentence::spans`].
+    spans: (u32, u32),
+}
+
+pub struct Sentence<'a> {
+    pub ground: &'a Ground<'a>,
+    pub tokens: Vec<Token>,
+    atoms: Vec<Atom>,
+    first_atom: Vec<usize>,
+    /// The tokens by their first two letters, which rules out most phrases at a glance.
+    by_prefix: [u64; PREFIXES],
+    /// Rules ask about the same concepts many times, so each is searched for once.
+    memo: Vec<Cell<Found>>,
+    spans: RefCell<Vec<u64>>,
+    vocabulary: OnceCell<u64>,
+    sample: OnceCell<String>,
+}
+
+impl<'a> Sentence<'a> {
+    /// `None` if there are no tokens or too many.
+    pub fn new(tokens: Vec<Token>, ground: &'a Ground<'a>) -> Option<Self> {
+        if tokens.len() > MAX_TOKENS {
+            return None;
+        }
+        let tokens: Vec<_> = join_names(tokens, ground).into_iter().flat_map(|t| unpair(t, ground)).collect();
+        let sentence = (1..=MAX_TOKENS).contains(&tokens.len()).then(|| Self::index(tokens, ground))?;
+        Some(paraphrase::plainly(&sentence).map_or(sentence, |plain| Self::index(plain, ground)))
+    }
+
+    fn index(tokens: Vec<Token>, ground: &'a Ground<'a>) -> Self {
+        let (mut atoms, mut first_atom, mut by_prefix) = (Vec::new(), Vec::new(), [0; PREFIXES]);
+        for (index, token) in tokens.iter().enumerate() {
+            first_atom.push(atoms.len());
+            let pieces = token.key.split(|c| c == '-' && !token.key.starts_with('-'));
+            atoms.extend(pieces.map(|key| Atom { key: key.into(), token: index }));
+            by_prefix[prefix(token.key.as_bytes(), 0)] |= 1 << index;
+        }
+        let (memo, spans) = (vec![Cell::default(); MEMO_SLOTS], RefCell::default());
+        let (vocabulary, sample) = (OnceCell::new(), OnceCell::new());
+        Self { ground, tokens, atoms, first_atom, by_prefix, memo, spans, vocabulary, sample }
+    }
+
+    /// The tokens at which a phrase of the concept starts.
+    pub fn starts(&self, concept: Concept) -> u64 {
+        self.found(concept).starts
+    }
+
+    /// The tokens of the concept's longest phrase that starts at `at` and avoids `taken`.
+    pub fn span(&self, concept: Concept, at: usize, taken: u64) -> Option<u64> {
+        let Found { starts, spans: (first, end), .. } = self.found(concept);
+        if at >= self.tokens.len() || starts & 1 << at == 0 {
+            return None;
+        }
+        let fits = |span: &u64| span.trailing_zeros() as usize == at && span & taken == 0;
+        self.spans.borrow()[first as usize..end as usize].iter().copied().filter(fits).max()
+    }
+
+    fn found(&self, concept: Concept) -> Found {
+        let home = concept.as_ptr().addr() % MEMO_SLOTS;
+        let mut slot = home;
+        loop {
+            let known = self.memo[slot].get();
+            if std::ptr::eq(known.concept, concept) {
+                return known;
+            }
+            slot = (slot + 1) % MEMO_SLOTS;
+            if known.concept.is_empty() || slot == home {
+                let found = self.search(concept);
+                self.memo[(slot + MEMO_SLOTS - 1) % MEMO_SLOTS].set(found);
+                return found;
+            }
+        }
+    }
+
+    /// One pass over the concept's text. Only a phrase whose first word could be here is read further.
+    fn search(&self, concept: Concept) -> Found {
+        let mut spans = self.spans.borrow_mut();
+        let (first, mut starts) = (spans.len() as u32, 0);
+        let (text, mut at) = (concept.as_bytes(), 0);
+        while at < text.len() {
+            let begin = at;
+            let mut candidates = self.by_prefix[prefix(text, at)];
+            while at < text.len() && !matches!(text[at], b' ' | b',') {
+                at += 1;
+                if text[at - 1] == b'/' {
+                    candidates |= self.by_prefix[prefix(text, at)];
+                }
+            }
+            while at < text.len() && text[at] != b',' {
+                at += 1;
+            }
+            if candidates != 0 {
+                for (start, end) in
+                    bits(candidates).filter_map(|start| Some((start, self.end(&concept[begin..at], start)?)))
+                {
+                    spans.push((1 << end) - (1 << start));
+                    starts |= 1 << start;
+                }
+            }
+            at += ", ".len();
+        }
+        Found { concept, starts, spans: (first, spans.len() as u32) }
+    }
+
+    /// Whether the lexicon gives this token a meaning by itself, or as part of a phrase that says nothing.
+    pub fn is_vocabulary(&self, at: usize) -> bool {
+        let known = self.vocabulary.get_or_init(|| {
+            let spans = lexicon::ALL.iter().flat_map(|&concept| {
+                bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, !(1 << at)))
+            });
+            let idle = [FILLER, ASIDE].into_iter().flat_map(|concept| {
+                bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, 0))
+            });
+            spans.chain(idle).fold(0, |known, span| known | span)
+        });
+        known & 1 << at != 0
+    }
+
+    /// The beginning of each file that the request names, as evidence of which words are its content.
+    pub fn sample(&self) -> &str {
+        self.sample.get_or_init(|| {
+            let is_name = |token: &&Token| {
+                token.looks_like_path()
+                    || token.text.starts_with('.')
+                    || token.key.ends_with("file") && token.key != "file"
+            };
+            let named = self.tokens.iter().filter(is_name).filter(|token| !token.is_glob());
+            named.take(3).filter_map(|token| self.ground.sample(&self.ground.resolve(&token.text)?)).collect()
+        })
+    }
+
+    /// The token after the phrase, if the phrase starts at token `start`.
+    fn end(&self, phrase: &str, start: usize) -> Option<usize> {
+        let first = *self.first_atom.get(start)?;
+        let mut at = first;
+        for choice in phrase.split(' ') {
+            let required = choice.trim_end_matches('?');
+            let fits = |at: usize| self.atoms.get(at).is_some_and(|atom| is_form(required, &atom.key));
+            let is_article = || self.atoms.get(at).is_some_and(|atom| is_form(ARTICLE, &atom.key));
+            if fits(at) {
+                at += 1;
+            } else if at > first && fits(at + 1) && is_article() {
+                at += 2;
+            } else if required.len() == choice.len() {
+                return None;
+            }
+        }
+        let last = self.atoms.get(at.checked_sub(1)?)?.token;
+        let whole = self.atoms.get(at).is_none_or(|next| next.token > last);
+        let unbroken = self.tokens.get(start..last)?.iter().all(|token| !token.pause);
+        (whole && unbroken).then_some(last + 1)
+    }
+}
+
+/// A hash of the first two characters of the word at `at`, of which the second counts only if it is a letter.
+fn prefix(text: &[u8], at: usize) -> usize {
+    let first = if at < text.len() { text[at] } else { 0 };
+    let second =
+        if at + 1 < text.len() && text[at + 1] >= b'a' && text[at + 1] <= b'z' { text[at + 1] } else { 0 };
+    (first as usize * 29 + second as usize) % PREFIXES
+}
+
+/// The positions of the set bits, lowest first.
+pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(at)
+    })
+}
+
+/// Whether `word` is one of a choice such as `file+/folder+`.
+pub fn is_form(choice: &str, word: &str) -> bool {
+    let (text, Some(&initial)) = (choice.as_bytes(), word.as_bytes().first()) else { return false };
+    let mut at = 0;
+    while at < text.len() {
+        let begin = at;
+        while at < text.len() && text[at] != b'/' {
+            at += 1;
+        }
+        if text[begin] == initial && is_spelling(&choice[begin..at], word) {
+            return true;
+        }
+        at += 1;
+    }
+    false
+}
+
+fn is_spelling(form: &str, word: &str) -> bool {
+    match form.as_bytes() {
+        [_, .., b'+'] if !form.ends_with("++") => is_inflected(&form[..form.len() - 1], word, &["s", "es"]),
+        [_, .., b'~'] => is_inflected(&form[..form.len() - 1], word, &["s", "es", "ed", "ing"]),
+        _ => form == word,
+    }
+}
+
+fn is_inflected(stem: &str, word: &str, endings: &[&str]) -> bool {
+    let is_stem = |base: &str| {
+        let doubled = base.strip_prefix(stem).is_some_and(|extra| extra.len() == 1 && stem.ends_with(extra));
+        let softened = base.strip_suffix('i').is_some_and(|base| stem.strip_suffix('y') == Some(base));
+        base == stem || stem.strip_suffix('e') == Some(base) || doubled || softened
+    };
+    stem == word || endings.iter().any(|ending| word.strip_suffix(ending).is_some_and(is_stem))
+}
+
+/// Makes one token of an existing name that was typed with spaces and no quotes.
+fn join_names(mut tokens: Vec<Token>, ground: &Ground) -> Vec<Token> {
+    let mut end = tokens.len();
+    while end > 1 {
+        let last = &tokens[end - 1];
+        let is_open = |token: &Token| !token.literal && !token.is_glob();
+        let run = tokens[..end - 1].iter().rev().take_while(|token| is_open(token) && !token.pause).count();
+        let is_tail = is_open(last) && last.extension().is_some() && ground.kind(&last.text).is_none();
+        let name = (end - 1 - run.min(MAX_NAME_WORDS - 1)..end - 1).find_map(|start| {
+            let has_head = tokens[start].text.contains('/') && ground.kind(&tokens[start].text).is_none();
+            let words: Vec<_> = tokens[start..end].iter().map(|token| token.text.as_str()).collect();
+            let name = (is_tail || has_head).then(|| words.join(" "))?;
+            ground.resolve(&name).map(|_| (start, Token { pause: last.pause, ..Token::literal(&name) }))
+        });
+        end = name.map_or(end - 1, |(start, token)| {
+            tokens.splice(start..end, [token]);
+            start
+        });
+    }
+    tokens
+}
+
+/// Reads `files/folders` and `jpg/png` as lists.
+fn unpair(token: Token, ground: &Ground) -> Vec<Token> {
+    let is_known = |part: &str| is_form(PAIRED, part) || lexicon::extension(part).is_some();
+    if !token.key.contains('/') || !token.key.split('/').all(is_known) || ground.kind(&token.text).is_some() {
+        return vec![token];
+    }
+    let parts = token.text.split('/').flat_map(|part| [Token::word("and"), Token::word(part)]);
+    let mut parts: Vec<_> = parts.skip(1).collect();
+    if let Some(last) = parts.last_mut() {
+        last.pause = token.pause;
+    }
+    parts
+}
+
+/// Whether `word` is `stem` or its plural.
+pub fn is_plural_of(stem: &str, word: &str) -> bool {
+    !stem.is_empty() && is_inflected(stem, word, &["s", "es"])
+}

@@ -1,0 +1,10 @@
+//! Which files, and what to do with them.
+
+pub mod access;
+pub mod census;
+pub mod create;
+pub mod delete;
+pub mod disk;
+pub mod listing;
+pub mod rename;
+pub mod transfer;

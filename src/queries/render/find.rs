@@ -1,0 +1,229 @@
+//! A selection as a `find` command, or as options of `grep -r`.
+
+use crate::ground::{Ground, Kind};
+use crate::queries::build::{cmd, words};
+use crate::queries::slots::filter::{Condition, Filter, Stamp};
+use crate::queries::slots::names::Globs;
+use crate::queries::slots::path::Named;
+use crate::queries::slots::period::{MINUTES_A_DAY, Moment, Period};
+use crate::queries::slots::quantity::{Comparison, in_units};
+use crate::queries::slots::selection::{Entry, Selection};
+use crate::syntax::{Command, Word};
+
+/// `-mtime +N` drops a part of a day. Below this many days the lost day would be noticed.
+const FEW_DAYS: u64 = 7;
+
+impl Selection {
+    pub fn roots(&self) -> Vec<Named> {
+        if self.places.is_empty() { vec![Named::here()] } else { self.places.clone() }
+    }
+
+    pub fn find(&self, ground: &Ground) -> Command {
+        let mut find = cmd("find").args(&self.roots());
+        let matches_root = matches!(self.entry, None | Some(Entry::Folder | Entry::Any));
+        if matches_root && !self.is_named() {
+            find = find.args(["-mindepth", "1"]);
+        }
+        if let Some(depth) = self.max_depth {
+            find = find.arg("-maxdepth").arg(depth.to_string());
+        }
+        find.args(self.entry_test(ground)).args(self.git_guard(ground)).args(self.tests(ground))
+    }
+
+    /// `find … -exec COMMAND {} +`
+    pub fn each(&self, ground: &Ground, command: Command) -> Command {
+        self.find(ground).arg("-exec").args(command.words).args(["{}", "+"])
+    }
+
+    pub fn entry_test(&self, ground: &Ground) -> Vec<Word> {
+        words(match self.entry {
+            Some(Entry::File) => "-type f",
+            Some(Entry::Folder) => "-type d",
+            Some(Entry::Link) => "-type l",
+            Some(Entry::BrokenLink) => ground.gnu_or_bsd("-xtype l", "-type l -not -exec test -e {} ; "),
+            Some(Entry::Any) | None => "",
+        })
+    }
+
+    /// The conditions, with those that read the file last.
+    pub fn tests(&self, ground: &Ground) -> Vec<Word> {
+        let (slow, quick): (Vec<_>, Vec<_>) =
+            self.conditions.iter().partition(|condition| matches!(condition.filter, Filter::Holds(_)));
+        quick.into_iter().chain(slow).flat_map(|condition| self.test(condition, ground)).collect()
+    }
+
+    fn is_named(&self) -> bool {
+        self.has(|filter| matches!(filter, Filter::Type(_) | Filter::Name(_)))
+    }
+
+    /// Whether names alone keep git's own files out: it has no `*.py`, but it has a `config`.
+    fn is_typed(&self) -> bool {
+        let has_extension = |glob: &String| {
+            let extension = glob.rsplit_once('.').map_or("*", |(_, extension)| extension);
+            !extension.contains('*') && !matches!(extension, "lock" | "pack" | "idx" | "sample" | "rev")
+        };
+        self.has(|filter| matches!(filter, Filter::Type(globs) | Filter::Name(globs) if globs.any.iter().all(has_extension)))
+    }
+
+    fn reaches_git(&self, ground: &Ground) -> bool {
+        let is_link = matches!(self.entry, Some(Entry::Link | Entry::BrokenLink));
+        let has_git = |root: &Named| root.child(".git", ground).kind == Some(Kind::Folder);
+        !is_link && !self.is_typed() && self.roots().iter().any(has_git)
+    }
+
+    fn git_guard(&self, ground: &Ground) -> Vec<Word> {
+        if !self.reaches_git(ground) {
+            return Vec::new();
+        }
+        let inside = if self.max_depth == Some(1) { "" } else { "-not -path */.git/*" };
+        let itself =
+            if self.entry == Some(Entry::File) || self.has(spares_git) { "" } else { "-not -name .git" };
+        [words(inside), words(itself)].concat()
+    }
+
+    fn test(&self, condition: &Condition, ground: &Ground) -> Vec<Word> {
+        let pair = |test: &str, value: &str| vec![Word::from(test), value.into()];
+        let tests: Vec<Vec<Word>> = match &condition.filter {
+            Filter::Type(globs) | Filter::Name(globs) => vec![name_test(globs)],
+            Filter::Under(excluded) => return self.outside(excluded),
+            Filter::PathHas(text) => vec![pair("-path", &format!("*{text}*"))],
+            Filter::Size(bounds) => bounds.iter().map(|&bound| pair("-size", &size(bound))).collect(),
+            Filter::Age(stamp, period) => age(*stamp, period),
+            Filter::NewerThan(file) => vec![vec!["-newer".into(), file.word()]],
+            Filter::OlderThan(file) => vec![
+                [words("-not -newer"), vec![file.word()]].concat(),
+                [words("-not -samefile"), vec![file.word()]].concat(),
+            ],
+            Filter::Either(all) => {
+                let each = all
+                    .iter()
+                    .map(|filter| self.test(&Condition { filter: filter.clone(), negated: false }, ground));
+                vec![[words("("), each.collect::<Vec<_>>().join(&Word::from("-o")), words(")")].concat()]
+            }
+            Filter::Empty => vec![words("-empty")],
+            Filter::Orphaned(test) => vec![words(test)],
+            Filter::Hidden => vec![pair("-name", ".*")],
+            Filter::HasExtension => vec![pair("-name", "*.*")],
+            Filter::Mode(octal) => vec![pair("-perm", octal)],
+            Filter::Access(access) => vec![access.find_test(ground)],
+            Filter::Owner(name) => vec![pair("-user", name)],
+            Filter::Mine => vec![vec!["-user".into(), Word::variable("USER")]],
+            Filter::Group(name) => vec![pair("-group", name)],
+            Filter::Holds(all) => all
+                .iter()
+                .map(|pattern| [words("-exec"), pattern.grep("q", &[]).words, words("{} ;")].concat())
+                .collect(),
+        };
+        match (condition.negated, tests.len()) {
+            (false, _) => tests.concat(),
+            (true, 1) => [words("-not"), tests.concat()].concat(),
+            (true, _) => [words("-not ("), tests.concat(), words(")")].concat(),
+        }
+    }
+
+    fn outside(&self, excluded: &Named) -> Vec<Word> {
+        let path = excluded.trimmed().trim_start_matches("./").trim_start_matches('~');
+        let is_rooted = path.starts_with('/')
+            || self.places.iter().any(|place| path.starts_with(&format!("{}/", place.trimmed())));
+        let glob = if is_rooted { path.into() } else { format!("*/{path}") };
+        let not_path = |glob: String| vec!["-not".into(), "-path".into(), glob.into()];
+        match (excluded.kind, self.entry) {
+            (Some(Kind::File), _) => not_path(glob),
+            (_, Some(Entry::File)) => not_path(format!("{glob}/*")),
+            _ => [not_path(format!("{glob}/*")), not_path(glob)].concat(),
+        }
+    }
+
+    /// The `--include` and `--exclude` options that select the same files, if any do.
+    pub fn grep_options(&self, ground: &Ground) -> Option<Vec<String>> {
+        if self.max_depth.is_some() || !matches!(self.entry, None | Some(Entry::File | Entry::Any)) {
+            return None;
+        }
+        let (mut includes, mut excludes) = (Vec::new(), Vec::new());
+        for Condition { filter, negated } in &self.conditions {
+            match (filter, negated) {
+                (Filter::Type(globs) | Filter::Name(globs), false)
+                    if includes.is_empty() && !globs.ignore_case =>
+                {
+                    includes.extend(globs.any.iter().map(|glob| format!("--include={glob}")));
+                }
+                (Filter::Type(globs) | Filter::Name(globs), true) if !globs.ignore_case => {
+                    excludes.extend(globs.any.iter().map(|glob| format!("--exclude={glob}")));
+                }
+                (Filter::Under(file), true) if file.kind == Some(Kind::File) => {
+                    excludes.push(format!("--exclude={}", file.base()))
+                }
+                (Filter::Under(folder), true) => excludes.push(format!("--exclude-dir={}", folder.base())),
+                _ => return None,
+            }
+        }
+        excludes.extend(self.reaches_git(ground).then(|| "--exclude-dir=.git".into()));
+        excludes.dedup();
+        Some([includes, excludes].concat())
+    }
+}
+
+fn name_test(globs: &Globs) -> Vec<Word> {
+    let test = if globs.ignore_case { "-iname" } else { "-name" };
+    let either =
+        globs.any.iter().flat_map(|glob| ["-o", test, glob.as_str()]).skip(1).map(Word::from).collect();
+    if globs.any.len() > 1 { [words("("), either, words(")")].concat() } else { either }
+}
+
+/// `find` rounds sizes up to the unit, so that `-size -1M` means empty. A smaller unit avoids that.
+fn size((comparison, bytes): (Comparison, u64)) -> String {
+    let (count, unit) = in_units(bytes);
+    let (fine_count, fine_unit) = match unit {
+        "G" => (count << 10, "M"),
+        "M" => (count << 10, "k"),
+        _ => (bytes, "c"),
+    };
+    let unit = if unit.is_empty() { "c" } else { unit };
+    match comparison {
+        Comparison::Over => format!("+{count}{unit}"),
+        Comparison::AtLeast => format!("+{}{fine_unit}", fine_count.saturating_sub(1)),
+        Comparison::Under => format!("-{fine_count}{fine_unit}"),
+        Comparison::AtMost => format!("-{}{unit}", count + 1),
+        Comparison::Exactly => format!("{count}{unit}"),
+    }
+}
+
+fn age(stamp: Stamp, period: &Period) -> Vec<Vec<Word>> {
+    let letter = match stamp {
+        Stamp::Modified => 'm',
+        Stamp::Accessed => 'a',
+        Stamp::Changed => 'c',
+    };
+    if let (Some(Moment::Ago(far)), Some(Moment::Ago(near))) = (&period.since, &period.until)
+        && near.minutes().is_multiple_of(MINUTES_A_DAY)
+        && far.minutes() == near.minutes() + MINUTES_A_DAY
+    {
+        return vec![vec![
+            format!("-{letter}time").into(),
+            (near.minutes() / MINUTES_A_DAY).to_string().into(),
+        ]];
+    }
+    let bound = |moment: &Moment, sign: char| -> Vec<Word> {
+        let Moment::Ago(span) = moment else {
+            let newer = vec![format!("-newer{letter}t").into(), moment.to_string().into()];
+            return [words(if sign == '+' { "-not" } else { "" }), newer].concat();
+        };
+        let (minutes, days) = (span.minutes(), span.minutes() / MINUTES_A_DAY);
+        let (scale, count) = match sign {
+            _ if days == 0 || !minutes.is_multiple_of(MINUTES_A_DAY) => ("min", minutes),
+            '+' if days < FEW_DAYS => ("time", days - 1),
+            _ => ("time", days),
+        };
+        vec![format!("-{letter}{scale}").into(), format!("{sign}{count}").into()]
+    };
+    let bounds = [(&period.since, '-'), (&period.until, '+')];
+    bounds.into_iter().filter_map(|(moment, sign)| Some(bound(moment.as_ref()?, sign))).collect()
+}
+
+/// Whether the `.git` folder itself fails this test.
+fn spares_git(filter: &Filter) -> bool {
+    match filter {
+        Filter::Name(globs) => globs.any.iter().all(|glob| !glob.starts_with(['*', '.'])),
+        other => *other == Filter::Empty,
+    }
+}

@@ -1,0 +1,50 @@
+//! Typed values that rules read from a request, in whatever order the request gives them.
+
+pub mod clock;
+pub mod filter;
+pub mod lines;
+pub mod mode;
+pub mod names;
+pub mod part;
+pub mod path;
+pub mod pattern;
+pub mod period;
+pub mod quantity;
+pub mod query;
+pub mod reduction;
+pub mod selection;
+pub mod stream;
+pub mod table;
+
+use crate::english::Concept;
+
+/// The words that slots read, in which a slip may be corrected.
+pub fn vocabulary() -> impl Iterator<Item = Concept> {
+    fn of<T>(table: &[(Concept, T)]) -> Vec<Concept> {
+        table.iter().map(|&(concept, _)| concept).collect()
+    }
+    let tables = [
+        of(&names::TYPES),
+        of(&names::TYPES_BEFORE_NOUN),
+        of(&names::LOOSE_TYPES),
+        of(&filter::STAMPS),
+        of(&period::UNITS),
+        of(&quantity::SIZE_UNITS),
+        of(&quantity::COMPARISONS),
+        of(&quantity::OR_BEYOND),
+        of(&reduction::DIRECTIONS),
+        of(&reduction::EXTREMES),
+        of(&reduction::FREQUENT),
+        of(&reduction::AGGREGATES),
+        of(&mode::WHO),
+        of(&mode::RIGHTS),
+        of(&lines::SORTS),
+        of(&pattern::MARKERS),
+        of(&pattern::SHAPES),
+    ];
+    // These stand in no table.
+    tables
+        .into_iter()
+        .flatten()
+        .chain(["yesterday/newer/numerically/alphabetically/broken/three/seven/eight/twenty"])
+}

@@ -1,0 +1,284 @@
+//! What files are called: types such as `python files`, extensions, and parts of names.
+
+use super::path::{self, is_extension};
+use crate::english::lexicon::*;
+use crate::english::{Concept, Cursor};
+use crate::ground::Ground;
+
+/// Matches a name that fits any of the globs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Globs {
+    pub any: Vec<String>,
+    pub ignore_case: bool,
+}
+
+impl Globs {
+    pub fn one(glob: impl Into<String>) -> Self {
+        Self { any: vec![glob.into()], ignore_case: false }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        for glob in other.any {
+            if !self.any.contains(&glob) {
+                self.any.push(glob);
+            }
+        }
+        self.ignore_case |= other.ignore_case;
+    }
+
+    fn union(all: Vec<Self>) -> Option<Self> {
+        all.into_iter().reduce(|mut all, next| {
+            all.add(next);
+            all
+        })
+    }
+}
+
+const NOUN: Concept = "file+/script+/code/source+/module+/document+/ones/program+/page+/dump+/leftovers, source/code file+/code";
+/// Types that are complete without a noun.
+pub(super) const TYPES: [(Concept, &str); 14] = [
+    ("minified js/javascript?, min.js", "min.js"),
+    ("python/py script+/source+/code?", "py"),
+    ("compiled python, python bytecode, bytecode", "pyc"),
+    ("javascript, java script", "js"),
+    ("typescript", "ts tsx"),
+    ("shell/bash/sh script+/file+, shellscript+", "sh"),
+    ("markdown docs?", "md"),
+    ("yaml+/yml", "yaml yml"),
+    ("jpegs/jpeg", "jpg jpeg"),
+    ("images/pictures/photos/pics, image/picture/photo file+", "jpg jpeg png gif webp svg"),
+    ("videos/movies, video/movie file+", "mp4 mov mkv avi webm"),
+    ("songs, audio/music/sound file+", "mp3 wav flac ogg m4a"),
+    ("tarballs, tar archives", "tar tar.gz tgz"),
+    ("stylesheets", "css"),
+];
+/// Types that are ordinary words until a noun follows.
+pub(super) const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
+    ("text", "txt"),
+    ("rust", "rs"),
+    ("ruby", "rb"),
+    ("perl", "pl"),
+    ("golang", "go"),
+    ("c++", "cpp cc"),
+    ("header", "h hpp"),
+    ("object", "o"),
+    ("temp/temporary", "tmp"),
+    ("backup", "bak"),
+    ("gzipped/gzip", "gz"),
+];
+/// Types whose bounds are a matter of opinion: good enough to look at, not to change.
+pub(super) const LOOSE_TYPES: [(Concept, &str); 5] = [
+    ("config/configuration file+", "*.conf *.cfg *.ini *.toml *.yaml *.yml"),
+    ("archives, archive/compressed file+", "*.zip *.tar *.gz *.tgz *.bz2 *.xz"),
+    ("source/code file+", "*.py *.js *.ts *.go *.rs *.c *.h *.cpp *.java *.rb *.php *.sh"),
+    ("test file+", "test_* *_test.* *.test.* *.spec.*"),
+    ("temporary looking file+", "*.tmp *.bak *.swp *~"),
+];
+/// Cameras and Windows write these in capitals.
+const OFTEN_CAPITALS: [&str; 9] = ["jpg", "jpeg", "png", "gif", "mp4", "mov", "avi", "mp3", "pdf"];
+/// Extensions that are English words too.
+const WORD_LIKE: Concept =
+    "go/log/lock/class/doc/docs/bin/db/zip/tar/c/h/o/pid/war/bat/swift/bash/zsh/conf/dll/iso/ps/cs/ts/md/sh";
+
+fn extensions(list: &str) -> Globs {
+    let ignore_case = list.split(' ').any(|extension| OFTEN_CAPITALS.contains(&extension));
+    Globs { any: list.split(' ').map(|extension| format!("*.{extension}")).collect(), ignore_case }
+}
+
+/// One type, and whether it needs a noun after it.
+fn one_type(c: &mut Cursor) -> Option<(Globs, bool)> {
+    let ground = c.words.ground();
+    let is_order = c.is_opening() && c.is_at("archive");
+    c.skip(DETERMINER);
+    if let Some(list) = c.attempt(|c| {
+        c.pick(&LOOSE_TYPES).filter(|_| {
+            !c.words.writes && !is_order && c.peek().is_none_or(|next| next.extension().is_none())
+        })
+    }) {
+        return Some((Globs { any: list.split(' ').map(Into::into).collect(), ignore_case: false }, false));
+    }
+    c.attempt(|c| c.eat("compiled/compressed").filter(|()| c.is_at("pyc/.pyc/gz/.gz/zip/.zip")));
+    let is_folder = c.peek().is_some_and(|token| ground.kind(&token.text).is_some());
+    if let Some(list) = c.attempt(|c| c.pick(&TYPES).filter(|_| !is_folder)) {
+        return Some((extensions(list), false));
+    }
+    if let Some(list) = c.pick(&TYPES_BEFORE_NOUN) {
+        return Some((extensions(list), true));
+    }
+    let is_word_like = c.is_at(WORD_LIKE);
+    let mut ahead = *c;
+    let names_folder =
+        ahead.token().is_some() && (ahead.is_at(FOLDER) || ahead.is_at("files and/or folders/directories"));
+    c.read(|token| {
+        if is_extension(token, ground) && !names_folder {
+            return Some((extensions(token.text.strip_prefix('.')?), false));
+        }
+        if token.text.starts_with("*.") && !token.text.contains(['/', '{']) {
+            return Some((Globs::one(&token.text), false));
+        }
+        let known = extension(&token.key).filter(|_| !is_folder || token.key.len() <= 3)?;
+        let mut globs = extensions(known);
+        globs.ignore_case |= token.text.starts_with(char::is_uppercase) && known.len() > 3;
+        Some((globs, is_word_like || is_folder))
+    })
+}
+
+/// `python files`, `jpg and png images`, `.tmp`, `with the extension foo`.
+pub fn file_type(c: &mut Cursor) -> Option<Globs> {
+    let ground = c.words.ground();
+    let bare = |c: &mut Cursor| {
+        let text = c.unknown()?.text.trim_start_matches(['*', '.']);
+        Some(extensions(text))
+            .filter(|_| !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '.'))
+    };
+    let stated = c.attempt(|c| {
+        c.eat("extension+/ext, file extension+/type, of type")?;
+        Globs::union(
+            c.skip("is/of").list(|c| c.attempt(one_type).map(|(globs, _)| globs).or_else(|| bare(c)))?,
+        )
+    });
+    let listed = |c: &mut Cursor| {
+        let mut found = c.list(one_type)?;
+        while c.peek().is_some_and(|next| is_extension(next, ground)) {
+            found.extend(c.list(one_type)?);
+        }
+        let is_pictures = found.iter().all(|(globs, _)| globs.ignore_case);
+        let has_noun = c.is_at("test file+")
+            || c.is_at(ANYTHING) && c.is_at(FILE)
+            || c.is_at(NOUN) && c.maybe(NOUN)
+            || c.maybe("extension+/suffix/ending/format, file extension+")
+            || (is_pictures && c.maybe("image+/photo+/picture+/video+ file+?"));
+        c.maybe("archives/backups/logs/docs");
+        let is_complete =
+            has_noun || c.follows("archives") || found.iter().any(|(_, needs_noun)| !needs_noun);
+        Globs::union(found.into_iter().map(|(globs, _)| globs).collect()).filter(|_| is_complete)
+    };
+    // `logs in build` cannot mean the folder of that name.
+    let logs = |c: &mut Cursor| {
+        let is_each = c.follows("each/every") || c.is_at("each/every");
+        c.eat(if is_each { "log" } else { "logs/logfiles" }).filter(|()| !c.is_at(LINE) && !c.is_at(FILE))?;
+        let is_type = is_each
+            || ground.kind("logs").is_none()
+            || (c.is_at("in/under") && path::folder({ *c }.skip("in/under")).is_some());
+        is_type.then(|| extensions("log"))
+    };
+    stated.or_else(|| c.attempt(logs)).or_else(|| c.attempt(listed))
+}
+
+/// Whether a kind of file comes next, and not one word that might as well be text.
+pub fn is_kind(c: &Cursor) -> bool {
+    let mut ahead = *c;
+    file_type(&mut ahead).is_some()
+        && (ahead.follows(NOUN)
+            || !ahead.is_at(IN)
+            || ahead.previous().is_some_and(|token| !token.is_plain() || token.key.ends_with('s')))
+}
+
+/// A piece of a name, as a glob.
+fn piece(c: &mut Cursor) -> Option<String> {
+    let classes = [
+        ("space+/whitespace/blanks", " "),
+        ("digit+/number+", "[0-9]"),
+        ("uppercase/capital/capitals letter+/character+?, upper case letter+/character+?", "[[:upper:]]"),
+        ("underscore+", "_"),
+        ("dash+/hyphen+", "-"),
+        ("apostrophe+, single quote+", "'"),
+        ("dot/period", "."),
+        ("tilde", "~"),
+        ("colon+", ":"),
+        ("comma+", ","),
+        ("non ascii character+/char+/letter+?, accent+, accented character+/letter+", "[! -~]"),
+    ];
+    if let Some(class) = c.pick(&classes) {
+        return Some(class.into());
+    }
+    c.attempt(|c| {
+        let is_introduced = c.maybe("word/string/text/letter/name/prefix/suffix/pattern/extension");
+        c.attempt(|c| c.eat("a/an").and_then(|()| c.peek()).filter(|next| next.literal));
+        let is_prose = c.is_at(FILLER)
+            || c.is_at(NAME)
+            || c.is_at(FILE)
+            || c.is_at(NOT)
+            || c.is_at("special/weird/long/same/anywhere/somewhere/certain");
+        let token = c.token().filter(|token| !is_prose || (is_introduced && token.text.len() == 1))?;
+        Some(token.text.clone()).filter(|text| !text.is_empty() && !text.contains(['/', '$']))
+    })
+}
+
+fn pieces(c: &mut Cursor, before: &str, after: &str) -> Option<Globs> {
+    let mut is_first = true;
+    let found = c.list(|c| {
+        // A name may hold both of two pieces, which one glob cannot say.
+        let means_both = c.follows("and") && !before.is_empty() && !after.is_empty();
+        let is_joined = c.follows("or") || (!means_both && c.peek().is_some_and(|token| !token.is_plain()));
+        (std::mem::take(&mut is_first) || is_joined).then(|| piece(c))?
+    })?;
+    let glob =
+        |piece: String| if piece.contains(['*', '?']) { piece } else { format!("{before}{piece}{after}") };
+    Some(Globs { any: found.into_iter().map(glob).collect(), ignore_case: false })
+}
+
+const ANY_EXTENSION: Concept = "any/whatever extension, regardless of extension, no matter extension";
+pub const IN_NAME: Concept =
+    "in/within file? name+/filename+/title, somewhere/anywhere in name+/filename+, as part of name+";
+
+/// `named X`, `starting with X`, `with X in the name`, or a glob.
+pub fn name(c: &mut Cursor) -> Option<Globs> {
+    let about_name = c.maybe(NAME);
+    c.skip("that/which/is/are");
+    if c.maybe(STARTING) {
+        return pieces(c, "", "*");
+    }
+    if c.maybe(ENDING) {
+        return pieces(c, "*", "");
+    }
+    if c.maybe("like, something like, called/named something? like, match~ pattern/glob, pattern/glob") {
+        return pieces(c, "*", "*");
+    }
+    if c.maybe(CALLED) || (about_name && c.follows("is/are")) {
+        c.maybe("exactly");
+        let is_start = |c: &mut Cursor| {
+            pieces(c, "", "*").filter(|_| c.maybe("something/whatever") || c.words.take(ANY_EXTENSION))
+        };
+        return c.attempt(is_start).or_else(|| stem(c)).or_else(|| pieces(c, "", ""));
+    }
+    let has_verb = c.maybe(CONTAIN) || c.maybe("with/has/have/having");
+    let is_glob = |text: &String| text.contains('*') && !text.contains([' ', '\\', '|']);
+    if let Some(glob) = c.attempt(|c| pieces(c, "", "").filter(|found| found.any.iter().all(is_glob))) {
+        c.maybe(IN_NAME);
+        return Some(glob);
+    }
+    let found = pieces(c, "*", "*")?;
+    let is_in_name = c.maybe(IN_NAME)
+        || (has_verb
+            && !c.is_paused()
+            && !c.is_at("names/filenames only")
+            && c.is_at("names/filenames")
+            && c.maybe(NAME));
+    if about_name {
+        c.maybe("in it/them");
+    }
+    (is_in_name || (about_name && has_verb)).then_some(found)
+}
+
+/// `named readme`, where nothing is but `README.md` is near.
+fn stem(c: &mut Cursor) -> Option<Globs> {
+    let (ground, writes) = (c.words.ground(), c.words.writes);
+    c.attempt(|c| {
+        let name = &c.unknown().filter(|token| token.is_plain() && !writes && !c.is_at("or/and"))?.text;
+        let is_it = |path: &str| {
+            path::base(path).split_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case(name))
+        };
+        (ground.resolve(name).is_none() && !c.words.said(FOLDER)).then(|| ground.only(is_it))??;
+        Some(Globs { any: vec![format!("{name}.*")], ignore_case: true })
+    })
+}
+
+/// The glob for `the hosts files`, if several nearby names begin so and no folder has that name.
+pub fn family(word: &str, ground: &Ground) -> Option<String> {
+    let is_member = |path: &&String| {
+        path::base(path).strip_prefix(word).is_some_and(|rest| rest.starts_with(['-', '_', '.']))
+    };
+    (ground.nearby().iter().filter(is_member).count() > 1 && ground.resolve(word).is_none())
+        .then(|| format!("{word}[-_.]*"))
+}

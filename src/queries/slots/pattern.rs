@@ -1,0 +1,333 @@
+//! Text to look for.
+
+use super::path;
+use crate::english::lexicon::*;
+use crate::english::{Concept, Cursor, Token, Words};
+use crate::ground::Kind;
+use crate::queries::build::cmd;
+use crate::syntax::Command;
+
+const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/\
+    function/variable/letter/character, \
+    literal/exact string/text/phrase, ip address";
+const REGEX: Concept = "regex/regexp, regular expression, regex pattern";
+pub const OCCURRENCE: Concept =
+    "occurrence+/occurence+/instance+/mention+/use+/usage+/reference+/call+/hit+/match+ of/to/for";
+/// Words for kinds of line, which files spell in capitals.
+pub(super) const MARKERS: [(Concept, &str); 6] = [
+    ("error+", "error"),
+    ("warning+/warn+", "warn"),
+    ("todo+", "TODO"),
+    ("fixme+", "FIXME"),
+    ("exception+", "exception"),
+    ("fatal", "fatal"),
+];
+/// Keywords that are only a start: `import os`, `set -e`.
+const CODE: Concept = "import/def/class/set/func/fn/const/package";
+
+pub const IP_ADDRESS: Concept = "ip+, ip/ipv4 address+";
+/// Things that people name and a regular expression finds.
+pub const SHAPES: [(Concept, &str); 11] = [
+    (IP_ADDRESS, r"([0-9]{1,3}\.){3}[0-9]{1,3}"),
+    ("email+, email address+, e mail+ address+?", r"[[:alnum:]._%+-]+@[[:alnum:].-]+\.[[:alpha:]]{2,}"),
+    ("url+, web/http link+/address+", r#"https?://[^[:space:]"<>]+"#),
+    ("trailing whitespace/space+, trailing white space", "[[:blank:]]+$"),
+    ("dates", "[0-9]{4}-[0-9]{2}-[0-9]{2}"),
+    ("digit+/numbers, a number", "[0-9]+"),
+    ("tab+, tab character+", "\t"),
+    ("shebang+/hashbang+ line+?", "^#!"),
+    ("non ascii character+/char+/text?", "[^ -~[:space:]]"),
+    ("windows/dos/crlf line ending+, crlf ending+?, carriage return+", "\r"),
+    ("merge conflict marker+?, conflict marker+", "^(<<<<<<<|>>>>>>>) "),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Term {
+    Text(String),
+    /// An extended regular expression.
+    Regex(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Anchor {
+    #[default]
+    Anywhere,
+    Start,
+    End,
+}
+
+/// Matches a line that has any of the terms.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pattern {
+    pub terms: Vec<Term>,
+    pub anchor: Anchor,
+    pub ignore_case: bool,
+    pub whole_word: bool,
+}
+
+pub fn escape(text: &str, special: &str) -> String {
+    text.chars().flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+pub const BASIC_SPECIALS: &str = r"\.*[^$";
+pub const EXTENDED_SPECIALS: &str = r"\.*[^$+?(){|";
+
+impl Pattern {
+    pub fn text(text: &str) -> Self {
+        Self { terms: vec![Term::Text(text.into())], ..Self::default() }
+    }
+
+    pub fn regex(regex: &str) -> Self {
+        Self { terms: vec![Term::Regex(regex.into())], ..Self::default() }
+    }
+
+    pub fn or(mut self, other: Self) -> Self {
+        self.terms.extend(other.terms);
+        self.ignore_case |= other.ignore_case;
+        self.whole_word &= other.whole_word;
+        self
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        match (self.terms.as_slice(), self.anchor) {
+            ([Term::Text(text)], Anchor::Anywhere) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_phrase(&self) -> bool {
+        self.as_text().is_some_and(|text| text.contains(' '))
+    }
+
+    pub fn extended(&self) -> String {
+        let terms = self.terms.iter().map(|term| match term {
+            Term::Text(text) => escape(text, EXTENDED_SPECIALS),
+            Term::Regex(regex) => regex.clone(),
+        });
+        let either = terms.collect::<Vec<_>>().join("|");
+        let grouped = if self.terms.len() > 1 { format!("({either})") } else { either.clone() };
+        match self.anchor {
+            Anchor::Anywhere => either,
+            Anchor::Start => format!("^{grouped}"),
+            Anchor::End => format!("{grouped}$"),
+        }
+    }
+
+    /// `grep` with these one-letter flags, further options and the pattern.
+    pub fn grep(&self, letters: &str, options: &[String]) -> Command {
+        let (syntax, text) = match self.as_text() {
+            Some(text) if text.contains(|c| BASIC_SPECIALS.contains(c)) => ("F", text.into()),
+            Some(text) => ("", text.into()),
+            None => ("E", self.extended()),
+        };
+        let flag = |is_set: bool, letter| if is_set { letter } else { "" };
+        let letters = [letters, flag(self.ignore_case, "i"), flag(self.whole_word, "w"), syntax].concat();
+        let cluster = (!letters.is_empty()).then(|| format!("-{letters}"));
+        cmd("grep").args(cluster).args(options.to_vec()).args(text.starts_with('-').then_some("-e")).arg(text)
+    }
+}
+
+/// How sure the words before a value make it that the value is text to look for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cue {
+    /// `containing X`: any word that is not vocabulary.
+    Strong,
+    /// `with X`: only a word that stands out, or that the named file holds.
+    Weak,
+    /// Nothing: only a word that stands out and is no path.
+    Absent,
+}
+
+/// One term, such as `TODO`, `the word error`, `"set -e"` or `an email address`.
+pub fn term(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
+    c.attempt(|c| {
+        let is_opening = c.is_opening();
+        if let Some(regex) = c.attempt(|c| c.eat(REGEX).and_then(|()| c.token())) {
+            return Some(Pattern::regex(&regex.text));
+        }
+        let introduced = c.attempt(|c| {
+            c.eat(INTRODUCTION)?;
+            let is_free = c.follows("word/words/string/phrase/keyword/term/letter/character")
+                && !c.is_at("in/of/count/that/is/are/from/did/do/does/i/we/by/per/on")
+                && !(c.follows("words") && c.is_at(FILLER));
+            if is_free { phrase(c) } else { value(c, Cue::Absent) }
+        });
+        introduced
+            .or_else(|| value(c.skip(ARTICLE).skip("all/every"), cue))
+            .or_else(|| c.pick(&SHAPES).filter(|_| cue != Cue::Absent && !is_opening).map(Pattern::regex))
+    })
+}
+
+fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
+    let token =
+        c.peek().filter(|token| !token.text.is_empty() && (token.literal || !token.text.contains(' ')))?;
+    let (ground, sample) = (c.words.ground(), c.words.sample());
+    if let Some(longer) = c.attempt(|c| phrase(c).filter(|found| cue != Cue::Absent && found.is_phrase())) {
+        return Some(longer);
+    }
+    if let Some(marker) = c.attempt(|c| marker(c, token)) {
+        return Some(marker);
+    }
+    let is_unknown = { *c }.unknown().is_some();
+    let is_held = || token.text.len() > 2 && sample.to_lowercase().contains(&token.key);
+    let is_structure = c.is_at(FILLER) || c.is_at(FILE) || c.is_at(LINE) || c.is_at(NOT) || c.is_at(EXCEPT);
+    let is_shape = SHAPES.iter().any(|(concept, _)| c.is_at(concept));
+    let is_path = || !token.literal && (token.is_glob() || path::is_extension(token, ground));
+    let is_folder = || {
+        c.words.writes
+            && ground.resolve(&token.text).is_some_and(|path| ground.kind(&path) == Some(Kind::Folder))
+    };
+    let is_named = || path::existing(&mut { *c }).is_some() || is_folder();
+    let stands_out = token.is_marked() && (is_unknown || is_held()) && !is_shape && !is_structure;
+    let fits = match cue {
+        Cue::Strong => token.literal || (!is_structure && !is_shape && (is_held() || !c.is_at(PROSE))),
+        Cue::Weak => {
+            token.literal
+                || (!is_path()
+                    && ((stands_out && !is_file_like(token)) || (!is_structure && !is_shape && is_held()))
+                    && !is_named())
+        }
+        Cue::Absent => stands_out && !is_path() && !is_named() && (!is_file_like(token) || is_call(c)),
+    };
+    // In `"tif" images` the word is a kind of file.
+    fits.then(|| phrase(c))?
+        .filter(|_| c.is_paused() || !c.is_at("files/images/photos/videos/folders/directories"))
+}
+
+/// Words that carry on the request where a term was expected.
+const PROSE: Concept = "both/either/more/less/exactly/least/no/nothing/something/anything/everything/or/but/case/\
+    word+/text/string/number+/line+/blank/empty/whitespace/space+/duplicate+/comment+/uppercase/lowercase/capital+/\
+    special/hidden/sub/subfolder+/subdirectory+/folder+/directory+/one/two/three/what/how/up/most/first/\
+    last/same/certain/given/specific/pattern+/current/system/each/multiple/several/different/other/only";
+
+/// `console.log calls`.
+pub fn is_call(c: &Cursor) -> bool {
+    let mut ahead = *c;
+    ahead.token().is_some_and(|token| ahead.is_at(CALL) || token.key.starts_with("console."))
+}
+
+fn is_file_like(token: &Token) -> bool {
+    let is_known = |name: &str| extension(name).is_some();
+    let is_measure =
+        token.text.starts_with(|c: char| c.is_ascii_digit()) && token.text.ends_with(char::is_alphabetic);
+    let is_rooted = token.text.starts_with(['/', '~', '$', '.', '-', '+']) || token.text.ends_with('/');
+    let is_sign = !token.text.contains(char::is_alphanumeric);
+    !token.literal && (token.extension().is_some_and(is_known) || is_measure || is_rooted || is_sign)
+}
+
+/// A log level or a note such as `TODO`, which is worth looking for wherever it is said.
+pub fn is_marker(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_uppercase()) || MARKERS.iter().any(|(_, marker)| *marker == text)
+}
+
+fn marker(c: &mut Cursor, token: &Token) -> Option<Pattern> {
+    let text = c.pick(&MARKERS)?;
+    let is_shouted = token.text.trim_end_matches('s').chars().all(char::is_uppercase);
+    if is_shouted {
+        let typed = token.text.trim_end_matches(['s', 'S']);
+        return Some(Pattern::text(if typed == "WARNING" { "WARN" } else { typed }));
+    }
+    Some(Pattern { ignore_case: text.starts_with(char::is_lowercase), ..Pattern::text(text) })
+}
+
+/// The next token, and those after it for as long as the named file holds them all in a row.
+fn phrase(c: &mut Cursor) -> Option<Pattern> {
+    let sample = c.words.sample();
+    let folded = sample.to_lowercase();
+    let mut is_code = c.is_at(CODE);
+    let first = c.token().filter(|token| !token.text.is_empty())?;
+    let (mut text, mut ahead) = (first.text.clone(), *c);
+    let mut longer = text.clone();
+    while !first.literal && !ahead.is_paused() {
+        let is_filler = ahead.is_at(FILLER);
+        let Some(next) = ahead.token().filter(|next| !next.literal) else { break };
+        longer = format!("{longer} {}", next.text);
+        if !(folded.contains(&longer.to_lowercase()) || (is_code && !is_filler)) {
+            break;
+        }
+        if !is_filler {
+            (text, *c) = (longer.clone(), ahead);
+        }
+        is_code = false;
+    }
+    let is_regex = text.starts_with('^')
+        || text.ends_with('$')
+        || [".*", "|", "[0-9", "[a-z", "[A-Z", r"\"].iter().any(|sign| text.contains(sign));
+    if is_regex && !sample.contains(&text) && !c.words.said("literal/literally/fixed") {
+        return Some(Pattern::regex(&text));
+    }
+    if let Some(stem) = text.strip_suffix('s').filter(|stem| {
+        first.is_plain()
+            && !folded.contains(&text.to_lowercase())
+            && stem.len() > 2
+            && folded.contains(&stem.to_lowercase())
+    }) {
+        text = stem.into();
+    }
+    let ignore_case = !first.literal && !sample.contains(&text) && folded.contains(&text.to_lowercase());
+    // 203.0.113.7 must not find 203.0.113.70, nor 404 find 14040.
+    let whole_word = text.split('.').all(|part| part.parse::<u32>().is_ok());
+    Some(Pattern { ignore_case, whole_word, ..Pattern::text(&text) })
+}
+
+/// Terms joined by `or`, `and` or commas. Each of the patterns returned must match.
+pub fn terms(c: &mut Cursor, cue: Cue, and_means_both: bool) -> Option<Vec<Pattern>> {
+    c.attempt(|c| {
+        let both = c.pick(&[("both", true), ("either, any of", false)]);
+        let mut found = vec![term(c, cue)?];
+        while let Some((is_and, next)) = c.attempt(|c| {
+            let joiner = c.pick(&[("or/nor", false), ("and also?, &", true)]);
+            let cue = if joiner.is_some() && cue != Cue::Absent { Cue::Weak } else { Cue::Absent };
+            let is_last = |c: &Cursor| c.is_paused() || c.is_at(IN);
+            let plain = |c: &mut Cursor| {
+                c.attempt(|c| Some(Pattern::text(&c.unknown()?.text)).filter(|_| is_last(c)))
+            };
+            let is_and = joiner.or(c.is_paused().then_some(false))?;
+            Some((
+                is_and,
+                term(c, cue).or_else(|| plain(c).filter(|_| joiner.is_some() && cue == Cue::Weak))?,
+            ))
+        }) {
+            if is_and && both.unwrap_or(and_means_both) {
+                found.push(next);
+            } else {
+                let last = found.pop()?;
+                found.push(last.or(next));
+            }
+        }
+        Some(found)
+    })
+}
+
+/// How terms are to be compared, said anywhere in the request.
+#[derive(Clone, Copy, Default)]
+pub struct Matching {
+    ignore_case: Option<bool>,
+    whole_word: bool,
+}
+
+impl Matching {
+    pub fn read(w: &mut Words) -> Self {
+        let whole_word = w.take(
+            "whole/full/exact/standalone/separate/complete word+ only/match+?, word boundary+, exact match+, \
+             not as? part of other/longer/another/bigger word+, on its own",
+        );
+        let cases = [(IGNORE_CASE, true), ("case sensitive/sensitively, exact/matching/match case", false)];
+        let ignore_case = w.pick(&cases);
+        w.take("literally, as literal/fixed/plain string/text, not as? regex");
+        Self { ignore_case, whole_word }
+    }
+
+    pub fn is_default(self) -> bool {
+        self.ignore_case.is_none() && !self.whole_word
+    }
+
+    pub fn ignores_case(self) -> bool {
+        self.ignore_case == Some(true)
+    }
+
+    pub fn apply(self, pattern: &mut Pattern) {
+        pattern.ignore_case = self.ignore_case.unwrap_or(pattern.ignore_case);
+        pattern.whole_word |= self.whole_word;
+    }
+}

@@ -1,0 +1,413 @@
+//! Which files a request is about: a kind, places, a depth and conditions, in any order.
+
+use super::filter::{self, Condition, Filter, Stamp};
+use super::names::{self, Globs};
+use super::path::{self, Named};
+use super::pattern::{self, Cue, Matching};
+use super::quantity;
+use crate::english::lexicon::*;
+use crate::english::{Concept, Cursor, Words};
+use crate::ground::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File,
+    Folder,
+    Link,
+    BrokenLink,
+    Any,
+}
+
+const ENTRIES: [(Concept, Entry); 5] = [
+    ("broken/dangling/dead/stale/orphaned/invalid symbolic/soft/sym? link+/symlink+", Entry::BrokenLink),
+    (LINK, Entry::Link),
+    (ANYTHING, Entry::Any),
+    (FOLDER, Entry::Folder),
+    (FILE, Entry::File),
+];
+const BROKEN: Concept = "broken/dangling/dead, point~/lead~/go~ to? nowhere/nothing, \
+    target+ is/are? missing/gone, target+ doesnt/dont exist, target+ no longer exist+";
+pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, \
+    not recursive/recursively, no recursion, \
+    dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, \
+    directly/immediate/immediately, \
+    not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/\
+    subdirectory+/subdir+, \
+    not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level only, \
+    dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
+    this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
+    leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it, \
+    no going/looking into/in subfolders/subdirectories";
+/// Means a named folder without what it holds.
+pub const FOLDER_ALONE: Concept = "only/just the folder/directory/dir itself?";
+const FILLED: Concept = "something/anything/stuff in/inside them, have/has/with some? content";
+const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/\
+    inside/within/below, starting from/at/in, \
+    under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
+const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, \
+    entire/whole file system/hierarchy, \
+    on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem";
+/// Words between a negation and what it negates.
+const LINKING: Concept = "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/\
+    stuff/present/located/only, the ones";
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// `None` if no noun said which.
+    pub entry: Option<Entry>,
+    pub places: Vec<Named>,
+    pub max_depth: Option<u64>,
+    pub conditions: Vec<Condition>,
+    /// The request asks in so many words for subfolders too.
+    pub is_deep: bool,
+}
+
+impl Selection {
+    /// Reads whatever describes files. `None` if the description contradicts itself or could be read two ways.
+    pub fn read(w: &mut Words) -> Option<Self> {
+        let mut found = Self { max_depth: depth(w), ..Self::default() };
+        let is_aside = |c: &mut Cursor| {
+            (c.is_paused() || c.follows("files"))
+                .then(|| c.eat("all folders/directories/dirs"))?
+                .filter(|()| c.is_done())
+        };
+        let is_everywhere = w.find(is_aside).is_some();
+        found.is_deep =
+            is_everywhere || !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
+        if w.take(
+            "not/no/without/excluding/except/skip/leave/leaving/keep counting/including? folders/\
+                directories/dirs themselves/alone?",
+        ) {
+            found.entry = Some(Entry::File);
+        }
+        w.take(
+            "including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden or not, \
+            hidden ones/file+? included/too",
+        );
+        let matching = w.attempt(|w| Some(Matching::read(w)))?;
+        let mut is_clear = true;
+        w.find_all(|c| found.step(c).map(|fits| is_clear &= fits));
+        w.take(HERE);
+        w.absorb_around(&[RESIDING]);
+        found.is_deep |= w.take(TREE) || w.said("directory/folder tree/hierarchy");
+        found.read_entry(w)?;
+        found.read_bare_names(w)?;
+        if found.has(|filter| matches!(filter, Filter::Age(Stamp::Modified, _))) {
+            w.take(MODIFIED);
+            w.take("whose content+");
+        }
+        if !found.has(|filter| matches!(filter, Filter::Size(_))) {
+            let large = if w.writes { None } else { w.find(filter::large) };
+            found.conditions.extend(large.map(|filter| Condition { filter, negated: false }));
+        } else {
+            w.find(filter::large);
+            w.take("small/tiny/little");
+        }
+        (is_clear && found.is_coherent(w) && found.apply(matching)).then_some(found)
+    }
+
+    /// A selection that says which files it means, and not only where.
+    pub fn described(w: &mut Words) -> Option<Self> {
+        w.attempt(|w| Self::read(w).filter(|found| found.entry.is_some() || !found.conditions.is_empty()))
+    }
+
+    pub fn has(&self, test: impl Fn(&Filter) -> bool) -> bool {
+        self.conditions.iter().any(|condition| !condition.negated && test(&condition.filter))
+    }
+
+    fn is_coherent(&self, w: &Words) -> bool {
+        // `in /a but not in /b` compares two folders.
+        let is_elsewhere = |path: &Named| {
+            path.path.starts_with('/')
+                && !self.roots().iter().any(|root| path.path.starts_with(root.trimmed()))
+        };
+        self.conditions.iter().all(|condition| match &condition.filter {
+            Filter::Under(path) => !is_elsewhere(path),
+            Filter::Holds(_) => !w.has(names::IN_NAME),
+            _ => true,
+        })
+    }
+
+    /// Reads one phrase. `Some(false)` means that it cannot be fitted to those before it.
+    fn step(&mut self, c: &mut Cursor) -> Option<bool> {
+        if let Some(filter) = c.attempt(filter::denied) {
+            return Some(self.add(filter, false));
+        }
+        if c.maybe(FILLED) {
+            return Some(self.add(Filter::Empty, true));
+        }
+        if let Some(fits) = c.attempt(|c| self.exception(c)) {
+            return Some(fits);
+        }
+        if let Some(places) = c.attempt(places) {
+            self.places.extend(places);
+            self.places.dedup();
+            return Some(true);
+        }
+        if let Some((folder, glob)) = c.read(|token| {
+            token
+                .text
+                .rsplit_once('/')
+                .filter(|(folder, glob)| glob.contains('*') && !folder.contains(['*', '$']))
+        }) {
+            if !self.places.is_empty() || c.words.said(EXCEPT) && !self.conditions.is_empty() {
+                return Some(false);
+            }
+            self.places.push(Named::new(if folder.is_empty() { "/" } else { folder }, c.words.ground()));
+            self.max_depth = Some(1);
+            return Some(self.add(Filter::Name(Globs::one(glob)), false));
+        }
+        // A glob after `under` names places, which `find` would need the shell to expand.
+        if c.follows("in/under/inside")
+            && c.peek().is_some_and(|token| token.is_glob() && !token.text.contains('.'))
+        {
+            return None;
+        }
+        let is_second_noun = c.follows("and") && c.words.said("files and") && !self.conditions.is_empty();
+        let is_listed = c.is_paused()
+            || c.follows("and/or/plus/&")
+            || !self.has(|filter| matches!(filter, Filter::Type(_)));
+        let filter = match filter::either(c)? {
+            // `python test files` are both at once.
+            Filter::Type(globs) if !is_listed => Filter::Name(globs),
+            filter => filter,
+        };
+        // `text files and hidden files` are two sets, not one.
+        if is_second_noun && !matches!(filter, Filter::Type(_)) && (c.is_at(FILE) || c.follows(FILE)) {
+            return Some(false);
+        }
+        let is_another = |c: &mut Cursor| c.eat("but/yet").filter(|()| filter::filter(&mut { *c }).is_some());
+        if matches!(filter, Filter::Size(_) | Filter::Age(..)) {
+            c.attempt(is_another);
+        }
+        Some(self.add(filter, false))
+    }
+
+    fn exception(&mut self, c: &mut Cursor) -> Option<bool> {
+        let is_left_out = c.words.said("out")
+            && !c.words.said("leave/leaving out")
+            && c.maybe("leave/leaving, but please? leave");
+        let is_except = is_left_out
+            || c.maybe(EXCEPT)
+            || (!c.is_at("but not/no/without/only/just/also")
+                && c.maybe("but, but keep/leave, keep/keeping"));
+        if !is_except {
+            c.eat(NOT)?;
+        }
+        let mut is_first = true;
+        let excluded = c.list(|c| {
+            let is_first = std::mem::take(&mut is_first);
+            let names_only = |filter: &Filter| is_first || matches!(filter, Filter::Type(_));
+            let found = c.attempt(|c| filter::filter(c.skip(LINKING)).filter(names_only));
+            found
+                .or_else(|| c.attempt(|c| filter::filter(c.skip(LINKING).skip(FILE)).filter(names_only)))
+                .or_else(|| c.attempt(|c| self.excluded_text(c)))
+                .or_else(|| excluded_path(c))
+        })?;
+        c.maybe(if is_except { "ones/file+" } else { "ones" });
+        if is_left_out {
+            c.maybe("out of? it/this/results/list?");
+        }
+        // In `except logs older than a week` the age may belong to either side.
+        let runs_on = !c.is_paused() && filter::filter({ *c }.skip("that/which/are/is")).is_some();
+        let fits = excluded.into_iter().all(|filter| self.add(filter, true));
+        Some(fits && !(is_except && runs_on))
+    }
+
+    /// The `FIXME` of `that have TODO but not FIXME`.
+    fn excluded_text(&self, c: &mut Cursor) -> Option<Filter> {
+        let is_text = self.has(|filter| matches!(filter, Filter::Holds(_))) && c.follows(NOT);
+        let is_marker = c.sees("todo+/fixme+");
+        let is_number = quantity::number(&mut { *c }).is_some();
+        let found = pattern::term(c, if is_number { Cue::Strong } else { Cue::Absent })
+            .filter(|_| (is_text || is_marker) && !c.is_at(FOLDER))?;
+        Some(Filter::Holds(vec![found]))
+    }
+
+    fn add(&mut self, filter: Filter, negated: bool) -> bool {
+        let same = self.conditions.iter_mut().filter(|earlier| earlier.negated == negated);
+        let earlier =
+            same.map(|earlier| &mut earlier.filter).find(|earlier| matches!(earlier, Filter::Type(_)));
+        match (earlier, filter) {
+            (Some(Filter::Type(earlier)), Filter::Type(globs)) => earlier.add(globs),
+            (_, Filter::Holds(all)) if negated && all.len() > 1 => return false,
+            (_, filter) => self.conditions.push(Condition { filter, negated }),
+        }
+        true
+    }
+
+    fn read_entry(&mut self, w: &mut Words) -> Option<()> {
+        if w.has(FOLDER_ALONE) && self.conditions.is_empty() {
+            return None;
+        }
+        let nouns = w.find_all(|c| c.pick(&ENTRIES));
+        let mut kinds = nouns.iter().copied().filter(|&entry| entry != Entry::Any).chain(self.entry);
+        let first = kinds.next();
+        if kinds.any(|other| Some(other) != first) {
+            return None;
+        }
+        let is_typed = self.has(|filter| matches!(filter, Filter::Type(_) | Filter::Holds(_)));
+        if is_typed
+            && first == Some(Entry::Folder)
+            && !self
+                .has(|filter| matches!(filter, Filter::Type(globs) if globs.any.len() == 1) && !w.said(FILE))
+        {
+            return None;
+        }
+        let is_sized = self.has(|filter| matches!(filter, Filter::Size(_)));
+        // `find -size` measures a folder's own entry, not what it holds.
+        if is_sized && first == Some(Entry::Folder) {
+            return None;
+        }
+        let is_other_type = nouns.is_empty()
+            && self.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)))
+            && w.said(FILE);
+        let is_both = w.said("files and/or folders/directories/dirs")
+            && !self.has(|filter| matches!(filter, Filter::Holds(_)));
+        self.entry = first
+            .or(((is_typed || is_sized || is_other_type) && !is_both).then_some(Entry::File))
+            .or(nouns.first().copied());
+        if self.entry == Some(Entry::Link) && w.take(BROKEN) {
+            self.entry = Some(Entry::BrokenLink);
+        }
+        Some(())
+    }
+
+    /// Names with nothing to introduce them: `find app.py`, `all __pycache__ folders`, `docs files`.
+    fn read_bare_names(&mut self, w: &mut Words) -> Option<()> {
+        let ground = w.ground();
+        let wants_folders = self.entry == Some(Entry::Folder);
+        let names = w.find_all(|c| {
+            // After `in` it is a place, and after `to` an output.
+            if c.follows("in/inside/under/to/into") || pattern::is_call(c) || is_product(c) {
+                return None;
+            }
+            let is_definite = c.follows("the");
+            let is_announced =
+                c.follows("file/directory/folder") && c.words.said("for/find/locate file/directory/folder");
+            let token =
+                c.unknown().filter(|token| !token.text.contains(['/', '$']) && !token.text.is_empty())?;
+            let is_sought =
+                is_definite && c.is_at("folder/directory/dir") && c.words.said(FIND) && !c.words.writes;
+            let is_dotted = token.extension().is_some()
+                || (token.text.starts_with('.') && token.text.contains(char::is_alphabetic));
+            let is_before_noun = (wants_folders
+                && c.is_at(FOLDER)
+                && (token.is_marked() || is_sought || ground.resolve(&token.text).is_some()))
+                || (c.is_at(FILE) && token.is_marked());
+            let is_known = || {
+                token.is_marked()
+                    && ground.kind(&token.text) != Some(Kind::Folder)
+                    && ground.resolve(&token.text).is_some()
+            };
+            let is_familiar = matches!(token.key.as_str(), "makefile" | "dockerfile");
+            // `look for example.org` seeks text.
+            let is_text = c.words.said("search/look/grep for")
+                && !c.words.said("file+/folder+/directory+")
+                && token.extension().is_some_and(|end| extension(end).is_none());
+            let is_name = (is_dotted && !is_text && ground.kind(&token.text) != Some(Kind::Folder))
+                || is_before_noun
+                || (is_announced
+                    && !c.words.writes
+                    && (token.literal || c.is_paused() || c.is_at(IN) || c.peek().is_none()))
+                || is_familiar
+                || is_known();
+            match token.key.as_str() {
+                "readme" | "readmes" => Some("README*".into()),
+                _ if !is_name && c.is_at("files") => names::family(&token.text, ground),
+                _ => is_name.then(|| token.text.clone()),
+            }
+        });
+        if !names.is_empty() {
+            let is_listed = self.has(|filter| matches!(filter, Filter::Type(_))) && w.said("and/or");
+            let glob =
+                |name: String| if is_listed && name.starts_with('.') { format!("*{name}") } else { name };
+            let globs = Globs { any: names.into_iter().map(glob).collect(), ignore_case: false };
+            let is_second = self.has(|filter| matches!(filter, Filter::Name(_)));
+            (!is_second).then(|| {
+                self.add(if is_listed { Filter::Type(globs) } else { Filter::Name(globs) }, false)
+            })?;
+        }
+        if self.places.is_empty() && !(w.writes && self.entry == Some(Entry::Folder)) {
+            self.places = w.find_all(|c| path::folder(c).filter(Named::is_folder));
+        }
+        Some(())
+    }
+
+    /// Whether there is something for the way of matching to apply to.
+    fn apply(&mut self, matching: Matching) -> bool {
+        let has_content =
+            self.conditions.iter().any(|condition| matches!(condition.filter, Filter::Holds(_)));
+        let mut is_used = matching.is_default();
+        for condition in &mut self.conditions {
+            match &mut condition.filter {
+                Filter::Holds(all) => all.iter_mut().for_each(|pattern| matching.apply(pattern)),
+                Filter::Name(globs) | Filter::Type(globs) if !has_content => {
+                    globs.ignore_case |= matching.ignores_case()
+                }
+                _ => continue,
+            }
+            is_used = true;
+        }
+        is_used
+    }
+}
+
+/// `site.zip from the docs folder` is about something yet to be made.
+fn is_product(c: &Cursor) -> bool {
+    let mut ahead = *c;
+    c.is_opening() && ahead.token().is_some() && ahead.is_at("from/of/with/containing")
+}
+
+fn depth(w: &mut Words) -> Option<u64> {
+    let stated = w.has("level+/depth/deep/maxdepth").then(|| w.find(levels)).flatten();
+    let spares_one = { *w }.after("descend~/recurse~ into/in", path::existing).is_some();
+    if stated.is_none_or(|depth| depth == 1) && !spares_one && w.take(SHALLOW) { Some(1) } else { stated }
+}
+
+fn levels(c: &mut Cursor) -> Option<u64> {
+    c.skip("at most, up/down to, no more/deeper than, max/maximum/only/going/within/to/of/top/first");
+    let is_named = c.maybe("depth/maxdepth of?");
+    let is_exact = c.follows("exactly");
+    let levels = quantity::number(c).filter(|_| !is_exact)?;
+    (c.maybe("level+/folder+/directory+ deep/down?, deep") || is_named)
+        .then_some(levels)
+        .map(|found| c.closing("max/only, at most, or less", found))
+}
+
+fn places(c: &mut Cursor) -> Option<Vec<Named>> {
+    if c.maybe(EVERYWHERE) || (c.follows("search") && c.maybe("system/filesystem, file system")) {
+        return Some(vec![Named::new("/", c.words.ground())]);
+    }
+    if c.maybe(IN) {
+        return c.list(path::folder);
+    }
+    let is_target = c.follows("to/into")
+        || c.sees("folder/directory/dir called/named")
+        || c.is_at(CALLED)
+        || c.follows(CALLED);
+    let is_typed = { *c }.skip(DETERMINER).peek().is_some_and(|token| token.text.contains(['/', '~']));
+    let found = path::folder(c).filter(|_| !is_target)?;
+    (c.follows("folder/directory/dir/tree/hierarchy")
+        || is_typed
+        || (found.path.contains('/') && !c.is_at(FOLDER)))
+    .then(|| vec![found])
+}
+
+fn excluded_path(c: &mut Cursor) -> Option<Filter> {
+    let is_place = c.skip(LINKING).skip(FILE).maybe(IN);
+    let ground = c.words.ground();
+    let mut ahead = *c;
+    let typed = ahead.skip(DETERMINER).peek()?;
+    let found = path::path(c).or_else(|| {
+        let token = c.skip(DETERMINER).unknown().filter(|token| token.is_marked() || is_place)?;
+        c.maybe(FOLDER);
+        Some(Named::new(&token.text, ground))
+    })?;
+    let is_file = found.kind == Some(Kind::File) || (found.kind.is_none() && typed.extension().is_some());
+    c.maybe("folders/directories/dirs");
+    Some(match is_file && !typed.text.contains('/') {
+        true => Filter::Name(Globs::one(found.base())),
+        false => Filter::Under(found),
+    })
+}

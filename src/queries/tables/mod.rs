@@ -1,0 +1,4 @@
+//! Questions about tables and JSON.
+
+pub mod json;
+pub mod rows;
