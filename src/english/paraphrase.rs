@@ -104,7 +104,8 @@ pub fn reword(sentence: &Sentence, table: &[(&str, Concept)], among: u64) -> Opt
         let text = phrase.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ");
         let pause = phrase[length - 1].pause;
         if found.is_none() || !key.is_empty() {
-            tokens.push(Token { text, key: key.into(), literal: first.literal, pause });
+            let closers = phrase[length - 1].closers.clone();
+            tokens.push(Token { text, key: key.into(), literal: first.literal, pause, closers });
         } else if let Some(before) = tokens.last_mut() {
             before.pause |= pause;
         }

@@ -13,16 +13,18 @@ pub struct Token {
     pub literal: bool,
     /// A comma, a bracket or a full stop follows.
     pub pause: bool,
+    /// The punctuation typed straight after it, which may belong to it: the colon of `http:`.
+    pub closers: String,
 }
 
 impl Token {
     pub fn word(text: &str) -> Self {
         let key = text.chars().filter(|c| !matches!(c, '\'' | '’')).flat_map(char::to_lowercase).collect();
-        Self { text: text.into(), key, literal: false, pause: false }
+        Self { text: text.into(), key, literal: false, pause: false, closers: String::new() }
     }
 
     pub fn literal(text: &str) -> Self {
-        Self { text: text.into(), key: String::new(), literal: true, pause: false }
+        Self { text: text.into(), key: String::new(), literal: true, pause: false, closers: String::new() }
     }
 
     /// Letters only, as any English word is.
@@ -59,6 +61,11 @@ impl Token {
             || matches!(text, "." | ".." | "~")
             || self.extension().is_some();
         shaped && !self.is_url() && !text.contains(['@', '=', '|', '\\', '(', '^'])
+    }
+
+    /// The text with the punctuation that was typed after it.
+    pub fn typed(&self) -> String {
+        format!("{}{}", self.text, self.closers)
     }
 
     /// `alice` for `alice's`.
@@ -243,8 +250,9 @@ fn push_chunk(chunk: &str, tokens: &mut Vec<Token>) {
         }
         tokens.extend(pieces(piece).into_iter().map(Token::word));
     }
-    if core.len() < chunk.len() {
-        pause(tokens);
+    if let Some(last) = tokens.last_mut().filter(|_| core.len() < chunk.len()) {
+        last.pause = true;
+        last.closers = if core.is_empty() { String::new() } else { chunk[core.len()..].into() };
     }
 }
 
@@ -303,6 +311,12 @@ mod tests {
     fn apostrophes_are_not_quotes() {
         assert_eq!(texts("what's in bob's 'big plan'?"), ["what's", "in", "bob's", "big plan"]);
         assert_eq!(texts("grep 'it's here' now"), ["grep", "it's here", "now"]);
+    }
+
+    #[test]
+    fn a_word_remembers_its_punctuation() {
+        let typed: Vec<_> = tokenise("Mr. or http: or 'x'.").iter().map(Token::typed).collect();
+        assert_eq!(typed, ["Mr.", "or", "http:", "or", "x"]);
     }
 
     #[test]

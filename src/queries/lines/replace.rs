@@ -62,7 +62,8 @@ fn side(c: &mut Cursor) -> Option<String> {
     let is_prose = [FILLER, FILE, LINE, FOLDER, "first/last/starting/ending/called/named"]
         .iter()
         .any(|concept| c.is_at(concept));
-    let text = c.token().filter(|_| !is_prose)?.text.clone();
+    let token = c.token().filter(|_| !is_prose)?;
+    let text = if c.is_done() { token.text.clone() } else { token.typed() };
     c.maybe("function/variable");
     Some(text)
 }
