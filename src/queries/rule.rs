@@ -1,8 +1,9 @@
 //! What a rule declares, and how it is tried.
 
+pub use super::answer::left_over;
 use super::build::cmd;
-use super::output;
-use crate::english::lexicon::{ARTICLE, ASIDE, ASKING, AUDIENCE, EXCEPT, FILLER, FIND, HERE, NOT, SHOW};
+use super::{Answer, Miss, output};
+use crate::english::lexicon::{ARTICLE, ASKING, AUDIENCE, FIND, SHOW};
 use crate::english::{Concept, Token, Window, Words};
 use crate::syntax::Line;
 
@@ -91,17 +92,17 @@ impl Rule {
 
     pub fn excuse(&self, mut w: Words) -> Option<&'static str> {
         self.excuse.filter(|_| {
-            self.is_cued(&mut w) && left_over(w, &self.vocabulary().collect::<Vec<_>>()).is_empty()
+            self.is_cued(&mut w) && super::account(w, &self.vocabulary().collect::<Vec<_>>()).is_ok()
         })
     }
 
-    pub fn attempt<'a>(&self, mut w: Words<'a>, output: Option<&output::Request<'a>>) -> Attempt<'a> {
+    fn build<'a>(&self, mut w: Words<'a>, output: Option<&output::Request<'a>>) -> Option<(Line, Words<'a>)> {
         if let (Some(output), false) = (output, self.writes) {
             w = output.rest;
         }
         w.writes = self.writes;
         if !self.is_cued(&mut w) {
-            return Attempt::Unfit;
+            return None;
         }
         // After `find …`, an order must be about what was found.
         let is_afterthought = self.writes
@@ -112,7 +113,7 @@ impl Rule {
         if is_afterthought
             && !w.said("it/them/their/its/those/these/each/ones/permission+/owner, find/print and")
         {
-            return Attempt::Unfit;
+            return None;
         }
         self.vocabulary().for_each(|concept| w.reserve(concept));
         let line = match self.builder {
@@ -126,7 +127,11 @@ impl Rule {
             Some(output) => line.and_then(|line| output.redirect(line)),
             None => line,
         };
-        let Some(line) = line else { return Attempt::Unfit };
+        Some((line?, w))
+    }
+
+    pub fn attempt<'a>(&self, w: Words<'a>, output: Option<&output::Request<'a>>) -> Attempt<'a> {
+        let Some((line, mut w)) = self.build(w, output) else { return Attempt::Unfit };
         // `using awk` is accounted for by a command that uses it.
         let is_used = |token: &&Token| line.commands().any(|command| command.program() == Some(&token.key));
         w.after("using/with/via", |c| {
@@ -138,15 +143,20 @@ impl Rule {
     }
 }
 
-/// The meaningful words that neither a slot nor one of these concepts accounts for.
-pub fn left_over<'a>(mut w: Words<'a>, absorbed: &[Concept]) -> Vec<&'a Token> {
-    let continues = [
-        NOT,
-        EXCEPT,
-        "keep/leave/hang/hold/ask/with/in/as/also/sort/sorted/make/show/put/call/name/stay/only/just/include/including/\
-            reversed/numbered/case",
-    ];
-    w.find_all(|c| c.eat("but").filter(|()| continues.iter().any(|next| c.is_at(next))));
-    w.absorb_around(&[absorbed, &[FILLER, ASIDE, HERE]].concat());
-    w.left_over()
+/// The answer of the first rule that accounts for every word.
+pub fn first(capability: &'static str, rules: &[Rule], w: Words) -> Result<Answer, Miss> {
+    let mut closest = Miss::Unfit;
+    for rule in rules {
+        let answer =
+            |line| Answer { line, capability, name: rule.name, does: rule.reason, writes: rule.writes };
+        let Some((line, rest)) = rule.build(w, None) else {
+            closest = closest.or(rule.excuse(w).map_or(Miss::Unfit, |excuse| Miss::Cause(excuse.into())));
+            continue;
+        };
+        match answer(line).accounting_for(rest, &rule.vocabulary().collect::<Vec<_>>()) {
+            Err(miss) => closest = closest.or(miss),
+            found => return found,
+        }
+    }
+    Err(closest)
 }

@@ -18,7 +18,7 @@ pub use examples::examples;
 
 use super::{Context, Declined, Origin, Proposal, Source};
 use crate::catalog::Flavour;
-use crate::queries::{output, rule};
+use crate::queries::{self, Miss, left_over, output};
 use crate::syntax::{Line, is_hidden_char};
 
 /// No request that a rule could account for is longer.
@@ -72,10 +72,14 @@ fn readable(request: &str) -> Result<Vec<Token>, Declined> {
 fn declined(tokens: Vec<Token>, left: &[String], ground: &Ground) -> Declined {
     let excuse = Sentence::new(tokens, ground).and_then(|sentence| {
         let words = Words::new(&sentence);
-        precedence::rules().find_map(|rule| rule.excuse(words))
+        let cause = || match queries::answer(&sentence) {
+            Err(Miss::Cause(cause)) => Some(cause),
+            _ => None,
+        };
+        precedence::rules().find_map(|rule| rule.excuse(words)).map(String::from).or_else(cause)
     });
     let reason = match (excuse, left) {
-        (Some(excuse), _) => excuse.into(),
+        (Some(excuse), _) => excuse,
         (None, []) => "no built-in rule does that".into(),
         _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
     };
@@ -108,6 +112,17 @@ fn answer(tokens: &[Token], ground: &Ground) -> Result<Answer, LeftOver> {
             }
         }
     }
-    let left = closest.unwrap_or_else(|| rule::left_over(words, &[lexicon::SHOW]));
-    Err(left.into_iter().map(|token| token.text.clone()).collect())
+    let mut left = closest.map(|left| left.into_iter().map(|token| token.text.clone()).collect::<Vec<_>>());
+    match queries::answer(&sentence) {
+        Ok(found) => {
+            let (reason, trace) = (found.does.into(), found.trace());
+            return Ok(Answer { line: found.line, reason, trace, writes: found.writes });
+        }
+        Err(Miss::Left(words)) if left.as_ref().is_none_or(|best| words.len() < best.len()) => {
+            left = Some(words)
+        }
+        Err(_) => {}
+    }
+    let unread = || left_over(words, &[lexicon::SHOW]).into_iter().map(|token| token.text.clone()).collect();
+    Err(left.unwrap_or_else(unread))
 }

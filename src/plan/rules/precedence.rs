@@ -1,7 +1,6 @@
 //! The one order in which rules are tried, and the routing that narrows it.
 
 use super::packs;
-use crate::english::lexicon::*;
 use crate::english::{Concept, Words};
 use crate::queries::rule::Rule;
 
@@ -21,38 +20,21 @@ const fn pack(capability: &'static str, signs: &'static [Concept], rules: &'stat
 /// any path or any text, and within a pack the order is that of its `RULES`.
 pub static PRECEDENCE: &[Pack] = &[
     pack("git", &[], packs::git_changes::RULES),
-    pack("git", &[], crate::queries::history::git_state::RULES),
-    pack("git", crate::queries::history::git_log::SIGNS, crate::queries::history::git_log::RULES),
+    pack("git", &[], packs::git_state::RULES),
     pack("project", &[], packs::project::RULES),
     pack("network", &[], packs::network::RULES),
     pack("process", &[], packs::process::RULES),
-    pack("archive", &[], crate::queries::archives::RULES),
-    pack("changes", &[], crate::queries::files::rename::RULES),
     pack("changes", &[], packs::navigate::RULES),
     pack("changes", &[], packs::link::RULES),
-    pack("changes", &[], crate::queries::files::create::RULES),
-    pack("changes", &[], crate::queries::files::transfer::RULES),
-    pack("changes", &[], crate::queries::files::access::RULES),
-    pack("changes", &[], crate::queries::files::delete::RULES),
-    pack("text", &[], crate::queries::lines::edit::RULES),
-    pack("text", &[], crate::queries::lines::replace::RULES),
-    pack(
-        "disk",
-        &[SIZE, crate::queries::files::disk::SIGNS, LARGEST, SMALLEST],
-        crate::queries::files::disk::RULES,
-    ),
+    pack("changes", &[], packs::create::RULES),
+    pack("changes", &[], packs::backup::RULES),
+    pack("disk", &[], packs::disk::RULES),
     pack("system", &[], packs::system::RULES),
     pack("system", &[], packs::shell::RULES),
     pack("system", &[], packs::dates::RULES),
     pack("system", &[], packs::values::RULES),
     pack("files", &[], packs::inspect::RULES),
-    pack("text", &[], crate::queries::tables::rows::RULES),
-    pack("text", &[], crate::queries::tables::json::RULES),
     pack("text", &[], packs::layout::RULES),
-    pack("text", &[], crate::queries::lines::text::RULES),
-    pack("files", &[], crate::queries::files::census::RULES),
-    pack("files", &[], crate::queries::files::listing::RULES),
-    pack("search", &[], crate::queries::lines::search::RULES),
 ];
 
 /// The packs that may answer, in order of precedence.
@@ -61,5 +43,5 @@ pub fn route<'a>(w: Words<'a>) -> impl Iterator<Item = &'static Pack> + 'a {
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    PRECEDENCE.iter().flat_map(|pack| pack.rules)
+    PRECEDENCE.iter().flat_map(|pack| pack.rules).chain(crate::queries::rules())
 }

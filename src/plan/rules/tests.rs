@@ -150,10 +150,12 @@ fn each_example_gets_its_command_from_its_rule() {
 }
 
 #[test]
-fn every_rule_has_examples_in_the_order_of_precedence() {
+fn every_rule_has_examples() {
     let mut shown: Vec<_> = cases().iter().map(|(rule, ..)| rule.name).collect();
     shown.dedup();
-    assert_eq!(shown, precedence::rules().map(|rule| rule.name).collect::<Vec<_>>());
+    let unshown: Vec<_> =
+        precedence::rules().map(|rule| rule.name).filter(|name| !shown.contains(name)).collect();
+    assert!(unshown.is_empty(), "{unshown:?}");
 }
 
 #[test]

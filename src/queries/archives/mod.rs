@@ -1,7 +1,7 @@
 //! Archives and compressed files.
 
-use crate::queries::files::create::{into_folder, with_parent};
 use crate::queries::files::listing::files_only;
+use crate::queries::files::parent::{into_folder, with_parent};
 use crate::queries::prelude::*;
 use crate::queries::slots::filter::{Condition, Filter};
 use crate::queries::slots::names;

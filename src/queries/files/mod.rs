@@ -2,9 +2,9 @@
 
 pub mod access;
 pub mod census;
-pub mod create;
 pub mod delete;
 pub mod disk;
 pub mod listing;
+pub mod parent;
 pub mod rename;
 pub mod transfer;

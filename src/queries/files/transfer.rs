@@ -1,7 +1,7 @@
 //! Copying and moving.
 
-use crate::queries::files::create::{into_folder, with_parent};
 use crate::queries::files::listing::files_only;
+use crate::queries::files::parent::{into_folder, with_parent};
 use crate::queries::prelude::*;
 use crate::queries::slots::filter::{Condition, Filter};
 use crate::queries::slots::path::Destination;
@@ -22,13 +22,6 @@ const NO_CLOBBER: Concept = "without overwriting/clobbering/replacing anything/e
     unless its/theyre already there";
 
 pub const RULES: &[Rule] = &[
-    Rule::changes(
-        "backup",
-        "makes a copy under another name",
-        "backup, back up, make/create/take/save backup/copy/duplicate copy? of, back, duplicate",
-    )
-    .absorbs(&[AUDIENCE, "up/backup/copy, next to it, same folder/directory"])
-    .builds(backup),
     Rule::changes("overwrite", "copies the other file over it", "overwrite/replace/restore")
         .absorbs(&["content+/copy/backup, by copying, over it"])
         .builds(|w| {
@@ -38,18 +31,6 @@ pub const RULES: &[Rule] = &[
                 w.find(path::existing).filter(|target| !target.is_folder() && !source.is_folder())?;
             answer(cmd("cp").arg(&source).arg(&target))
         }),
-    Rule::changes(
-        "sync",
-        "copies what is new or changed into the other folder",
-        "sync/rsync/synchronize/synchronise",
-    )
-    .absorbs(&["content+/over"])
-    .builds(|w| {
-        let to = w.after("to/into", path::destination).filter(|to| to.named.kind != Some(Kind::File))?;
-        let from = w.find(path::existing).filter(Named::is_folder)?;
-        answer(cmd("rsync -a").arg(path::word(from.trimmed()).then("/")).arg(as_folder(&to.named)))
-            .filter(|_| to.named.base() == from.base() || to.named.kind.is_none())
-    }),
     Rule::changes("copy", "copies it", COPY)
         .absorbs(&[
             WITH_CONTENTS,
@@ -67,34 +48,8 @@ pub const RULES: &[Rule] = &[
         .builds(|w| transfer(w, false)),
 ];
 
-fn backup(w: &mut Words) -> Option<Line> {
-    let suffix = w.after("with/add/adding", |c| {
-        let suffix = c.skip("a/an/extension/suffix").token().filter(|token| token.text.starts_with('.'))?;
-        c.skip("extension/suffix/ending/added/appended");
-        Some(&suffix.text)
-    });
-    let is_backup = w.said("backup, back up") || (w.said("back") && w.said("up"));
-    let destination = w.after("as/to/into/in/called/named/under, call/name it", path::destination);
-    let source = w.find(path::existing).filter(|_| is_backup || !w.said("back"))?;
-    let copy = cmd(if source.is_folder() { "cp -Rp" } else { "cp -p" });
-    match destination {
-        Some(_) if suffix.is_some() => None,
-        Some(to)
-            if to.named.ends_with(&[".zip", ".tar", ".gz", ".tgz"])
-                && !source.ends_with(&[".zip", ".tar", ".gz", ".tgz"]) =>
-        {
-            None
-        }
-        Some(to) => Some(place(copy, &[source], to, w)),
-        None => answer(
-            copy.arg(path::word(source.trimmed()))
-                .arg(path::word(source.trimmed()).then(suffix.map_or(".bak", |s| s))),
-        ),
-    }
-}
-
 /// `command SOURCES DESTINATION`, after making any folder that is missing.
-fn place(command: Command, sources: &[Named], mut to: Destination, w: &Words) -> Line {
+pub fn place(command: Command, sources: &[Named], mut to: Destination, w: &Words) -> Line {
     let is_renaming = sources.len() == 1
         && to.named.kind.is_none()
         && (!to.is_folder || (sources[0].is_folder() && !w.said("into/inside")));
@@ -112,7 +67,7 @@ fn place(command: Command, sources: &[Named], mut to: Destination, w: &Words) ->
     into_folder(&to.named, command.arg(as_folder(&to.named)))
 }
 
-fn as_folder(folder: &Named) -> Word {
+pub fn as_folder(folder: &Named) -> Word {
     match folder.trimmed() {
         path @ ("." | ".." | "/") => path.into(),
         path => path::word(path).then("/"),

@@ -5,8 +5,12 @@ pub mod link;
 pub mod navigate;
 pub mod shell;
 
+pub mod backup;
+pub mod create;
 pub mod dates;
+pub mod disk;
 pub mod git_changes;
+pub mod git_state;
 pub mod inspect;
 pub mod network;
 pub mod process;

@@ -1,5 +1,6 @@
 //! Making folders and files.
 
+use crate::queries::files::parent::with_parent;
 use crate::queries::prelude::*;
 use crate::queries::slots::{mode, period};
 use crate::syntax::{Redirect, Stream as Channel};
@@ -131,21 +132,6 @@ fn mkdir(w: &mut Words) -> Option<Line> {
     count
         .is_none_or(|count| count as usize == names.len())
         .then(|| cmd("mkdir").args(parents).args(mode.map(|mode| format!("-m{mode}"))).args(&names).into())
-}
-
-/// Makes sure that the folder which is to hold `path` exists before `line` runs.
-pub fn with_parent(path: &Named, line: impl Into<Line>, w: &Words) -> Line {
-    match path.parent().filter(|parent| w.ground().kind(parent).is_none()) {
-        Some(parent) => Line::from(cmd("mkdir -p").arg(path::word(parent))).and(line),
-        None => line.into(),
-    }
-}
-
-pub fn into_folder(folder: &Named, line: impl Into<Line>) -> Line {
-    match folder.kind {
-        None => Line::from(cmd("mkdir -p").arg(folder)).and(line),
-        Some(_) => line.into(),
-    }
 }
 
 fn create_file(w: &mut Words) -> Option<Line> {
