@@ -2,6 +2,8 @@
 
 pub mod lexicon;
 mod paraphrase;
+pub mod period;
+pub mod quantity;
 mod sentence;
 pub mod thesaurus;
 mod token;

@@ -8,8 +8,6 @@ pub mod names;
 pub mod part;
 pub mod path;
 pub mod pattern;
-pub mod period;
-pub mod quantity;
 pub mod query;
 pub mod reduction;
 pub mod selection;
@@ -17,6 +15,7 @@ pub mod stream;
 pub mod table;
 
 use crate::english::Concept;
+pub use crate::english::{period, quantity};
 
 /// The words that slots read, in which a slip may be corrected.
 pub fn vocabulary() -> impl Iterator<Item = Concept> {

@@ -1,6 +1,6 @@
 //! Numbers, sizes and comparisons.
 
-use crate::english::{Concept, Cursor};
+use super::{Concept, Cursor};
 
 const CARDINALS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
     fifteen sixteen seventeen eighteen nineteen";

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::quantity::{self, measure};
-use crate::english::{Concept, Cursor};
+use super::{Concept, Cursor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
