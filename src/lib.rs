@@ -19,6 +19,7 @@ mod redact;
 mod reference;
 mod request;
 mod syntax;
+mod table;
 mod ui;
 mod undo;
 

@@ -21,7 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["redact"],
     &["catalog"],
     &["syntax"],
-    &["config", "interrupt"],
+    &["config", "interrupt", "table"],
 ];
 
 fn layer(module: &str) -> usize {

@@ -1,4 +1,4 @@
-//! The entries that `build.rs` embedded, each parsed when first needed.
+//! The entries that the build script embedded, each parsed when first needed.
 
 use std::sync::OnceLock;
 

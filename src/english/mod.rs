@@ -1,15 +1,17 @@
 //! Reading a request: tokens, the lexicon, and the record of which words have been accounted for.
 
+mod dictionary;
 pub mod lexicon;
 mod paraphrase;
 pub mod period;
 pub mod quantity;
 mod sentence;
-pub mod thesaurus;
 mod token;
 mod typo;
 mod words;
 
+#[allow(unused_imports)]
+pub use dictionary::is_word;
 pub use paraphrase::reword;
 pub use sentence::{Concept, Sentence, is_form, is_plural_of};
 pub use token::{Token, tokenise};

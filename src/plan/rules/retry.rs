@@ -1,7 +1,7 @@
 //! Second readings of a request that no rule accounted for as it stood.
 
 use crate::english::lexicon::{self, FILLER};
-use crate::english::thesaurus::{IDLE, IDLE_IN_QUESTIONS, SYNONYMS};
+use crate::english::lexicon::{IDLE, IDLE_IN_QUESTIONS, SYNONYMS};
 use crate::english::{Sentence, Token, Words, correct, reword};
 use crate::ground::{Ground, Kind};
 use crate::queries::rule::Rule;

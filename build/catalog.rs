@@ -2,13 +2,14 @@
 //! Entries are embedded as JSON, which parses several times faster than TOML.
 
 use std::collections::BTreeMap;
-use std::error::Error;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
+
+use crate::{Result, emit, sorted};
 
 const PACKS: &str = "src/catalog/packs";
 
-fn main() -> Result<(), Box<dyn Error>> {
+pub fn index() -> Result {
     println!("cargo::rerun-if-changed={PACKS}");
     let mut sources = Vec::new();
     let mut names = BTreeMap::new();
@@ -34,12 +35,5 @@ fn main() -> Result<(), Box<dyn Error>> {
          static NAMES: &[(&str, usize)] = &{names:?};\n",
         sources.len()
     );
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("packs.rs"), code)?)
-}
-
-fn sorted(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
-    Ok(paths)
+    emit("packs.rs", &code)
 }

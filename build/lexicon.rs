@@ -1,0 +1,65 @@
+//! Makes constants of the lexicon's entries.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use crate::{Result, emit, sorted};
+
+const FOLDER: &str = "src/english/lexicon";
+/// Concepts that name one another deeper than this do so in a circle.
+const MAX_DEPTH: usize = 8;
+
+type Entries = BTreeMap<String, Value>;
+
+pub fn index() -> Result {
+    println!("cargo::rerun-if-changed={FOLDER}");
+    let (mut entries, mut core) = (Entries::new(), Vec::new());
+    for file in sorted(Path::new(FOLDER))?.iter().filter(|file| file.extension() == Some("toml".as_ref())) {
+        let table: Table =
+            fs::read_to_string(file)?.parse().map_err(|error| format!("{}: {error}", file.display()))?;
+        for (name, value) in table {
+            core.extend(file.ends_with("core.toml").then(|| constant(&name)));
+            if entries.insert(name.clone(), value).is_some() {
+                return Err(format!("{}: the concept `{name}` is defined twice", file.display()).into());
+            }
+        }
+    }
+    let mut code = format!("pub const ALL: &[Concept] = &[{}];\n", core.join(", "));
+    for (name, value) in &entries {
+        let spelt = |value| phrases(value, &entries, 0).map_err(|why| format!("the concept `{name}` {why}"));
+        match value {
+            Value::Table(rows) => {
+                let rows = rows.iter().map(|(key, value)| Ok((key, spelt(value)?)));
+                let rows = rows.collect::<Result<Vec<_>>>()?;
+                writeln!(code, "pub const {}: &[(&str, Concept)] = &{rows:?};", constant(name))?;
+            }
+            // A word for tasks gives way to an entry that was named for the code.
+            _ if *name != constant(name) && entries.contains_key(&constant(name)) => {}
+            _ => writeln!(code, "pub const {}: Concept = {:?};", constant(name), spelt(value)?)?,
+        }
+    }
+    emit("lexicon.rs", &code)
+}
+
+fn constant(name: &str) -> String {
+    let name = name.to_uppercase().replace('-', "_");
+    if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}") }
+}
+
+/// The entry in even spacing, with each `@name` replaced by that concept's phrases.
+fn phrases(value: &Value, entries: &Entries, depth: usize) -> Result<String> {
+    let text = value.as_str().ok_or("is not a string")?;
+    let spelt = text.split(',').map(str::trim).map(|phrase| match phrase.strip_prefix('@') {
+        _ if phrase.is_empty() => Err("has an empty phrase".into()),
+        _ if depth > MAX_DEPTH => Err("includes itself".into()),
+        Some(name) => {
+            phrases(entries.get(name).ok_or(format!("names no concept in `{phrase}`"))?, entries, depth + 1)
+        }
+        None => Ok(phrase.split_whitespace().collect::<Vec<_>>().join(" ").replace("/ ", "/")),
+    });
+    Ok(spelt.collect::<Result<Vec<_>>>()?.join(", "))
+}
