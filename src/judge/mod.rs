@@ -9,7 +9,7 @@ mod effects;
 mod findings;
 mod inquiry;
 mod policy;
-mod probe;
+pub mod probe;
 mod protect;
 mod scope;
 mod scripts;

@@ -132,6 +132,9 @@ pub fn command(program: &Path, cwd: &Path, git_settings: &[(String, &str)]) -> C
 }
 
 pub fn run(command: &mut Command, deadline: Instant) -> Option<Output> {
+    if Instant::now() >= deadline {
+        return Some(Output { bytes: Vec::new(), succeeded: None });
+    }
     let mut running = Running(command.spawn().ok()?);
     let mut stdout = running.0.stdout.take()?;
     let mut bytes = Vec::new();

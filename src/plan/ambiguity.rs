@@ -1,6 +1,7 @@
 //! Requests that name no definite change, which no planner should guess at.
 
-use super::Vague;
+use super::choice::ChoiceSource;
+use super::{Choice, Choices, Context, Source, Vague, rules};
 use crate::english::{is_form, tokenise};
 
 const IMPROVE: &str = "clean/cleanup/tidy/declutter/organize/organise/reorganize/reorganise/fix/repair/optimize/optimise/\
@@ -48,7 +49,19 @@ pub fn check(input: &str) -> Option<Vague> {
         return None;
     };
     let is_question = tokens.first().is_some_and(|first| is_form("is/are/whats", &first.key));
-    (!is_question).then(|| Vague { reason: format!("the request is too vague to act on: {reason}"), options })
+    let reason = format!("the request is too vague to act on: {reason}");
+    (!is_question).then(|| Vague { reason, options, choices: Choices::default() })
+}
+
+/// Adds the rules' answer to each inspection.
+pub fn with_choices(vague: Vague, context: &Context) -> Vague {
+    let choice = |option: &&str| {
+        let Source::Built(line) = rules::plan(option, context).ok()?.source else { return None };
+        let id = option.replace(' ', "-");
+        Some(Choice { id, does: (*option).into(), source: ChoiceSource::Task, line, holes: Vec::new() })
+    };
+    let list = vague.options.iter().filter_map(choice).collect();
+    Vague { choices: Choices { list, concepts: vec!["vague".into()] }, ..vague }
 }
 
 #[cfg(test)]

@@ -81,7 +81,7 @@ impl<'a> FollowUp<'a> {
             || model::solve(task, &context, settings, journal, dialogue),
         )?;
         match is_same(&revised, self.command) {
-            true => Err(Declined { reason: "the model changed nothing".into(), trace: revised.trace }),
+            true => Err(Declined { trace: revised.trace, ..Declined::because("the model changed nothing") }),
             false => Ok(Proposal { follow_up: true, ..revised }),
         }
     }

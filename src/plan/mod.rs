@@ -2,6 +2,10 @@
 
 mod ambiguity;
 mod amend;
+#[allow(dead_code)]
+pub mod candidates;
+#[allow(dead_code)]
+pub mod choice;
 mod detect;
 pub mod fix;
 pub mod model;
@@ -11,6 +15,7 @@ mod revise;
 pub mod rules;
 
 pub use amend::{FollowUp, correct};
+pub use choice::{Choice, Choices};
 pub use detect::is_command;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
@@ -50,7 +55,7 @@ pub fn plan(
             Declined::because("the request is empty; say what you want, such as \"list large files\"").into()
         }
         1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
-            Some(vague) => Plan::Vague(vague),
+            Some(vague) => Plan::Vague(ambiguity::with_choices(vague, &context)),
             None => rules_then_model(
                 settings.planner,
                 || rules::plan(input, &context),
@@ -77,10 +82,15 @@ fn rules_then_model(
         Planner::Rules => by_rules(),
         Planner::Model => by_model(),
         Planner::Auto => by_rules().or_else(|first| match by_model() {
-            Ok(proposal) => Ok(Proposal { trace: [first.trace, proposal.trace].concat(), ..proposal }),
+            Ok(proposal) => Ok(Proposal {
+                trace: [first.trace, proposal.trace].concat(),
+                choices: if proposal.guess { first.choices } else { Choices::default() },
+                ..proposal
+            }),
             Err(second) => Err(Declined {
                 reason: format!("{}, and {}", first.reason, second.reason),
                 trace: [first.trace, second.trace].concat(),
+                choices: first.choices,
             }),
         }),
     }

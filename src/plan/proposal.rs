@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Choices;
 use crate::catalog::{Catalog, Stage};
 use crate::syntax::{Host, Line, Word, expand};
 
@@ -26,6 +27,8 @@ pub struct Vague {
     pub reason: String,
     /// Read-only requests that the rules answer.
     pub options: Vec<&'static str>,
+    /// Their answers.
+    pub choices: Choices,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +44,8 @@ pub struct Proposal {
     pub warnings: Vec<String>,
     /// Each rule and transform that fired, in order.
     pub trace: Vec<String>,
+    /// What else a guess could have been.
+    pub choices: Choices,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +69,7 @@ pub struct Declined {
     /// What was not understood, or what went wrong and its remedy.
     pub reason: String,
     pub trace: Vec<String>,
+    pub choices: Choices,
 }
 
 /// What a planner may need from the user while it works.
@@ -86,8 +92,8 @@ impl Context<'_> {
 
 impl Proposal {
     pub fn new(source: Source, origin: Origin) -> Self {
-        let (warnings, trace) = (Vec::new(), Vec::new());
-        Self { source, origin, reason: None, guess: false, follow_up: false, warnings, trace }
+        let (warnings, trace, choices) = Default::default();
+        Self { source, origin, reason: None, guess: false, follow_up: false, warnings, trace, choices }
     }
 
     /// A command that the user typed.
@@ -110,7 +116,7 @@ impl Origin {
 
 impl Declined {
     pub fn because(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), trace: Vec::new() }
+        Self { reason: reason.into(), trace: Vec::new(), choices: Choices::default() }
     }
 }
 

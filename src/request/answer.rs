@@ -1,21 +1,32 @@
 //! A request with what became of planning and judging it.
 
-use super::Session;
+use super::{Session, Vetted};
 use crate::journal::Planned;
 use crate::judge::{Judged, Outcome};
-use crate::plan::{Declined, Proposal, Vague};
+use crate::plan::{Choices, Declined, Proposal, Vague};
 use crate::syntax::Shell;
 
 pub struct Answer {
     pub input: String,
     pub rerun_of: Option<u64>,
     pub reply: Reply,
+    /// What the user may pick instead, best first.
+    pub choices: Vec<Vetted>,
 }
 
 pub enum Reply {
     Command { proposal: Proposal, judged: Box<Judged> },
     Ambiguous(Vague),
     NoPlan(Declined),
+}
+
+impl Reply {
+    pub(super) fn choices(&self) -> &Choices {
+        match self {
+            Self::Command { proposal, .. } => &proposal.choices,
+            Self::Ambiguous(Vague { choices, .. }) | Self::NoPlan(Declined { choices, .. }) => choices,
+        }
+    }
 }
 
 impl Answer {

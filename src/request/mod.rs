@@ -4,10 +4,12 @@ mod answer;
 mod execute;
 mod offer;
 mod session;
+mod vet;
 
 pub use answer::{Answer, Reply};
 pub use offer::{Offer, is_private};
 pub use session::Session;
+pub use vet::Vetted;
 
 use crate::exec::{self, Consent, Supervisor};
 use crate::journal::{self, Journal, Run};

@@ -1,5 +1,6 @@
 //! What every request in one process shares.
 
+use super::vet::vet;
 use super::{Answer, Reply};
 use crate::catalog::Catalog;
 use crate::config::Settings;
@@ -56,7 +57,7 @@ impl Session {
             Plan::Vague(vague) => Reply::Ambiguous(vague),
             Plan::Declined(declined) => Reply::NoPlan(declined),
         };
-        Answer { input: input.into(), rerun_of: None, reply }
+        Answer { input: input.into(), rerun_of: None, choices: vet(reply.choices(), self), reply }
     }
 
     fn reply_to(&self, proposal: Proposal) -> Reply {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::Stage;
 use crate::judge::{Action, Effect, Effects, Judged};
-use crate::request::{Answer, Reply, Session};
+use crate::request::{Answer, Reply, Session, Vetted};
 use crate::syntax::{Host, Shell};
 use crate::undo::{Promise, promise};
 
@@ -36,7 +36,18 @@ pub fn json(answer: &Answer, session: &Session) -> Value {
         "warnings": answer.warnings().collect::<Vec<_>>(),
         "reasons": answer.reasons(),
         "suggestions": suggestions,
+        "choices": answer.choices.iter().map(choice).collect::<Value>(),
         "trace": answer.trace(),
+    })
+}
+
+fn choice(Vetted { choice, judged }: &Vetted) -> Value {
+    json!({
+        "command": judged.command(Shell::Posix),
+        "does": choice.does,
+        "source": choice.source.name(),
+        "risk": judged.risk().name(),
+        "missing": choice.holes.iter().map(|hole| hole.name.as_str()).collect::<Value>(),
     })
 }
 

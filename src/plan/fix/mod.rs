@@ -73,7 +73,7 @@ struct Mend {
 }
 
 pub fn by_rules(failure: &Failure, context: Context) -> Result<Proposal, Declined> {
-    let declined = |reason: String| Declined { reason, trace: vec!["fix:none".into()] };
+    let declined = |reason: String| Declined { trace: vec!["fix:none".into()], ..Declined::because(reason) };
     let parsed = parse(&failure.line).map_err(|malformed| declined(malformed.to_string()))?;
     let mut line = match (parse_as_typed(&failure.line), parsed.foreign.last()) {
         (Some(line), _) => line,

@@ -138,7 +138,7 @@ impl Talk<'_> {
     fn conclude(self, best: Result<Attempt, link::Error>) -> Result<Proposal, Declined> {
         const REMEDY: &str = "say it another way, or choose a larger model with `oterminus setup`";
         let Link { model, remote_host, .. } = &self.link;
-        let decline = |reason| Err(Declined { reason, trace: self.trace.clone() });
+        let decline = |reason| Err(Declined { trace: self.trace.clone(), ..Declined::because(reason) });
         let reviewed = match best {
             Err(error) => return decline(explain(&error)),
             Ok(Err(why)) => return decline(format!("the model's reply was unusable, since {why}; {REMEDY}")),

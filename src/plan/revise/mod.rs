@@ -49,7 +49,8 @@ const LINKING: Concept =
     "but/same/result+/output/thing, this time, make/change/set it/that to?, try/use/keep";
 
 pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Proposal, Declined> {
-    let declined = |reason: String| Declined { reason, trace: vec!["revise:none".into()] };
+    let declined =
+        |reason: String| Declined { trace: vec!["revise:none".into()], ..Declined::because(reason) };
     let no_rule = || declined("no built-in rule makes that change".into());
     let ground = Ground::new(context.host, Flavour::HOST);
     let mut tokens = tokenise(follow_up);

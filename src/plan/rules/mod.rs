@@ -66,7 +66,7 @@ fn readable(request: &str) -> Result<Vec<Token>, Declined> {
     } else {
         return Ok(tokenise(request));
     };
-    Err(Declined { reason: reason.into(), trace: vec!["rules:declined".into()] })
+    Err(Declined { trace: vec!["rules:declined".into()], ..Declined::because(reason) })
 }
 
 fn declined(tokens: Vec<Token>, left: &[String], ground: &Ground) -> Declined {
@@ -83,7 +83,7 @@ fn declined(tokens: Vec<Token>, left: &[String], ground: &Ground) -> Declined {
         (None, []) => "no built-in rule does that".into(),
         _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
     };
-    Declined { reason, trace: vec!["rules:declined".into()] }
+    Declined { trace: vec!["rules:declined".into()], ..Declined::because(reason) }
 }
 
 impl From<Answer> for Proposal {
