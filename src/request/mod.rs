@@ -7,7 +7,7 @@ mod session;
 mod vet;
 
 pub use answer::{Answer, Reply};
-pub use offer::{Offer, is_private};
+pub use offer::{Offer, Start, is_private};
 pub use session::Session;
 pub use vet::Vetted;
 

@@ -16,9 +16,28 @@ pub struct Offer {
     pub line: String,
     /// `None` if it is not in the journal.
     run: Option<u64>,
-    /// The preview said that it can be undone.
-    promised: bool,
+    undo: Undo,
     started: Option<Started>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Undo {
+    TurnedOff,
+    /// The line is saved if it can be, and runs either way.
+    Unpromised,
+    Promised,
+    /// The user has been told that this line could not be saved.
+    Failed(String),
+}
+
+/// What the shell is to do with the line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Go,
+    /// It could not be saved as promised, and the user has been told why. Started again, it goes unsaved.
+    Stop,
+    /// Ctrl-C ended the saving. Started again, it is saved anew.
+    Interrupted,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,8 +60,12 @@ impl Offer {
             None
         });
         let promise = answer.judged().map(|judged| undo::promise(judged, &session.settings));
-        let promised = promise.as_ref().is_some_and(Promise::saves_files);
-        Self { line, run: run.map(|run| run.id()), promised, started: None }
+        let undo = match promise.as_ref().is_some_and(Promise::saves_files) {
+            _ if !session.settings.undo_enabled => Undo::TurnedOff,
+            true => Undo::Promised,
+            false => Undo::Unpromised,
+        };
+        Self { line, run: run.map(|run| run.id()), undo, started: None }
     }
 
     /// The user runs the line whatever happens here, so a journal that cannot be written is only a warning.
@@ -55,15 +78,39 @@ impl Offer {
     }
 
     /// The shell is about to run `line`. If that is still this command, saves what it will change as it stands.
-    pub fn start(&mut self, line: &str, session: &Session, user: &mut dyn Dialogue) {
-        if self.started.is_some() || !self.is_kin(line) {
-            return;
+    pub fn start(&mut self, line: &str, session: &Session, user: &mut dyn Dialogue) -> Start {
+        if self.started.as_ref().is_some_and(|started| started.line == line) {
+            return Start::Go;
         }
-        let saved = self.save(line, session);
-        if let Some(why) = saved.as_ref().err().filter(|_| self.promised) {
-            user.warn(&format!("this cannot be undone after all: {why}"));
+        // The line that was saved has not run, so sealing finds nothing changed and lets its files go.
+        if let Some(id) = self.started.take().and_then(|started| started.snapshot) {
+            undo::seal(id, &session.settings).ok();
         }
-        self.started = Some(Started { line: line.into(), snapshot: saved.ok() });
+        if !self.is_kin(line) {
+            return Start::Go;
+        }
+        let snapshot = match self.save(line, session) {
+            Ok(id) => Some(id),
+            Err(why) if matches!(why.downcast_ref(), Some(undo::Error::Interrupted)) => {
+                return Start::Interrupted;
+            }
+            Err(why) if self.holds_back(line) => {
+                user.warn(&format!("not run, as it cannot be undone after all: {why}"));
+                self.undo = Undo::Failed(line.into());
+                return Start::Stop;
+            }
+            Err(_) => None,
+        };
+        self.started = Some(Started { line: line.into(), snapshot });
+        Start::Go
+    }
+
+    fn holds_back(&self, line: &str) -> bool {
+        match &self.undo {
+            Undo::TurnedOff | Undo::Unpromised => false,
+            Undo::Promised => true,
+            Undo::Failed(waived) => waived != line,
+        }
     }
 
     /// The next prompt has come. `ran` is a line that the shell may have run without a call of [`Self::start`].
@@ -79,7 +126,9 @@ impl Offer {
                     user.warn(&format!("undo may be incomplete: {why}"));
                 }
             }
-            None if self.promised => user.warn("this cannot be undone after all: it was not run with Enter"),
+            None if self.undo == Undo::Promised => {
+                user.warn("this cannot be undone after all: it was not run with Enter")
+            }
             _ => {}
         }
         let ending = match line.trim_end() == self.line.trim_end() {
@@ -93,7 +142,9 @@ impl Offer {
         let judged = session.judge().thorough().text(&session.host.shell.to_posix(line));
         let id = self.run.map_or_else(|| session.journal().unrecorded_id(), Ok)?;
         let save = if is_private(line) || is_private(&self.line) { undo::save_unnamed } else { undo::save };
-        save(&judged, id, &session.settings)?;
+        let mut settings = session.settings.clone();
+        settings.undo_enabled &= self.undo != Undo::TurnedOff;
+        save(&judged, id, &settings)?;
         Ok(id)
     }
 

@@ -91,7 +91,10 @@ impl Call {
             }
             let session =
                 super::session(None).map_err(|error| error.context("nothing was saved for undo"))?;
-            offer.start(&line, &self.in_shell(session), &mut Terminal::new(View::Preview));
+            let (session, user) = (self.in_shell(session), &mut Terminal::new(View::Preview));
+            if offer.start(&line, &session, user) == crate::request::Start::Stop {
+                offer.start(&line, &session, user);
+            }
         }
         Ok(Response { verb: Verb::Keep, state })
     }
