@@ -1,6 +1,6 @@
 //! What a line will do to files.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 /// One change. An entry for a folder stands for all that is in it, unless its action says otherwise.
@@ -30,10 +30,53 @@ pub enum Action {
     },
 }
 
+/// A path that could change although the prediction does not say so, or not in that way.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Exposure {
+    /// Absolute and resolved, as it is named before the line runs. There may be nothing there yet.
+    pub path: PathBuf,
+    pub harm: Harm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Harm {
+    /// Its mode, owner or times may change.
+    Attributes { recursive: bool },
+    /// It may be deleted or moved away, with all that is in it. No file is written to.
+    Removal,
+    /// It may be made, replaced or written to, and so may anything below it.
+    Content,
+}
+
+/// A file or folder in which a program may make, change or delete anything.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bound {
+    /// Absolute and resolved. There may be nothing there yet.
+    pub path: PathBuf,
+    /// The program passes over `.git` and what git ignores below it.
+    pub spares_ignored: bool,
+}
+
+/// How much is known of what a line changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Knowledge<'a> {
+    /// Nothing changes but what is listed or exposed.
+    Exactly,
+    /// Nothing changes but what is listed or exposed, or lies within these.
+    Within(&'a BTreeSet<Bound>),
+    /// With the reason.
+    Unknown(&'a str),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
-    /// In the order in which they happen.
+    /// The prediction, in the order in which they happen.
     pub list: Vec<Effect>,
+    /// What else could change: if steps fail or are skipped, or where a program's own report may hide something.
+    /// With `list`, it is all that a snapshot must hold. It only ever grows.
+    pub exposed: BTreeSet<Exposure>,
+    /// Where programs whose changes cannot be listed are at work.
+    pub bounds: BTreeSet<Bound>,
     /// The deleted paths at which the line then puts something new.
     pub replaced: HashSet<PathBuf>,
     /// Existing folders that get the times and owner of another, which is too slight a change to list.
@@ -70,8 +113,16 @@ pub enum Irreversible {
 }
 
 impl Effects {
+    pub fn knowledge(&self) -> Knowledge<'_> {
+        match &self.gap {
+            Some(why) => Knowledge::Unknown(why),
+            None if self.bounds.is_empty() => Knowledge::Exactly,
+            None => Knowledge::Within(&self.bounds),
+        }
+    }
+
     pub fn is_complete(&self) -> bool {
-        self.gap.is_none()
+        self.knowledge() == Knowledge::Exactly
     }
 }
 

@@ -22,7 +22,7 @@ mod world;
 
 use std::time::{Duration, Instant};
 
-pub use effect::{Action, Effect, Effects, Irreversible, Tally};
+pub use effect::{Action, Bound, Effect, Effects, Exposure, Harm, Irreversible, Knowledge, Tally};
 use findings::Findings;
 use inquiry::Inquiry;
 use verdict::Text;
