@@ -39,6 +39,10 @@ pub struct Entry {
     pub destructive: bool,
     #[serde(default)]
     pub twin: bool,
+    /// It changes no file but those that its values name by their types.
+    #[serde(default)]
+    #[allow(dead_code)]
+    pub confined: bool,
     pub warning: Option<String>,
     #[serde(default)]
     pub operands: Vec<Operand>,

@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.operands.push(self.at);
-        self.options_ended = matches!(entry.syntax, Syntax::Ordered | Syntax::Loose);
+        self.options_ended = matches!(entry.syntax, Syntax::Ordered | Syntax::Single | Syntax::Loose);
     }
 
     fn option(&mut self, word: &[u8]) {
@@ -163,6 +163,9 @@ impl<'a> Reader<'a> {
             }
             match self.flag(&[b'-', letter]) {
                 Some(flag) if flag.value.is_some() => return self.accept(flag, Some(rest)),
+                Some(_) if self.stage.entry.syntax == Syntax::Single => {
+                    return self.problem(Problem::UnknownFlag, word);
+                }
                 Some(flag) => self.accept(flag, None),
                 None if letter.is_ascii_alphabetic() => self.problem(Problem::UnknownFlag, &[b'-', letter]),
                 None => return self.problem(Problem::UnknownFlag, word),

@@ -63,6 +63,7 @@ pub enum Syntax {
     #[default]
     Getopt,
     Ordered,
+    Single,
     Words,
     Bare,
     Loose,
@@ -100,6 +101,7 @@ pub enum Kind {
     Shred,
     Chmod,
     Chown,
+    Within,
     Source,
     Target,
     Archive,
@@ -123,6 +125,8 @@ pub enum Behaviour {
     Zip,
     Unzip,
     Split,
+    Sync,
+    Patch,
     Find,
     Xargs,
     Wrapper,
@@ -150,7 +154,9 @@ pub enum Meaning {
     Archive,
     Batch,
     Bytes,
+    Compress,
     Create,
+    DashIsStdout,
     Decompress,
     Delete,
     Delimiter,
@@ -165,9 +171,12 @@ pub enum Meaning {
     Force,
     HardLink,
     Ignored,
+    Inert,
     Keep,
     Lines,
     List,
+    Literal,
+    Members,
     NewBranch,
     NoClobber,
     NoCreate,
@@ -181,9 +190,11 @@ pub enum Meaning {
     Preserve,
     Print,
     Recursive,
+    Relative,
     RemoveSources,
     Replace,
     Revision,
+    SparesIgnored,
     Staged,
     Status,
     Stdout,
@@ -191,8 +202,10 @@ pub enum Meaning {
     Suffix,
     Symbolic,
     Unlisted,
+    Unordered,
     Untracked,
     Update,
+    Varies,
     Width,
     Worktree,
 }
@@ -281,7 +294,8 @@ impl Flavour {
 
 impl Kind {
     pub fn is_path(self) -> bool {
-        matches!(self, Self::Read | Self::Source | Self::Target | Self::Archive) || self.changes_path()
+        matches!(self, Self::Read | Self::Source | Self::Target | Self::Archive | Self::Within)
+            || self.changes_path()
     }
 
     /// Whether the type alone says that the path may change.

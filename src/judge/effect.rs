@@ -1,6 +1,8 @@
 //! What a line will do to files.
 
-use std::collections::{BTreeSet, HashSet};
+#![allow(dead_code)]
+
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 /// One change. An entry for a folder stands for all that is in it, unless its action says otherwise.
@@ -57,11 +59,22 @@ pub struct Bound {
     pub spares_ignored: bool,
 }
 
+/// What a folder that the line makes will hold, besides what is listed or exposed in its own right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Filling {
+    /// These absolute paths, and nothing else.
+    Only(Vec<PathBuf>),
+    /// The names that are now in that folder.
+    CopyOf(PathBuf),
+}
+
 /// How much is known of what a line changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Knowledge<'a> {
     /// Nothing changes but what is listed or exposed.
     Exactly,
+    /// Nothing changes but what is listed or exposed, or what git tracks or comes to track in `repositories`.
+    Tracked,
     /// Nothing changes but what is listed or exposed, or lies within these.
     Within(&'a BTreeSet<Bound>),
     /// With the reason.
@@ -77,6 +90,12 @@ pub struct Effects {
     pub exposed: BTreeSet<Exposure>,
     /// Where programs whose changes cannot be listed are at work.
     pub bounds: BTreeSet<Bound>,
+    /// The folders in which a git command that changes its repository may run.
+    pub repositories: BTreeSet<PathBuf>,
+    /// Git may change tracked files there that are not listed.
+    pub git_decides: bool,
+    /// By created folder. One that is not here may come to hold anything.
+    pub fillings: HashMap<PathBuf, Filling>,
     /// The deleted paths at which the line then puts something new.
     pub replaced: HashSet<PathBuf>,
     /// Existing folders that get the times and owner of another, which is too slight a change to list.
@@ -116,8 +135,12 @@ impl Effects {
     pub fn knowledge(&self) -> Knowledge<'_> {
         match &self.gap {
             Some(why) => Knowledge::Unknown(why),
-            None if self.bounds.is_empty() => Knowledge::Exactly,
-            None => Knowledge::Within(&self.bounds),
+            None => match (self.git_decides, self.bounds.is_empty()) {
+                (false, true) => Knowledge::Exactly,
+                (true, true) => Knowledge::Tracked,
+                (false, false) => Knowledge::Within(&self.bounds),
+                (true, false) => Knowledge::Unknown("git and another program both choose what they change"),
+            },
         }
     }
 

@@ -22,7 +22,7 @@ mod world;
 
 use std::time::{Duration, Instant};
 
-pub use effect::{Action, Bound, Effect, Effects, Exposure, Harm, Irreversible, Knowledge, Tally};
+pub use effect::*;
 use findings::Findings;
 use inquiry::Inquiry;
 use verdict::Text;
