@@ -3,6 +3,7 @@
 mod catalog;
 mod cli;
 mod config;
+mod edit;
 mod english;
 mod exec;
 #[cfg(any(test, fuzzing))]

@@ -1,22 +1,22 @@
 //! From what the user typed to a proposed command.
 
 mod ambiguity;
-mod amend;
 #[allow(dead_code)]
 pub mod candidates;
 #[allow(dead_code)]
 pub mod choice;
 mod detect;
 pub mod fix;
+mod follow_up;
 pub mod model;
 mod proposal;
 pub mod recipes;
-mod revise;
 pub mod rules;
 
-pub use amend::{FollowUp, correct};
 pub use choice::{Choice, Choices};
 pub use detect::is_command;
+pub use fix::correct;
+pub use follow_up::FollowUp;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
 use self::recipes::Recipes;

@@ -1,12 +1,8 @@
 //! What planners are given, and what they give back.
 
-use std::time::{Duration, Instant};
-
 use super::Choices;
-use crate::catalog::{Catalog, Stage};
-use crate::syntax::{Host, Line, Word, expand};
-
-const EXPANSION_TIME: Duration = Duration::from_millis(50);
+use crate::catalog::Catalog;
+use crate::syntax::{Host, Line, parse};
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -81,15 +77,6 @@ pub trait Dialogue {
     fn waiting(&mut self, on: Option<&str>);
 }
 
-impl Context<'_> {
-    /// A wildcard stands for its first match, so that words and arguments keep the same positions.
-    pub(super) fn lift(&self, words: &[Word]) -> Option<Stage> {
-        let deadline = Instant::now() + EXPANSION_TIME;
-        let value = |word| expand(word, self.host, deadline).values.into_iter().next().unwrap_or_default();
-        self.catalog.lift(&words.iter().map(value).collect::<Vec<_>>())
-    }
-}
-
 impl Proposal {
     pub fn new(source: Source, origin: Origin) -> Self {
         let (warnings, trace, choices) = Default::default();
@@ -99,6 +86,19 @@ impl Proposal {
     /// A command that the user typed.
     pub fn typed(line: &str) -> Self {
         Self::new(Source::Text(line.into()), Origin::Direct)
+    }
+
+    /// Whether it is this command, however that is quoted.
+    pub(super) fn is_same_as(&self, command: &str) -> bool {
+        let exact = |text: &str| {
+            parse(text).ok().filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line)
+        };
+        match &self.source {
+            Source::Built(line) => exact(command).as_ref() == Some(line),
+            Source::Text(text) => {
+                text == command || exact(text).is_some_and(|line| Some(line) == exact(command))
+            }
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Flags that are mistyped, missing, or from the other of GNU and BSD.
 
-use super::{Mend, Suspect, near};
+use super::{Mend, Suspect, lift, near};
 use crate::catalog::{Arg, Behaviour, Capability, Flag, Flavour, Kind, Meaning, Problem, Stage};
 
 pub fn other_flavour(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref()?;
+    let stage = suspect.stage()?;
     let (flag, only, own) =
         match stage.problems.iter().find(|problem| matches!(problem, Problem::OtherFlavour { .. })) {
             Some(Problem::OtherFlavour { flag, only, instead: Some(own) }) => (flag, only, *own),
@@ -45,7 +45,7 @@ fn empty_suffix(suspect: &Suspect, stage: &Stage) -> Option<Mend> {
 }
 
 pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref()?;
+    let stage = suspect.stage()?;
     let unknown = |problem: &Problem| matches!(problem, Problem::UnknownFlag(_));
     let faults = |stage: &Stage| stage.problems.iter().filter(|problem| unknown(problem)).count();
     let known = stage.entry.flags.iter().filter(|flag| flag.is_on_this_host()).flat_map(Flag::spellings);
@@ -58,18 +58,18 @@ pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
             known.iter().find(|known| **known != typed && known.trim_start_matches('-') == bare);
         let meant = other_dashes.or_else(|| near::nearest(typed, &known))?;
         let command = suspect.with(at..at + 1, [format!("{meant}{value}")]);
-        let is_better = faults(&suspect.context.lift(&command.words)?) < faults(stage);
+        let is_better = faults(&lift(&command.words, suspect.context)?) < faults(stage);
         is_better.then(|| Mend::typo(command, typed, meant))
     })
 }
 
 pub fn recursive(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref().filter(|_| suspect.is_first)?;
+    let stage = suspect.stage().filter(|_| suspect.is_first)?;
     let entry = stage.entry;
     let descends = |flag: &&Flag| {
         flag.means.is_some_and(|own| own.covers(Meaning::Recursive)) || flag.key.contains("recursive")
     };
-    let flag = entry.flag("-r").filter(descends)?;
+    entry.flag("-r").filter(descends)?;
     if stage.flags().any(|flag| descends(&flag)) || stage.means(Meaning::Folders) {
         return None;
     }
@@ -85,15 +85,6 @@ pub fn recursive(suspect: &Suspect) -> Option<Mend> {
     let mut named = stage.operands().filter(refuses_folders).filter_map(|arg| suspect.path_at(arg));
     let (_, folder) =
         named.find(|(_, name)| suspect.resolve(name).symlink_metadata().is_ok_and(|about| about.is_dir()))?;
-    let command = suspect.with_flag(stage, flag);
+    let command = suspect.edited(|call| call.add("-r"))?;
     Some(Mend::new(command, format!("{folder} is a folder")))
-}
-
-impl Suspect<'_> {
-    /// The command with a flag added straight after its program or subcommand.
-    pub(super) fn with_flag(&self, stage: &Stage, flag: &Flag) -> crate::syntax::Command {
-        let name = stage.entry.name.rsplit(' ').next().unwrap_or_default();
-        let at = stage.argv.iter().position(|word| word == name).unwrap_or(0) + 1;
-        self.with(at..at, flag.spellings().take(1))
-    }
 }

@@ -11,7 +11,7 @@ const TAKE_BRANCHES: [&str; 6] =
 const MOST_BRANCHES: usize = 5000;
 
 pub fn branch(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref().filter(|stage| suspect.is_first && stage.problems.is_empty())?;
+    let stage = suspect.stage().filter(|stage| suspect.is_first && stage.problems.is_empty())?;
     let name = stage.entry.name.as_str();
     // Of these, the first operand is the remote.
     let skipped = if matches!(name, "git push" | "git pull") { 1 } else { 0 };
@@ -34,8 +34,7 @@ pub fn branch(suspect: &Suspect) -> Option<Mend> {
 
 /// The first `git push` of a branch.
 pub fn upstream(suspect: &Suspect) -> Option<Mend> {
-    let stage =
-        suspect.stage.as_ref().filter(|stage| stage.entry.name == "git push" && stage.args.is_empty())?;
+    let stage = suspect.stage().filter(|stage| stage.entry.name == "git push" && stage.args.is_empty())?;
     let git = repository(suspect).filter(|_| suspect.is_first && stage.argv.len() == 2)?;
     let head = fs::read_to_string(git.join("HEAD")).ok()?;
     let branch = head.trim().strip_prefix("ref: refs/heads/")?;

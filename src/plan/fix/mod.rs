@@ -1,6 +1,7 @@
 //! Corrects a command that failed, from the line, the catalogue and the file system. Nothing is run.
 
 mod advice;
+mod correct;
 mod flags;
 mod git;
 mod near;
@@ -11,9 +12,10 @@ mod tasks;
 mod tests;
 mod words;
 
-pub(super) use self::paths::spelling;
+pub use self::correct::correct;
 use super::{Context, Declined, Origin, Proposal, Source};
-use crate::catalog::{Kind, Stage};
+use crate::catalog::Stage;
+use crate::edit::Call;
 use crate::syntax::{Command, Line, Pipeline, When, Word, parse, parse_as_typed};
 
 /// In order of precedence. After each mend they start again, since one mistake can hide the next.
@@ -57,8 +59,8 @@ type Rule = fn(&Suspect) -> Option<Mend>;
 /// One command of the line, as the rules see it.
 struct Suspect<'a> {
     command: &'a Command,
-    /// A position in its `argv` is also one in the command's words.
-    stage: Option<Stage>,
+    /// `None` if the program is not in the catalogue.
+    call: Option<Call<'a>>,
     /// No earlier part of the line can have changed the files or the working directory that it met.
     is_first: bool,
     failure: &'a Failure,
@@ -135,7 +137,7 @@ impl Failure {
 
 impl<'a> Suspect<'a> {
     fn new(command: &'a Command, is_first: bool, failure: &'a Failure, context: Context<'a>) -> Self {
-        Self { command, stage: context.lift(&command.words), is_first, failure, context }
+        Self { command, call: Call::read(&command.words, context.catalog), is_first, failure, context }
     }
 
     fn mend(&self, prepared: &[Command]) -> Option<(&'static str, Mend)> {
@@ -146,8 +148,7 @@ impl<'a> Suspect<'a> {
 
     /// Looks at the command that `sudo`, `xargs` and the like were given.
     fn mend_inner(&self, prepared: &[Command]) -> Option<(&'static str, Mend)> {
-        let stage = self.stage.as_ref()?;
-        let place = stage.command_words(stage.of_kind(Kind::Command).next()?);
+        let place = self.call.as_ref()?.inner_places().next()?;
         let inner = Command::default().args(self.command.words[place.clone()].iter().cloned());
         // The wrapper's own status says nothing about what it could not find.
         let failure = Failure { statuses: Vec::new(), ..self.failure.clone() };
@@ -159,7 +160,18 @@ impl<'a> Suspect<'a> {
         self.command.words.get(at)?.as_str()
     }
 
-    /// The command with some of its words replaced.
+    fn stage(&self) -> Option<&Stage> {
+        self.call.as_ref().map(|call| &call.stage)
+    }
+
+    /// The command after an edit of its flags or operands.
+    fn edited(&self, edit: impl FnOnce(&mut Call)) -> Option<Command> {
+        let mut call = self.call.clone()?;
+        edit(&mut call);
+        Some(Command { words: call.words().into(), ..self.command.clone() })
+    }
+
+    /// The command with some of its words replaced, whether or not its program is known.
     fn with<W: Into<Word>>(
         &self,
         place: std::ops::Range<usize>,
@@ -169,6 +181,10 @@ impl<'a> Suspect<'a> {
         command.words.splice(place, words.into_iter().map(Into::into));
         command
     }
+}
+
+fn lift(words: &[Word], context: Context) -> Option<Stage> {
+    Call::read(words, context.catalog).map(|call| call.stage)
 }
 
 impl Mend {

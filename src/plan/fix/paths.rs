@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Mend, Suspect, near};
 use crate::catalog::{Arg, Behaviour, Flavour, Kind, Meaning, Stage};
+use crate::edit::as_written;
 use crate::ground::Ground;
-use crate::syntax::{Command, Part, Redirect, Word};
+use crate::syntax::{Command, Redirect, Word};
 
 /// A huge folder must not hold up the prompt.
 const MOST_NAMES: usize = 20_000;
@@ -36,7 +37,7 @@ struct Named {
 pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
     let missing = suspect.missing_paths();
     // A command that deletes or moves goes on after an error, so its other operands are missing for a good reason.
-    let takes_away = suspect.stage.as_ref().is_some_and(|stage| {
+    let takes_away = suspect.stage().is_some_and(|stage| {
         stage.entry.behaviour == Some(Behaviour::Move)
             || stage.args.iter().any(|arg| arg.kind.is_some_and(Kind::deletes))
     });
@@ -76,9 +77,9 @@ pub fn missing_parent(suspect: &Suspect) -> Option<Mend> {
     let folder = path.needed();
     let reason = format!("the folder {folder} does not exist");
     let own_flag =
-        suspect.stage.as_ref().filter(|stage| stage.of_kind(Kind::Folder).count() > 0).and_then(|stage| {
+        suspect.stage().filter(|stage| stage.of_kind(Kind::Folder).count() > 0).and_then(|stage| {
             let flag = stage.entry.flags.iter().find(|flag| flag.means == Some(Meaning::Parents))?;
-            Some(suspect.with_flag(stage, flag))
+            suspect.edited(|call| call.add(flag.spellings().next().unwrap_or_default()))
         });
     Some(match (own_flag, path.place) {
         (Some(command), Place::Word(_)) => Mend::new(command, reason),
@@ -95,10 +96,8 @@ fn as_operand(path: &str) -> Word {
 
 /// A word as a path, if it has no expansion but a leading `~`.
 pub fn spelling(word: &Word) -> Option<String> {
-    match word.parts() {
-        [Part::Home, Part::Text(rest)] => Some(format!("~{}", std::str::from_utf8(rest).ok()?)),
-        _ => word.as_str().filter(|text| !text.starts_with('~')).map(String::from),
-    }
+    Some(as_written(word))
+        .filter(|text| Word::path(text) == *word && (word.as_str().is_none() || !text.starts_with('~')))
 }
 
 pub fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
@@ -128,14 +127,13 @@ impl Suspect<'_> {
 
     /// The position and spelling of a value that is a word of its own.
     pub(super) fn path_at(&self, arg: &Arg) -> Option<(usize, String)> {
-        let at = arg.words.clone().last()?;
-        let is_whole = self.stage.as_ref()?.argv.get(at) == arg.value.as_ref();
-        Some((at, spelling(&self.command.words[at]).filter(|name| is_whole && name != "-" && name != "{}")?))
+        let at = self.call.as_ref()?.place_of(arg)?;
+        Some((at, spelling(&self.command.words[at]).filter(|name| name != "-" && name != "{}")?))
     }
 
     fn missing_paths(&self) -> Vec<Named> {
         let named = |place, name, (need, is_destination)| Named { place, name, need, is_destination };
-        let mut paths: Vec<_> = match &self.stage {
+        let mut paths: Vec<_> = match self.stage() {
             Some(stage) => (stage.args.iter())
                 .filter_map(|arg| {
                     let (at, name) = self.path_at(arg)?;
@@ -163,7 +161,7 @@ impl Suspect<'_> {
 
     /// The one path below this folder that ends with the name.
     fn deeper(&self, path: &Named) -> Option<String> {
-        let is_wanted = !path.is_destination && self.stage.is_some();
+        let is_wanted = !path.is_destination && self.call.is_some();
         let found =
             is_wanted.then(|| Ground::new(self.context.host, Flavour::HOST).resolve(&path.name))??;
         (!found.starts_with(['-', '~']) && (path.need != Need::Folder || self.resolve(&found).is_dir()))

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::{Context, Mend, Suspect, near, paths};
+use super::{Context, Mend, Suspect, lift, near, paths};
 use crate::catalog::{Behaviour, Entry, Meaning, Problem, Reach, Stage};
 use crate::syntax::{Command, Line};
 
@@ -60,9 +60,7 @@ pub fn for_archive(suspect: &Suspect) -> Option<Mend> {
     let extracts = |stage: &Stage| stage.means(Meaning::Extract);
     let (own, kind): (&[&str], _) = match (suspect.word(0)?, last) {
         ("unzip", 1) if name.contains(".tar") || name.ends_with(".tgz") => (&["tar", "-xf"], "tar"),
-        ("tar", 2) if name.ends_with(".zip") && suspect.stage.as_ref().is_some_and(extracts) => {
-            (&["unzip"], "zip")
-        }
+        ("tar", 2) if name.ends_with(".zip") && suspect.stage().is_some_and(extracts) => (&["unzip"], "zip"),
         _ => return None,
     };
     let is_other = kind == "zip" || !name.ends_with(".zip");
@@ -102,7 +100,7 @@ pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
 }
 
 pub fn subcommand(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref()?;
+    let stage = suspect.stage()?;
     let typed = stage.problems.iter().find_map(|problem| match problem {
         Problem::UnknownSubcommand(typed) => Some(typed),
         _ => None,
@@ -117,7 +115,7 @@ pub fn why_not(line: &Line, context: Context) -> String {
     let mut programs = line.commands().filter_map(Command::program);
     match programs.find(|name| context.catalog.get(name).is_some() && !exists(name, context)) {
         Some(name) => format!("{name} is not installed"),
-        None => match line.commands().find_map(|command| context.lift(&command.words)?.problems.pop()) {
+        None => match line.commands().find_map(|command| lift(&command.words, context)?.problems.pop()) {
             Some(problem) => problem.to_string(),
             None => "no rule finds a mistake in that command".into(),
         },
@@ -152,7 +150,7 @@ fn is_script(suspect: &Suspect, name: &str) -> bool {
 fn run_together<'a>(typed: &'a str, context: Context) -> Option<(&'a str, &'a str)> {
     let mut splits = typed.char_indices().skip(2).map(|(at, _)| typed.split_at(at));
     splits.find(|&(program, rest)| {
-        let Some(stage) = context.lift(&[program.into(), rest.into()]) else { return false };
+        let Some(stage) = lift(&[program.into(), rest.into()], context) else { return false };
         let is_argument = match stage.entry.behaviour {
             Some(Behaviour::Cd) => rest.starts_with(['.', '/']) || rest == "-",
             // More letters than that are likelier the name of another program, such as `ssh-keygen`.
@@ -170,7 +168,7 @@ fn nearest_program(suspect: &Suspect, typed: &str) -> Option<String> {
     let names = installed.chain(context.catalog.names().map(String::from));
     near::best(names.filter_map(|name| {
         let distance = near::distance(typed, &name).filter(|_| exists(&name, context))?;
-        let stage = context.lift(&suspect.with(0..1, [&*name]).words);
+        let stage = lift(&suspect.with(0..1, [&*name]).words, context);
         let fit = stage.map(|stage| (!stage.problems.is_empty(), stage.entry.risk));
         Some(((distance, fit.is_none(), fit), name))
     }))

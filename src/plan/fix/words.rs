@@ -1,6 +1,6 @@
 //! Words that a paste brought along or changed, that lack their quotes, or that stand in the wrong order.
 
-use super::{Mend, Suspect};
+use super::{Mend, Suspect, lift};
 use crate::catalog::{Kind, Problem};
 use crate::syntax::{Part, Word};
 
@@ -9,7 +9,7 @@ pub fn stray(suspect: &Suspect) -> Option<Mend> {
     let (first, second) = (suspect.word(0)?, suspect.word(1)?);
     let is_unexpected = |problem: &Problem| matches!(problem, Problem::UnknownSubcommand(_));
     let is_doubled = first == second
-        && suspect.stage.as_ref().is_some_and(|stage| {
+        && suspect.stage().is_some_and(|stage| {
             stage.problems.iter().any(is_unexpected) || (first == "cd" && !suspect.resolve(first).exists())
         });
     (is_doubled || matches!(first, "$" | "%" | "❯"))
@@ -29,7 +29,7 @@ pub fn typography(suspect: &Suspect) -> Option<Mend> {
             let is_long = |stage: &crate::catalog::Stage| {
                 stage.entry.flag(long.split('=').next().unwrap_or(&long)).is_some()
             };
-            let is_long = suspect.stage.as_ref().map_or(word.starts_with('—'), is_long);
+            let is_long = suspect.stage().map_or(word.starts_with('—'), is_long);
             let meant = if is_long { long } else { format!("-{name}") };
             return Some(Mend::new(
                 suspect.with(at..at + 1, [meant]),
@@ -46,7 +46,7 @@ pub fn typography(suspect: &Suspect) -> Option<Mend> {
 
 /// `find . -name *.py`, where the shell took the pattern for its own.
 pub fn bare_pattern(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref()?;
+    let stage = suspect.stage()?;
     let is_pattern = |arg: &&crate::catalog::Arg| arg.flag().is_some() && arg.kind == Some(Kind::Text);
     let places = stage.args.iter().filter(is_pattern).filter_map(|arg| arg.words.clone().last());
     let at = places.into_iter().find(|&at| suspect.command.words[at].has_wildcard())?;
@@ -62,12 +62,12 @@ pub fn bare_pattern(suspect: &Suspect) -> Option<Mend> {
 
 /// `chmod run.sh +x`, `grep notes.txt milk`.
 pub fn swapped(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref().filter(|_| suspect.is_first)?;
+    let stage = suspect.stage().filter(|_| suspect.is_first)?;
     let leads_with_value = matches!(stage.entry.operands.first()?.kind, Kind::Text | Kind::Permissions);
     let last = suspect.command.words.len().checked_sub(1).filter(|&last| last > 1 && leads_with_value)?;
     let (path, value) = (suspect.word(last - 1)?, suspect.word(last)?);
     let command = suspect.with(last - 1..last + 1, [value, path]);
-    let after = suspect.context.lift(&command.words).filter(|after| after.problems.is_empty())?;
+    let after = lift(&command.words, suspect.context).filter(|after| after.problems.is_empty())?;
     let kinds: Vec<_> = after.operands().filter_map(|arg| arg.kind).collect();
     let fits = matches!(kinds[..], [first, second] if !first.is_path() && second.is_path());
     (fits && suspect.resolve(path).exists() && !suspect.resolve(value).exists())
@@ -87,7 +87,7 @@ pub fn spaced_assignment(suspect: &Suspect) -> Option<Mend> {
 
 /// `tar -fxz a.tgz`, where `-f` took the letters after it for the archive.
 pub fn value_in_cluster(suspect: &Suspect) -> Option<Mend> {
-    let stage = suspect.stage.as_ref()?;
+    let stage = suspect.stage()?;
     let arg = stage.of_kind(Kind::Archive).find(|arg| arg.flag().is_some() && arg.words.len() == 1)?;
     let (at, letters) = (arg.words.start, arg.value.as_ref()?.to_str()?);
     let (before, own) = suspect

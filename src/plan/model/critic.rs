@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::asked::Intent;
-use super::draft::{Draft, Scene, deletes};
+use super::draft::{Draft, Scene, deletes, needed_path};
 use crate::catalog::{Kind, Problem, Risk};
 use crate::judge::{Action, Effect};
 use crate::redact::MASK;
@@ -98,8 +98,8 @@ fn writes(draft: &Draft) -> bool {
 
 fn invented_path(draft: &Draft, scene: &Scene) -> Option<String> {
     // After a `cd`, relative paths start somewhere else.
-    let args = draft.args().take_while(|(call, _)| !call.is("cd"));
-    let path = args.filter_map(|(call, arg)| call.needed_path(arg)).find(|path| {
+    let args = draft.args().take_while(|(call, _)| call.name() != "cd");
+    let path = args.filter_map(|(call, arg)| needed_path(&call.stage, arg)).find(|path| {
         let fixed = match path.split_once(['*', '?', '[']) {
             Some((start, _)) => start.rsplit_once('/').map_or(".", |(folder, _)| folder),
             None => path,
@@ -117,7 +117,7 @@ fn invented_path(draft: &Draft, scene: &Scene) -> Option<String> {
 
 fn misuse(draft: &Draft, _: &Scene) -> Option<String> {
     draft.calls.iter().find_map(|call| {
-        let excused = |problem: &&Problem| call.is_fed && matches!(problem, Problem::MissingOperand(_));
+        let excused = |problem: &&Problem| call.is_fed() && matches!(problem, Problem::MissingOperand(_));
         let problem = call.stage.problems.iter().find(|problem| !excused(problem))?;
         Some(format!("for {}, {problem}", call.stage.entry.name))
     })

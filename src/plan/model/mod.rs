@@ -90,10 +90,10 @@ struct Talk<'a> {
     trace: Vec<String>,
 }
 
-type Attempt = Result<Reviewed, Unusable>;
+type Attempt<'a> = Result<Reviewed<'a>, Unusable>;
 
-impl Talk<'_> {
-    fn best_answer(&mut self, mut messages: Vec<Message>) -> Result<Attempt, link::Error> {
+impl<'a> Talk<'a> {
+    fn best_answer(&mut self, mut messages: Vec<Message>) -> Result<Attempt<'a>, link::Error> {
         self.trace.push("model:ask".into());
         let first = self.attempt(&messages)?;
         let (command, reason) = match &first {
@@ -119,7 +119,7 @@ impl Talk<'_> {
         }
     }
 
-    fn attempt(&mut self, messages: &[Message]) -> Result<Attempt, link::Error> {
+    fn attempt(&mut self, messages: &[Message]) -> Result<Attempt<'a>, link::Error> {
         let reply = self.link.ask(messages, &self.secrets)?;
         Ok(match reply::read(&reply.text, self.scene.context.catalog) {
             Ok(answer) => {

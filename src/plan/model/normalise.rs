@@ -1,8 +1,9 @@
 //! Mends the slips that small models make mechanically. Each function gives a new text, or `None`.
 
 use super::asked::{Intent, Name};
-use super::draft::{Draft, Scene, calls, deletes};
+use super::draft::{Draft, Scene, deletes, needed_path};
 use crate::catalog::{Arg, Behaviour, Kind, Meaning, Syntax};
+use crate::edit::sites;
 use crate::ground::Kind as Found;
 use crate::syntax::{Line, Redirect, Shell, Stream, Word};
 
@@ -50,7 +51,8 @@ fn quote_name(draft: &Draft, scene: &Scene) -> Option<String> {
 
 /// In `find -name *.py` the shell would take the pattern that was meant for `find`.
 fn quote_pattern(draft: &Draft, _: &Scene) -> Option<String> {
-    let mut patterns = draft.args().filter(|(call, arg)| call.is("find") && arg.kind == Some(Kind::Text));
+    let mut patterns =
+        draft.args().filter(|(call, arg)| call.name() == "find" && arg.kind == Some(Kind::Text));
     patterns.find_map(|(call, arg)| {
         let pattern = text(arg).filter(|pattern| pattern.contains('*') && !pattern.contains('$'))?;
         let quoted = draft.with_value(call, arg, pattern.into())?;
@@ -61,15 +63,14 @@ fn quote_pattern(draft: &Draft, _: &Scene) -> Option<String> {
 /// Drops the `&& rm` with which models like to tidy up.
 fn drop_deletion(draft: &Draft, scene: &Scene) -> Option<String> {
     let (last, rest) = draft.line()?.pipelines.split_last()?;
-    let tail = calls(&Line { pipelines: vec![last.clone()] }, scene.context.catalog);
+    let tail = sites(&Line { pipelines: vec![last.clone()] }, scene.context.catalog);
     let is_unasked = scene.asked.intent < Intent::Delete && tail.iter().any(|call| deletes(&call.stage));
     (is_unasked && !rest.is_empty()).then(|| Line { pipelines: rest.to_vec() }.to_string())
 }
 
 fn drop_in_place(draft: &Draft, scene: &Scene) -> Option<String> {
-    let call = draft.calls.iter().find(|call| call.is("sed") && scene.asked.intent == Intent::Look)?;
-    let at = call.stage.argv.iter().position(|word| word == "-i")?;
-    draft.splice(call, at..at + 1, [])
+    let call = draft.calls.iter().find(|call| call.name() == "sed" && scene.asked.intent == Intent::Look)?;
+    draft.edit(call, |sed| sed.has("-i").then(|| sed.remove("-i")))
 }
 
 /// Shows the output, where the model sent it to a file that the user never named.
@@ -90,7 +91,7 @@ fn drop_redirect(draft: &Draft, scene: &Scene) -> Option<String> {
 /// Puts back a folder that was dropped or made up: `access.log` or `/var/log/access.log` for `logs/access.log`.
 fn restore_path(draft: &Draft, scene: &Scene) -> Option<String> {
     draft.args().find_map(|(call, arg)| {
-        let given = call.needed_path(arg).filter(|given| !given.contains('*'))?;
+        let given = needed_path(&call.stage, arg).filter(|given| !given.contains('*'))?;
         let is_named = scene.asked.names.iter().any(|name| name.path == given.trim_end_matches('/'));
         if is_named || (scene.ground.kind(given).is_some() && !given.starts_with('/')) {
             return None;
@@ -114,17 +115,18 @@ fn restore_place(draft: &Draft, scene: &Scene) -> Option<String> {
     let folder = only(unused).map(|name| name.path.as_str());
     let is_global = scene.asked.says("/ root system machine computer disk everywhere anywhere");
     draft.args().find_map(|(call, arg)| {
-        let place = match (call.needed_path(arg).filter(|_| !call.is_fed && arg.flag().is_none())?, folder) {
-            ("." | "./" | "/", Some(folder)) if arg.kind == Some(Kind::Read) => Word::path(folder),
-            ("/", None) if call.stage.entry.syntax == Syntax::Find && !is_global => ".".into(),
-            (glob, Some(folder)) if glob.contains('*') && !glob.contains('/') => {
-                Word::glob(&format!("{folder}/{glob}"))
-            }
-            _ => return None,
-        };
+        let place =
+            match (needed_path(&call.stage, arg).filter(|_| !call.is_fed() && arg.flag().is_none())?, folder)
+            {
+                ("." | "./" | "/", Some(folder)) if arg.kind == Some(Kind::Read) => Word::path(folder),
+                ("/", None) if call.stage.entry.syntax == Syntax::Find && !is_global => ".".into(),
+                (glob, Some(folder)) if glob.contains('*') && !glob.contains('/') => {
+                    Word::glob(&format!("{folder}/{glob}"))
+                }
+                _ => return None,
+            };
         match arg.is_default() {
-            true if call.stage.entry.syntax == Syntax::Find => draft.splice(call, 1..1, [place]),
-            true => draft.splice(call, arg.words.clone(), [place]),
+            true => draft.edit(call, |call| call.set_paths(vec![place])),
             false => draft.with_value(call, arg, place),
         }
     })
@@ -133,20 +135,22 @@ fn restore_place(draft: &Draft, scene: &Scene) -> Option<String> {
 /// Gives the file that the request names to a first command that would otherwise wait for input.
 fn restore_input(draft: &Draft, scene: &Scene) -> Option<String> {
     let name = only(existing(scene).filter(|name| !draft.uses(name)))?;
-    let call =
-        draft.calls.first().filter(|call| !call.is_fed && call.stage.of_kind(Kind::Read).next().is_none())?;
-    call.stage.entry.operands.iter().find(|operand| operand.kind == Kind::Read)?;
-    let end = call.stage.argv.len();
-    draft.splice(call, end..end, [Word::path(&name.path)])
+    let call = draft
+        .calls
+        .first()
+        .filter(|call| !call.is_fed() && call.stage.of_kind(Kind::Read).next().is_none())?;
+    draft.edit(call, |call| call.set_paths(vec![Word::path(&name.path)]))
 }
 
 /// `grep`, `cp` and `zip` do nothing useful with a folder unless told to enter it.
 fn recurse(draft: &Draft, scene: &Scene) -> Option<String> {
     let (call, _) = draft.args().find(|(call, arg)| {
-        let enters = call.is("grep") || call.is("cp") || call.stage.entry.behaviour == Some(Behaviour::Zip);
+        let enters = call.name() == "grep"
+            || call.name() == "cp"
+            || call.stage.entry.behaviour == Some(Behaviour::Zip);
         let is_folder =
-            call.needed_path(arg).is_some_and(|path| scene.ground.kind(path) == Some(Found::Folder));
-        enters && is_folder && !(call.has("-r") || call.has("-R") || call.stage.means(Meaning::Recursive))
+            needed_path(&call.stage, arg).is_some_and(|path| scene.ground.kind(path) == Some(Found::Folder));
+        enters && is_folder && !(call.has("-r -R") || call.stage.means(Meaning::Recursive))
     })?;
     draft.with_flag(call, "-r")
 }
@@ -155,13 +159,13 @@ fn recurse(draft: &Draft, scene: &Scene) -> Option<String> {
 fn split_at_commas(draft: &Draft, _: &Scene) -> Option<String> {
     draft.calls.iter().find_map(|call| {
         call.stage.values(Kind::Read).find(|path| path.as_encoded_bytes().ends_with(b".csv"))?;
-        let flag = match call.stage.entry.name.as_str() {
-            "awk" if !draft.text.contains("FS") => "-F",
-            "cut" if call.has("-f") => "-d",
-            "sort" if call.has("-k") => "-t",
+        let flag = match call.name() {
+            "awk" if !draft.text.contains("FS") => "-F,",
+            "cut" if call.has("-f") => "-d,",
+            "sort" if call.has("-k") => "-t,",
             _ => return None,
         };
-        (!call.has(flag)).then(|| draft.with_flag(call, &format!("{flag},")))?
+        draft.with_flag(call, flag)
     })
 }
 
@@ -172,8 +176,7 @@ fn extend_pattern(draft: &Draft, scene: &Scene) -> Option<String> {
             let operator = ["|", "]+", "]{"].iter().any(|operator| pattern.contains(operator));
             operator && !pattern.contains("\\|") && !scene.asked.text.contains(pattern)
         };
-        let is_basic =
-            call.stage.argv[0] == "grep" && !["-E", "-F", "-P", "-G"].iter().any(|flag| call.has(flag));
+        let is_basic = call.stage.argv[0] == "grep" && !call.has("-E -F -P -G");
         is_basic && arg.spec.name() == "pattern" && text(arg).is_some_and(is_extended)
     })?;
     draft.with_flag(call, "-E")

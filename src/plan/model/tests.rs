@@ -46,7 +46,7 @@ const MENDED: &str = r"
     restore-place   @ empty-looking things @ find / -empty @ find . -empty
     restore-input   @ count unique lines of notes.txt @ sort -u | wc -l @ sort -u notes.txt | wc -l
     recurse         @ look for rope in src @ grep rope src @ grep -r rope src
-    split-at-commas @ show the costs of data/costs.csv @ cut -f2 data/costs.csv @ cut -d, -f2 data/costs.csv
+    split-at-commas @ show the costs of data/costs.csv @ cut -f2 data/costs.csv @ cut -f2 -d, data/costs.csv
     extend-pattern  @ show a or b in notes.txt @ grep 'a|b' notes.txt @ grep -E 'a|b' notes.txt";
 
 /// A row is the first check that fires, the request and the model's command.

@@ -1,15 +1,15 @@
 //! Which commits `git log` lists.
 
-use super::draft::Draft;
-use super::{INSTEAD, TOO};
+use super::revise::{INSTEAD, TOO};
+use crate::edit::Pipe;
 use crate::english::Words;
 use crate::queries::history::git_log::{TOUCHING, author, searches};
 use crate::queries::slots::{path, period};
 use crate::syntax::Word;
 
-pub fn narrow(w: &mut Words, draft: &mut Draft) -> Option<()> {
-    let is_log = draft.source() == "git log";
-    (is_log || matches!(draft.source(), "git diff" | "git status")).then_some(())?;
+pub fn narrow(w: &mut Words, pipe: &mut Pipe) -> Option<()> {
+    let is_log = pipe.source() == "git log";
+    (is_log || matches!(pipe.source(), "git diff" | "git status")).then_some(())?;
     let period = w.find(period::period);
     let searches = w.attempt(|w| searches(w).filter(|found| !found.is_empty())).unwrap_or_default();
     let paths = w.find_all(path::existing);
@@ -17,7 +17,7 @@ pub fn narrow(w: &mut Words, draft: &mut Draft) -> Option<()> {
     let is_about_commits = period.is_some() || !searches.is_empty() || author.is_some();
     (if is_about_commits { is_log } else { !paths.is_empty() }).then_some(())?;
     w.take(TOUCHING);
-    draft.edit_at(0, |call| {
+    pipe.edit_at(0, |call| {
         if let Some(period) = period {
             call.remove("--since --until");
             for (flag, moment) in [("--since", period.since), ("--until", period.until)] {
@@ -35,13 +35,15 @@ pub fn narrow(w: &mut Words, draft: &mut Draft) -> Option<()> {
             Some(name) => call.set("--author", &name),
             None => {}
         }
-        let end = call.words.len();
+        let end = call.words().len();
         let named = paths.iter().map(|path| path.word());
         match call.end_of_options() {
             _ if paths.is_empty() => {}
             Some(at) => call.splice(if w.said(TOO) { end } else { at + 1 }..end, named),
             // An operand may be a path already.
-            None if call.stage.operands().any(|arg| is_path(&call.words[arg.words.start], w)) => return None,
+            None if call.stage.operands().any(|arg| is_path(&call.words()[arg.words.start], w)) => {
+                return None;
+            }
             None => call.splice(end..end, [Word::from("--")].into_iter().chain(named)),
         }
         Some(())

@@ -1,39 +1,28 @@
 //! Follow-ups by rule: the words of a comment become edits to a command's typed stages.
 //! Like every rule, these answer only when they account for each meaningful word.
 
-mod amount;
-mod call;
-mod draft;
-mod files;
-mod find;
-mod git;
-mod lines;
-mod order;
-mod switches;
-#[cfg(test)]
-mod tests;
-
-use self::draft::Draft;
-use super::{Context, Declined, Origin, Proposal, Source};
+use super::{amount, changes, commits, files, lines, order};
 use crate::catalog::Flavour;
-use crate::english::lexicon::{COMMIT, FILE, LINE, PROCESS, SHOW};
+use crate::edit::{Call, Merge, Pipe, Role};
+use crate::english::lexicon::{LINE, SHOW};
 use crate::english::{Concept, Cursor, Sentence, Words, tokenise};
 use crate::ground::Ground;
+use crate::plan::{Context, Declined, Origin, Proposal, Source};
 use crate::queries::{output, rule};
-use crate::syntax::{Line, parse_as_typed};
+use crate::syntax::{Command, Line, parse_as_typed};
 
-/// Claims words and edits the draft. After `None`, both are taken back.
-type Rule = fn(&mut Words, &mut Draft) -> Option<()>;
+/// Claims words and edits the pipe. After `None`, both are taken back.
+type Rule = fn(&mut Words, &mut Pipe) -> Option<()>;
 
 /// In order of precedence. The more particular wording comes first: `last week` before `last 5`.
 const RULES: [(&str, Rule); 14] = [
     ("context", lines::context),
     ("lines", lines::named),
-    ("switch", switches::flip),
+    ("switch", changes::grant),
     ("place", files::place),
     ("order", order::sort),
-    ("commits", git::narrow),
-    ("bound", find::bound),
+    ("commits", commits::narrow),
+    ("bound", files::bound),
     ("files", files::select),
     ("pattern", lines::pattern),
     ("reverse", order::reverse),
@@ -43,8 +32,8 @@ const RULES: [(&str, Rule); 14] = [
     ("count", amount::count),
 ];
 
-const INSTEAD: Concept = "instead/rather";
-const TOO: Concept = "too/also/plus, as well";
+pub const INSTEAD: Concept = "instead/rather";
+pub const TOO: Concept = "too/also/plus, as well";
 const LINKING: Concept =
     "but/same/result+/output/thing, this time, make/change/set it/that to?, try/use/keep";
 
@@ -71,16 +60,16 @@ pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Prop
 /// Whether a revision only changes how a harmless command shows its result. A remark such as `# see notes.txt`
 /// or `# recursive` can read as a wish for more than that.
 pub fn is_slight(command: &str, revised: &Proposal, context: Context) -> bool {
-    let draft = parse_as_typed(command).and_then(|line| Draft::new(&line, context));
+    let pipe = parse_as_typed(command).and_then(|line| Pipe::new(&line, context.catalog));
     let goes_further =
         |step: &String| ["revise:place", "revise:files", "revise:save"].contains(&step.as_str());
-    draft.is_some_and(|draft| draft.only_reads()) && !revised.trace.iter().any(goes_further)
+    pipe.is_some_and(|pipe| pipe.only_reads()) && !revised.trace.iter().any(goes_further)
 }
 
 /// The new line and its trace, or else the words that were left over.
 fn revise(before: &Line, mut w: Words, context: Context) -> Result<(Line, Vec<String>), Vec<String>> {
-    let mut draft = Draft::new(before, context).ok_or_else(Vec::new)?;
-    w.writes = !draft.only_reads();
+    let mut pipe = Pipe::new(before, context.catalog).ok_or_else(Vec::new)?;
+    w.writes = !pipe.only_reads();
     let saving = output::Request::read(w);
     w = saving.as_ref().map_or(w, |saving| saving.rest);
     w.reserve(INSTEAD);
@@ -88,33 +77,50 @@ fn revise(before: &Line, mut w: Words, context: Context) -> Result<(Line, Vec<St
     w.find(|c| c.is_opening().then(|| c.eat("but"))?);
     let mut trace = Vec::new();
     for (name, rule) in RULES {
-        let mut trial = draft.clone();
+        let mut trial = pipe.clone();
         if w.attempt(|w| rule(w, &mut trial)).is_some() {
-            draft = trial;
+            pipe = trial;
             trace.push(format!("revise:{name}"));
         }
     }
-    let left = rule::left_over(w, &[SHOW, INSTEAD, TOO, LINKING, LINE, subject(&draft)]);
+    let items = changes::program(pipe.source()).items.concept();
+    let left = rule::left_over(w, &[SHOW, INSTEAD, TOO, LINKING, LINE, items]);
     if !left.is_empty() {
         return Err(left.iter().map(|token| token.text.clone()).collect());
     }
-    trace.extend(saving.as_ref().map(|_| "revise:save".into()));
-    let after = draft.finish(saving.as_ref()).filter(|after| after != before);
+    if let Some(saving) = saving {
+        pipe.has_output(pipe.commands.len() - 1).then_some(()).ok_or_else(Vec::new)?;
+        let piped = pipe.commands.drain(..).fold(Line::default(), Line::pipe);
+        pipe.commands =
+            saving.redirect(piped).and_then(|mut line| line.pipelines.pop()).ok_or_else(Vec::new)?.commands;
+        pipe.destination = None;
+        trace.push("revise:save".into());
+    }
+    let after = pipe.finish().filter(|after| after != before);
     after.map(|after| (after, trace)).ok_or_else(Vec::new)
 }
 
 /// Succeeds at the first word that says anything.
-fn opens(c: &Cursor) -> Option<()> {
+pub fn opens(c: &Cursor) -> Option<()> {
     (c.is_opening() || (c.follows("but") && c.words.opens_with("but"))).then_some(())
 }
 
-/// What the command's lines of output are called.
-fn subject(draft: &Draft) -> Concept {
-    match draft.source() {
-        "find" | "ls" | "du" => FILE,
-        "grep" | "rg" => "match+/hit+",
-        "git log" => COMMIT,
-        "ps" => PROCESS,
-        _ => LINE,
+/// What the comment says should become of the values that the command has.
+pub fn how(w: &Words) -> Merge {
+    match (w.said(TOO), w.said(INSTEAD)) {
+        (true, _) => Merge::Too,
+        (_, true) => Merge::Instead,
+        _ => Merge::Set,
     }
+}
+
+/// Adds a stage, if the comment can be about the output. After `rm *.log`, `except "keep"` is not.
+pub fn add_stage(role: Role, stage: Command, w: &Words, pipe: &mut Pipe) -> Option<()> {
+    // Builds, tests and unknown programs are often run for what they print.
+    let prints = |command: &Command| {
+        let call = Call::read(&command.words, pipe.catalog);
+        call.is_none_or(|call| call.stage.entry.pack == "project" || call.only_reads())
+    };
+    let is_about_output = pipe.only_reads() || (w.said("line+/output") && pipe.commands.iter().all(prints));
+    is_about_output.then(|| pipe.insert(role, stage))?
 }

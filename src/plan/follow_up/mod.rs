@@ -1,9 +1,17 @@
-//! Plans that start from a command: a follow-up to it, or a correction of it.
+//! A command with a comment that asks for a change to it.
 
-use super::fix::{self, Failure};
+mod amount;
+mod changes;
+mod commits;
+mod files;
+mod lines;
+mod order;
+mod revise;
+#[cfg(test)]
+mod tests;
+
 use super::model::{self, Task};
-use super::{Attempt, Context, Declined, Dialogue, Proposal, Source};
-use super::{ambiguity, is_command, revise, rules, rules_then_model};
+use super::{Attempt, Context, Declined, Dialogue, Proposal, is_command, rules, rules_then_model};
 use crate::config::{Planner, Settings};
 use crate::english::{is_form, tokenise};
 use crate::journal::Journal;
@@ -16,33 +24,6 @@ const ORDERS: &str = "with/and/now/in/as/by/not/no/dont/make/add/use/sort/sorted
 /// Words after which `#` is part of a sentence.
 const LEADING: &str = "for/with/without/a/the/containing/contain/contains";
 const TAKEN_FOR_REMARK: &str = "the comment was taken for a remark; begin it with \"but\" to have it applied";
-
-pub fn correct(
-    failure: &Failure,
-    context: Context,
-    settings: &Settings,
-    journal: &Journal,
-    dialogue: &mut dyn Dialogue,
-) -> Attempt {
-    let line = failure.line.trim();
-    // Enter may have been pressed where the key was meant.
-    let is_english = line.contains(' ') && !is_command(line, &context) && ambiguity::check(line).is_none();
-    let translated = || {
-        let proposal = rules::plan(line, &context).ok()?;
-        // A mistyped program reads as mistyped English, but its operands need a look too.
-        let is_mistyped = proposal.trace.iter().any(|step| step.starts_with("typo:"));
-        (!is_mistyped && !is_same(&proposal, line)).then_some(proposal)
-    };
-    let task = match is_english && failure.error.is_none() {
-        true => Task::Request(line),
-        false => Task::Correct { command: line, error: failure.error.as_deref() },
-    };
-    rules_then_model(
-        settings.planner,
-        || is_english.then(translated).flatten().map_or_else(|| fix::by_rules(failure, context), Ok),
-        || model::solve(task, &context, settings, journal, dialogue),
-    )
-}
 
 /// A command with a comment after it.
 pub struct FollowUp<'a> {
@@ -80,7 +61,7 @@ impl<'a> FollowUp<'a> {
             || revise::by_rules(self.command, &self.comment, context),
             || model::solve(task, &context, settings, journal, dialogue),
         )?;
-        match is_same(&revised, self.command) {
+        match revised.is_same_as(self.command) {
             true => Err(Declined { trace: revised.trace, ..Declined::because("the model changed nothing") }),
             false => Ok(Proposal { follow_up: true, ..revised }),
         }
@@ -118,14 +99,5 @@ impl<'a> FollowUp<'a> {
         let tokens = tokenise(&self.comment);
         tokens.first().is_some_and(|first| is_form(ORDERS, &first.key))
             || tokens.iter().any(|token| is_form(ASKING, &token.key))
-    }
-}
-
-fn is_same(proposal: &Proposal, command: &str) -> bool {
-    let exact =
-        |text: &str| parse(text).ok().filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line);
-    match &proposal.source {
-        Source::Built(line) => exact(command).as_ref() == Some(line),
-        Source::Text(text) => text == command || exact(text).is_some_and(|line| Some(line) == exact(command)),
     }
 }

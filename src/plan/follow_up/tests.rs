@@ -1,5 +1,8 @@
-use super::*;
+use super::revise::by_rules;
+use crate::edit::sites;
 use crate::plan::rules::tests::Project;
+use crate::plan::{Proposal, Source};
+use crate::syntax::{Line, parse_as_typed};
 
 /// Each line is `COMMAND # WORDS`, then `=>` and the answer, or nothing if no rule may give one.
 const CASES: &str = include_str!("cases.txt");
@@ -47,10 +50,7 @@ fn no_revision_panics_breaks_the_syntax_or_filters_a_deletion() {
         };
         let line = parse_as_typed(&text).unwrap_or_else(|| panic!("{command} # {words}: {text}"));
         let problems = |line: &Line| -> usize {
-            line.commands()
-                .filter_map(|each| project.context().lift(&each.words))
-                .map(|stage| stage.problems.len())
-                .sum()
+            sites(line, project.context().catalog).iter().map(|site| site.stage.problems.len()).sum()
         };
         assert!(
             problems(&line) <= problems(&parse_as_typed(command).unwrap()),
