@@ -12,7 +12,7 @@ use crate::judge::Outcome;
 use crate::plan::{self, Origin};
 use crate::request::{self, Answer, Finish, Intent, Response, Session};
 use crate::syntax::{Command, Shell, Word};
-use crate::ui::{self, Terminal, View};
+use crate::ui::{self, Left, Terminal, Then, View};
 
 #[derive(Debug, Args)]
 pub struct OneShot {
@@ -88,7 +88,18 @@ impl Options {
         let handoff =
             (intent != Intent::Look && !session.own_history).then(|| Handoff::open(&session.settings.paths));
         let handoff = handoff.flatten();
-        if let (Some(handoff), Some(Outcome::Insert)) = (&handoff, answer.outcome()) {
+        let then = if handoff.is_some() { Then::Insert } else { Then::Ask };
+        // Whoever answers questions beforehand expects none.
+        let picked = (intent == Intent::Run { yes: false }).then(|| ui::pick(&mut answer, session, then));
+        let is_inserted = match picked.flatten() {
+            None => answer.outcome() == Some(Outcome::Insert),
+            Some(Ok(())) => answer.outcome() != Some(Outcome::Refuse),
+            Some(Err(left)) => {
+                request::leave(&answer, session, &mut terminal);
+                return if left == Left::Interrupted { Status::Interrupted } else { Status::NoProposal };
+            }
+        };
+        if let Some(handoff) = handoff.as_ref().filter(|_| is_inserted) {
             handoff.insert(&answer, session, &mut terminal);
             return Status::NotRun;
         }

@@ -6,6 +6,7 @@ use console::{Alignment, measure_text_width, pad_str};
 
 use super::Status;
 use super::shell::Last;
+use crate::plan::picks::Picks;
 use crate::plan::recipes::{Recipe, Recipes};
 use crate::ui::{self, escape};
 
@@ -34,6 +35,8 @@ enum Action {
         #[arg(required = true)]
         words: Vec<String>,
     },
+    /// Forget which choices you have picked
+    ForgetPicks,
 }
 
 impl Save {
@@ -53,12 +56,16 @@ impl Save {
 
 impl Manage {
     pub fn run(self) -> anyhow::Result<Status> {
-        let recipes = Recipes::of(&super::settings()?.paths);
+        let paths = super::settings()?.paths;
+        let recipes = Recipes::of(&paths);
         match self.action {
             None | Some(Action::List) => list(&recipes.list()?)?,
             Some(Action::Remove { words }) => {
                 let Recipe { words, command } = recipes.remove(&words.join(" "))?;
                 ui::report(&format!("removed \"{}\": {}\n", escape(&words), escape(&command)));
+            }
+            Some(Action::ForgetPicks) => {
+                ui::report(&format!("forgot {}\n", ui::count(Picks::of(&paths).clear()? as u64, "pick")));
             }
         }
         Ok(Status::Success)

@@ -1,8 +1,10 @@
 //! Requests that name no definite change, which no planner should guess at.
 
-use super::choice::ChoiceSource;
+use super::candidates::Candidates;
+use super::choice::{ChoiceSource, Hole};
 use super::{Choice, Choices, Context, Source, Vague, rules};
 use crate::english::{is_form, tokenise};
+use crate::syntax::{Command, Word};
 
 const IMPROVE: &str = "clean/cleanup/tidy/declutter/organize/organise/reorganize/reorganise/fix/repair/optimize/optimise/\
     improve/speed/debug/secure/harden/sanitize/refactor/work/working/faster/better/smaller/nicer/reclaim";
@@ -35,22 +37,27 @@ pub fn check(input: &str) -> Option<Vague> {
         return None;
     }
     let frees_space = says("free/save/make") && says("up/some/make/save") && says("space/room");
-    let (reason, options) = if says(IMPROVE) && says("permission+/perms") {
-        ("it does not say which files should have which permissions", vec![PERMISSIONS, PROJECT])
+    let (concept, reason, options) = if says(IMPROVE) && says("permission+/perms") {
+        (
+            "permissions",
+            "it does not say which files should have which permissions",
+            vec![PERMISSIONS, PROJECT],
+        )
     } else if is_judged
         || frees_space
         || says("clean/cleanup/tidy/declutter/reclaim")
         || (says(REMOVE) && !says("build/data/app"))
     {
-        ("it does not say which files may go", vec![LARGE, RECENT, TEMPORARY])
+        ("clutter", "it does not say which files may go", vec![LARGE, RECENT, TEMPORARY])
     } else if says(IMPROVE) && !says("working/work") || says("make/get") && says("working/work") {
-        ("it does not say what is wrong or what should change", vec![PROJECT, RECENT, PERMISSIONS])
+        ("trouble", "it does not say what is wrong or what should change", vec![PROJECT, RECENT, PERMISSIONS])
     } else {
         return None;
     };
     let is_question = tokens.first().is_some_and(|first| is_form("is/are/whats", &first.key));
     let reason = format!("the request is too vague to act on: {reason}");
-    (!is_question).then(|| Vague { reason, options, choices: Choices::default() })
+    let choices = Choices { list: Vec::new(), concepts: vec![format!("vague-{concept}")] };
+    (!is_question).then_some(Vague { reason, options, choices })
 }
 
 /// Adds the rules' answer to each inspection.
@@ -60,8 +67,21 @@ pub fn with_choices(vague: Vague, context: &Context) -> Vague {
         let id = option.replace(' ', "-");
         Some(Choice { id, does: (*option).into(), source: ChoiceSource::Task, line, holes: Vec::new() })
     };
-    let list = vague.options.iter().filter_map(choice).collect();
-    Vague { choices: Choices { list, concepts: vec!["vague".into()] }, ..vague }
+    let one_file = vague.options.contains(&PERMISSIONS).then(permissions_of_one);
+    let list = vague.options.iter().filter_map(choice).chain(one_file).collect();
+    Vague { choices: Choices { list, ..vague.choices }, ..vague }
+}
+
+fn permissions_of_one() -> Choice {
+    let (hole, mut file) = (Hole { name: "file".into(), candidates: Candidates::Files }, Word::default());
+    file.push(hole.part());
+    Choice {
+        id: "show-permissions-of-one-file".into(),
+        does: "show the permissions of one file".into(),
+        source: ChoiceSource::Task,
+        line: Command::new("ls").arg("-ld").arg(file).into(),
+        holes: vec![hole],
+    }
 }
 
 #[cfg(test)]

@@ -1,14 +1,13 @@
 //! From what the user typed to a proposed command.
 
 mod ambiguity;
-#[allow(dead_code)]
 pub mod candidates;
-#[allow(dead_code)]
 pub mod choice;
 mod detect;
 pub mod fix;
 mod follow_up;
 pub mod model;
+pub mod picks;
 mod proposal;
 pub mod recipes;
 pub mod rules;

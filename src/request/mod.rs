@@ -73,6 +73,12 @@ pub fn carry_out(
     Ok(finish)
 }
 
+/// Records a request whose choices the user left untaken.
+pub fn leave(answer: &Answer, session: &Session, user: &mut dyn User) {
+    let journal = session.journal();
+    end(&journal, journal.planned(answer.record(session)), Finish::Stopped, user);
+}
+
 /// By now nothing is left to prevent, so a journal that cannot be written is only a warning.
 fn end(journal: &Journal, run: Result<Run, journal::Error>, finish: Finish, user: &mut dyn User) {
     let failure = run.and_then(|run| journal.ended(&run, finish.ending())).err();

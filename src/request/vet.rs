@@ -1,9 +1,11 @@
-//! Choices as they are shown: judged, and without those that would be refused.
+//! Choices from planner to pick: put in order, judged, and remembered once one is taken.
 
-use super::Session;
+use super::{Answer, Session, is_private};
 use crate::judge::{Judge, Judged, Outcome};
-use crate::plan::{Choice, Choices};
-use crate::syntax::{Line, Word};
+use crate::plan::picks::{self, Picks};
+use crate::plan::recipes::{self, Recipe, Recipes};
+use crate::plan::{Choice, Choices, Proposal};
+use crate::syntax::{Line, Shell, Word};
 
 const MOST_SHOWN: usize = 5;
 
@@ -13,9 +15,37 @@ pub struct Vetted {
     pub judged: Judged,
 }
 
+impl Session {
+    /// The answer to the same request, now that the user has said which command they meant.
+    pub fn picked(&self, offered: &Answer, proposal: Proposal) -> Answer {
+        let proposal = Proposal { choices: Choices::default(), ..proposal };
+        Answer { rerun_of: offered.rerun_of, ..self.answer_with(&offered.input, proposal) }
+    }
+
+    /// A private request leaves no trace here either.
+    pub fn remember(&self, offered: &Answer, choice: &Choice) -> Result<(), picks::Error> {
+        match is_private(&offered.input) {
+            true => Ok(()),
+            false => Picks::of(&self.settings.paths).add(&offered.reply.choices().concepts, &choice.id),
+        }
+    }
+
+    /// Saves the command under the request's words, and gives those. `None` if it is refused.
+    pub fn save_as_recipe(&self, answer: &Answer) -> Result<Option<String>, recipes::Error> {
+        let judged = answer.judged().filter(|judged| judged.outcome() != Outcome::Refuse);
+        let Some(command) = judged.and_then(|judged| judged.command(Shell::Posix)) else { return Ok(None) };
+        let recipe = Recipe::new(&answer.input, &command)?;
+        Recipes::of(&self.settings.paths).save(&recipe)?;
+        Ok(Some(recipe.words))
+    }
+}
+
 pub(super) fn vet(choices: &Choices, session: &Session) -> Vec<Vetted> {
     let mut shown: Vec<Vetted> = Vec::new();
-    for choice in &choices.list {
+    if choices.list.is_empty() {
+        return shown;
+    }
+    for choice in Picks::of(&session.settings.paths).rank(choices) {
         let sketch = choice.sketch();
         if shown.len() == MOST_SHOWN || shown.iter().any(|other| other.choice.sketch() == sketch) {
             continue;

@@ -18,11 +18,7 @@ pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
     let paragraph = |label, colour, text: &str| folded(&labelled(label, colour, text), width);
     let mut lines = match &answer.reply {
         Reply::Command { proposal, judged } => command(proposal, judged, session, width),
-        Reply::Ambiguous(vague) => {
-            let options = vague.options.iter().map(|option| format!("{INDENT}{option}"));
-            let lead = [paragraph("no command", Color::Yellow, &vague.reason), dim("to look first, try:")];
-            lead.into_iter().chain(options).collect()
-        }
+        Reply::Ambiguous(vague) => vec![paragraph("no command", Color::Yellow, &vague.reason)],
         Reply::NoPlan(declined) => vec![paragraph("no command", Color::Yellow, &declined.reason)],
     };
     lines.extend(answer.warnings().map(|warning| paragraph("note", Color::Yellow, warning)));
@@ -33,6 +29,7 @@ pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
         }
         _ => {}
     }
+    lines.extend(super::picker::listing(answer, session, width));
     lines.iter().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 

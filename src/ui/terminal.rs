@@ -81,7 +81,7 @@ fn respond(prompt: &str, agrees: impl Fn(&str) -> bool) -> Response {
 }
 
 /// The controlling terminal, unless this is a background job, which would be stopped for reading it.
-fn tty() -> Option<File> {
+pub(super) fn tty() -> Option<File> {
     let tty = File::options().read(true).write(true).open("/dev/tty").ok()?;
     (tcgetpgrp(&tty) == Ok(getpgrp())).then_some(tty)
 }

@@ -6,6 +6,7 @@ mod hook;
 mod load;
 mod neighbours;
 mod one_shot;
+mod picker;
 mod recipes;
 mod widget;
 

@@ -97,7 +97,7 @@ fn what_is_not_understood_or_is_experimental_needs_a_second_press() {
 }
 
 #[test]
-fn a_refusal_a_vague_request_and_an_error_all_keep_the_text() {
+fn a_refusal_and_an_error_both_keep_the_text() {
     in_each_shell(|shell, sandbox| {
         let sandbox = sandbox.with_env("OTERMINUS_POLICY_MODE", "safe");
         let session = Session::start(&sandbox, shell);
@@ -106,8 +106,6 @@ fn a_refusal_a_vague_request_and_an_error_all_keep_the_text() {
         session
             .wait_until("a second refusal", |screen| screen.contents().matches("rm notes.txt").count() == 2);
         session.wait_for_line(request).press(CTRL_U).wait_for_line("");
-
-        session.ask("clean this folder").expect("large", "clean this folder").press(CTRL_U).wait_for_line("");
 
         sandbox.write(sandbox.state("config.json"), "{ broken");
         let odd = r#"it's "$(touch made)" !! `x` 日本語 \"#;

@@ -87,6 +87,13 @@ impl Terminal {
         self
     }
 
+    pub fn resize(&self, rows: u16, cols: u16) -> &Self {
+        let mut parser = self.shared.parser.lock().unwrap();
+        parser.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self
+    }
+
     /// The text on the screen now. Wait for something first: the program draws in its own time.
     pub fn screen(&self) -> String {
         self.shared.parser.lock().unwrap().screen().contents()

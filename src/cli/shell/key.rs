@@ -83,7 +83,14 @@ impl Press<'_> {
 
     fn respond(&mut self, mut answer: Answer) -> Verb {
         let session = self.session;
-        if self.is_for_executor(&answer) {
+        if is_private(self.line) && !answer.choices.is_empty() {
+            answer.input.insert(0, ' ');
+        }
+        let picked = ui::pick(&mut answer, session, ui::Then::Insert);
+        if let Some(Err(_)) = picked {
+            return self.stop(&answer);
+        }
+        if picked.is_none() && self.is_for_executor(&answer) {
             return self.execute(&mut answer);
         }
         self.user.preview(&answer, session);

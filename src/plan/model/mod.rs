@@ -26,6 +26,7 @@ use crate::syntax::Host;
 use asked::{Asked, Intent};
 use critic::Severity;
 use draft::Scene;
+pub use draft::deletes;
 use link::Link;
 pub use prompt::Task;
 use reply::Unusable;
