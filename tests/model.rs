@@ -132,6 +132,9 @@ fn each_bad_reply_has_its_own_message() {
             (Reply::Raw(200, "<html>".into()), "does not answer like"),
             (error(200, "runner crashed"), "runner crashed"),
             (error(401, "who?"), "OTERMINUS_API_KEY"),
+            (error(403, "cloud is disabled"), "forbids the request (cloud is disabled)"),
+            (Reply::Raw(403, "Region barred\n".into()), "(Region barred)"),
+            (error(429, "no credit left"), "limiting requests (no credit left)"),
             (error(404, "no such model"), "choose another"),
             (error(500, "model requires more system memory"), "a smaller one"),
             (error(503, "loading"), "try again in a moment"),
@@ -173,6 +176,123 @@ fn a_strict_server_gets_the_portable_request() {
     let (server, sandbox) = scripted("openai", [refusal, Reply::command(ANSWER)]);
     assert_eq!(plan(&sandbox, REQUEST)["command"], ANSWER);
     assert_eq!(server.chats()[1].body.get("chat_template_kwargs"), None);
+}
+
+#[test]
+fn each_field_that_a_reasoning_model_rejects_is_given_up_once() {
+    let error = |status, text: &str| Reply::Raw(status, json!({ "error": { "message": text } }).to_string());
+    let tokens = error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
+    let replies = [
+        tokens.clone(),
+        error(400, "Unsupported value: 'temperature' does not support 0 with this model."),
+        error(403, "You are not allowed to request logprobs from this model"),
+        Reply::command("rm logs/app.log"),
+        Reply::command(ANSWER),
+    ];
+    let (server, sandbox) = scripted("openai", replies);
+    assert_eq!(plan(&sandbox, REQUEST)["command"], ANSWER);
+    let repair = &server.chats()[4].body;
+    assert_eq!(repair["max_completion_tokens"], 160);
+    assert!(
+        ["max_tokens", "temperature", "logprobs", "top_logprobs"].iter().all(|key| repair[key].is_null())
+    );
+
+    let (server, sandbox) = scripted("openai", [tokens]);
+    assert_declined(&sandbox, "Unsupported parameter");
+    assert_eq!(server.chats().len(), 2);
+}
+
+#[test]
+fn a_model_that_must_think_is_given_room_and_else_the_cause_is_named() {
+    let fields =
+        [("ollama", "/think", "/options/num_predict"), ("openai", "/reasoning_effort", "/max_tokens")];
+    for (protocol, level, cap) in fields {
+        for thought in ["", "<think>The user wants"] {
+            let (server, sandbox) =
+                scripted(protocol, [Reply::CutOff(thought.into()), Reply::command(ANSWER)]);
+            assert_eq!(plan(&sandbox, REQUEST)["command"], ANSWER);
+            let second = &server.chats()[1].body;
+            assert_eq!(
+                (second.pointer(level), second.pointer(cap)),
+                (Some(&json!("low")), Some(&json!(4096)))
+            );
+        }
+        let no_levels = Reply::Raw(400, json!({ "error": "tiny:1b does not support thinking" }).to_string());
+        let (server, sandbox) =
+            scripted(protocol, [Reply::CutOff("".into()), no_levels, Reply::CutOff("".into())]);
+        assert_declined(&sandbox, "tokens on thinking");
+        let [_, _, last] = server.chats().try_into().unwrap();
+        assert_ne!(last.body.pointer(level), Some(&json!("low")));
+    }
+}
+
+#[test]
+fn a_bare_or_fenced_command_is_a_guess_and_prose_is_not() {
+    for text in [
+        "LINE",
+        "`LINE`",
+        "```LINE```",
+        "Try this:\n```bash\n# count\n$ LINE\n```\nDone.",
+        "<think>a</think>\nLINE",
+    ] {
+        let (server, sandbox) = scripted("ollama", [Reply::text(&text.replace("LINE", ANSWER))]);
+        let reply = plan(&sandbox, REQUEST);
+        assert_eq!((&reply["command"], &reply["guess"]), (&json!(ANSWER), &json!(true)), "{text}");
+        assert_eq!(server.chats().len(), 1);
+    }
+    for text in
+        ["find the file and count its lines", "```\nls\n```\nor\n```\npwd\n```", "ls\npwd", "tallylines -a"]
+    {
+        assert_declined(&scripted("ollama", [Reply::text(text)]).1, "not JSON with a command");
+    }
+    assert_declined(&scripted("ollama", [Reply::CutOff("wc -l logs".into())]).1, "cut off");
+}
+
+#[test]
+fn an_answer_that_is_filed_under_reasoning_is_read() {
+    let said = json!({ "command": ANSWER }).to_string();
+    for message in [
+        json!({ "content": null, "reasoning": said }),
+        json!({ "content": "", "reasoning_content": said }),
+        json!({ "reasoning": "", "reasoning_content": said }),
+    ] {
+        let body = json!({ "choices": [{ "message": message, "finish_reason": "stop" }] }).to_string();
+        assert_eq!(plan(&scripted("openai", [Reply::Raw(200, body)]).1, REQUEST)["command"], ANSWER);
+    }
+}
+
+#[test]
+fn an_ollama_address_that_ends_in_v1_says_to_remove_it() {
+    let url = format!("{}/v1/", FakeServer::with_models(&[MODEL]).url());
+    assert_declined(&sandbox_for("ollama", &url), "remove /v1");
+}
+
+#[test]
+fn a_cloud_alias_is_remote_through_the_openai_client_too() {
+    for (path, model) in [("", "alias"), ("/v1", "Alias:latest"), ("/v1", "")] {
+        let server = FakeServer::with_models(&[]);
+        server.install(json!({ "name": "alias:latest", "remote_host": "https://models.example:443" }));
+        server.script([Reply::command("grep token logs/app.log")]);
+        let sandbox = sandbox_for("openai", &(server.url() + path)).with_env("OTERMINUS_MODEL", model);
+        assert_declined(&sandbox, if model.is_empty() { "no model" } else { "runs on models.example" });
+        assert!(server.chats().is_empty());
+        let sandbox = sandbox.with_env("OTERMINUS_ALLOW_REMOTE", "true");
+        let reply = plan(&sandbox, "does logs/app.log leak API_TOKEN=hunter2hunter2 anywhere");
+        assert!(reply["warnings"].to_string().contains("sent to models.example"), "{reply}");
+        assert!(server.chats().iter().all(|chat| !chat.body.to_string().contains("hunter2")));
+    }
+}
+
+#[test]
+fn a_server_that_is_not_ollama_is_used_and_one_that_cannot_say_is_not() {
+    for (status, body, is_used) in
+        [(404, "", true), (200, r#"{"error": "no route"}"#, true), (500, "", false)]
+    {
+        let (server, sandbox) = scripted("openai", [Reply::command(ANSWER)]);
+        server.answer_tags_with(Reply::Raw(status, body.into()));
+        assert_eq!(plan(&sandbox, REQUEST)["command"] == ANSWER, is_used, "{status}");
+        assert_eq!(server.chats().len(), usize::from(is_used));
+    }
 }
 
 #[test]

@@ -48,6 +48,13 @@ impl Address {
         !self.prefix().is_empty()
     }
 
+    /// The address without a final `/v1`, if it has one.
+    pub(super) fn above_v1(&self) -> Option<Self> {
+        let mut url = self.0.clone();
+        url.set_path(self.prefix().strip_suffix("/v1")?);
+        Some(Self(url))
+    }
+
     pub(super) fn route(&self, route: &str) -> Url {
         let mut url = self.0.clone();
         url.set_path(&format!("{}/{route}", self.prefix()));

@@ -34,6 +34,10 @@ pub enum Failure {
     Redirected(Address),
     #[error("{0} refused access; put a valid key in OTERMINUS_API_KEY")]
     Denied(Address),
+    #[error("{address} forbids the request ({said}); mend what it names, or choose another server")]
+    Forbidden { address: Address, said: String },
+    #[error("{0} is where Ollama imitates OpenAI; remove /v1 from the address")]
+    OpenAiPath(Address),
     #[error(
         "the model {0} is not installed; run `ollama pull {0}`, or choose another with `oterminus setup`"
     )]
@@ -42,6 +46,10 @@ pub enum Failure {
     NotServed(String),
     #[error("the model server is busy or still loading ({0}); try again in a moment")]
     Busy(String),
+    #[error("the model server is limiting requests ({0}); try again later, or check your account's credit")]
+    Limited(String),
+    #[error("the model server rejected the request ({0}); choose another model with `oterminus setup`")]
+    Rejected(String),
     #[error("the model does not fit in memory ({0}); choose a smaller one with `oterminus setup`")]
     OutOfMemory(String),
     #[error("the model server failed ({0}); see its log, or choose another model with `oterminus setup`")]

@@ -20,6 +20,7 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 /// How often a wait looks at the clock and at Ctrl-C.
 const TICK: Duration = Duration::from_millis(25);
 
+#[derive(Clone)]
 pub struct Http {
     pub address: Address,
     authorisation: Option<HeaderValue>,
@@ -55,6 +56,11 @@ impl Http {
     pub fn new(address: Address, key: Option<&str>) -> Result<Self, Failure> {
         let header = key.map(|key| HeaderValue::try_from(format!("Bearer {key}")));
         Ok(Self { address, authorisation: header.transpose().map_err(|_| Failure::BadKey)? })
+    }
+
+    /// The same server at another of its addresses.
+    pub fn at(&self, address: Address) -> Self {
+        Self { address, ..self.clone() }
     }
 
     pub fn foreign(&self) -> Failure {
@@ -114,26 +120,37 @@ impl Http {
 
     fn refusal(&self, status: StatusCode, body: &[u8]) -> Failure {
         let said = serde_json::from_slice(body).ok().and_then(|value| self.complaint(&value));
-        let said = said.unwrap_or_else(|| status.to_string());
+        // A page of HTML would say nothing in the little that is quoted.
+        let plain =
+            || Some(self.quote(str::from_utf8(body).ok()?.trim())).filter(|text| !text.starts_with('<'));
+        let said = said.or_else(plain).filter(|said| !said.is_empty()).unwrap_or_else(|| status.to_string());
         match status.as_u16() {
             300..=399 => Failure::Redirected(self.address.clone()),
-            401 | 403 => Failure::Denied(self.address.clone()),
-            429 | 503 => Failure::Busy(said),
+            401 => Failure::Denied(self.address.clone()),
+            403 => Failure::Forbidden { address: self.address.clone(), said },
+            429 => Failure::Limited(said),
+            503 => Failure::Busy(said),
             _ if said.contains("memory") => Failure::OutOfMemory(said),
+            400..=499 | 501 => Failure::Rejected(said),
             _ => Failure::Reported(said),
         }
     }
 
-    /// The `error` of a reply, as one short line. Some servers quote the key back, so it is taken out.
+    /// The `error` of a reply.
     pub fn complaint(&self, reply: &Value) -> Option<String> {
         let error = reply.get("error")?;
-        let mut text = error.as_str().or_else(|| error.get("message")?.as_str())?.to_owned();
+        Some(self.quote(error.as_str().or_else(|| error.get("message")?.as_str())?))
+    }
+
+    /// The server's words as one short line. Some servers quote the key back, so it is taken out.
+    fn quote(&self, text: &str) -> String {
+        let mut text = text.to_owned();
         if let Some(key) =
             self.authorisation.as_ref().and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "))
         {
             text = text.replace(key, "KEY");
         }
-        Some(text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(MAX_QUOTED_CHARS).collect())
+        text.chars().map(|c| if c.is_control() { ' ' } else { c }).take(MAX_QUOTED_CHARS).collect()
     }
 
     fn client(&self) -> Result<Client, Failure> {

@@ -36,7 +36,7 @@ pub fn server(settings: &Settings, host: &Host) -> Result<Box<dyn Server>, Failu
     let http = Http::new(address, variable("OTERMINUS_API_KEY").filter(|key| !key.is_empty()).as_deref())?;
     Ok(match settings.model_server {
         ModelServer::Ollama => Box::new(Ollama { http, on_path: host.which("ollama").is_some() }),
-        ModelServer::OpenAi => Box::new(OpenAi { http }),
+        ModelServer::OpenAi => Box::new(OpenAi::new(http)),
     })
 }
 
@@ -128,6 +128,8 @@ pub struct Chat<'a> {
     /// The JSON schema that the reply should follow. Some servers ignore it.
     pub schema: &'a serde_json::Value,
     pub max_tokens: u32,
+    /// Asks for the least thinking instead of none, which some models cannot give.
+    pub may_think: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -143,11 +145,20 @@ pub struct Reply {
     pub text: String,
     /// The server stopped the model before it had finished.
     pub cut_off: bool,
+    /// The tokens ran out before the answer began.
+    pub only_thought: bool,
     /// The log probability of the whole text, if the server gives one for each token.
     pub logprob: Option<f64>,
 }
 
 impl Reply {
+    /// Notes that the tokens ran out. Servers keep thinking apart from the text, hide it, or leave it in tags.
+    fn ran_out(&mut self) {
+        let text = self.text.trim_start();
+        self.cut_off = true;
+        self.only_thought = self.text.is_empty() || (text.starts_with("<think") && !text.contains("</think"));
+    }
+
     /// Adds a list of tokens, which has the same shape in both protocols.
     fn count(&mut self, tokens: &serde_json::Value) {
         for logprob in tokens.as_array().into_iter().flatten().filter_map(|token| token["logprob"].as_f64()) {

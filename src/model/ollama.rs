@@ -64,6 +64,7 @@ impl Ollama {
                 true => Failure::NotRunning(address),
                 false => Failure::NotInstalled(address),
             },
+            Failure::Foreign(address) if address.above_v1().is_some() => Failure::OpenAiPath(address),
             other => other,
         }
     }
@@ -91,7 +92,10 @@ impl Ollama {
             let piece = ChatPiece::deserialize(value).map_err(|_| self.http.foreign())?;
             reply.text.extend(piece.message.content);
             reply.count(&piece.logprobs);
-            reply.cut_off = !piece.done || piece.done_reason.as_deref() == Some("length");
+            reply.cut_off = !piece.done;
+            if piece.done_reason.as_deref() == Some("length") {
+                reply.ran_out();
+            }
         }
         Ok(reply)
     }
@@ -103,9 +107,7 @@ impl Server for Ollama {
     }
 
     fn models(&self, deadline: Deadline) -> Result<Vec<Model>, Failure> {
-        let tags: Tags =
-            self.http.fetch(Call::Get("api/tags"), deadline).map_err(|failure| self.explain(failure))?;
-        Ok(tags.models.into_iter().flatten().map(Model::from).collect())
+        listed(&self.http, deadline).map_err(|failure| self.explain(failure))
     }
 
     fn chat_models(&self, deadline: Deadline) -> Result<Vec<Model>, Failure> {
@@ -124,9 +126,7 @@ impl Server for Ollama {
         if named.forwarded_to.is_some() {
             return Ok(named);
         }
-        let listed =
-            self.models(deadline)?.into_iter().find(|model| full_name(&model.name) == full_name(name));
-        listed.ok_or_else(|| Failure::NotPulled(name.into()))
+        among(&self.models(deadline)?, name).cloned().ok_or_else(|| Failure::NotPulled(name.into()))
     }
 
     fn pull(&self, name: &str, report: &mut dyn FnMut(&Progress)) -> Result<(), Failure> {
@@ -152,18 +152,21 @@ impl Server for Ollama {
             "messages": chat.messages,
             "format": chat.schema,
             "stream": false,
-            "think": false,
+            "think": if chat.may_think { json!("low") } else { json!(false) },
             "truncate": false,
             "logprobs": true,
             "keep_alive": KEEP_ALIVE,
             "options": { "temperature": 0, "repeat_penalty": 1, "num_predict": chat.max_tokens },
         });
         let body = self.http.body(Call::Post("api/chat", request), deadline);
-        self.reply(
-            &body.map_err(|fault| {
-                self.explain(fault.or_not_found(|| Failure::NotPulled(chat.model.into())))
-            })?,
-        )
+        match body.map_err(|fault| fault.or_not_found(|| Failure::NotPulled(chat.model.into()))) {
+            Ok(body) => self.reply(&body),
+            // Not every model that thinks has levels. The room for it is still needed.
+            Err(Failure::Rejected(said)) if chat.may_think && said.contains("think") => {
+                self.chat(&Chat { may_think: false, ..*chat }, deadline)
+            }
+            Err(failure) => Err(self.explain(failure)),
+        }
     }
 }
 
@@ -174,6 +177,16 @@ impl From<Tag> for Model {
         let host = alias.map(|text| Address::parse(&text).map_or(text, |address| address.host().into()));
         Self { bytes: tag.size, forwarded_to: host.or(named.forwarded_to), name: tag.name }
     }
+}
+
+pub fn listed(http: &Http, deadline: Deadline) -> Result<Vec<Model>, Failure> {
+    let tags: Tags = http.fetch(Call::Get("api/tags"), deadline)?;
+    Ok(tags.models.into_iter().flatten().map(Model::from).collect())
+}
+
+/// The model that Ollama would take `name` for.
+pub fn among<'m>(models: &'m [Model], name: &str) -> Option<&'m Model> {
+    models.iter().find(|model| full_name(&model.name) == full_name(name))
 }
 
 /// The form in which two names of one model are equal.

@@ -1,13 +1,21 @@
 //! The chat API that llama-server, LM Studio and vLLM share with OpenAI.
 
+use std::cell::RefCell;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::http::{Call, Http};
-use super::{Address, Chat, Deadline, Failure, Model, Reply, Server};
+use super::{Address, Chat, Deadline, Failure, Model, Reply, Server, ollama};
+
+/// What a request can do without. Strict servers reject fields that they do not know, and reasoning models others.
+const OPTIONAL: [&str; 5] =
+    ["chat_template_kwargs", "logprobs", "temperature", "reasoning_effort", "max_tokens"];
 
 pub struct OpenAi {
-    pub http: Http,
+    http: Http,
+    /// The optional fields that this server has rejected, so that a second chat does not try them again.
+    rejected: RefCell<Vec<&'static str>>,
 }
 
 #[derive(Deserialize)]
@@ -31,10 +39,79 @@ struct Choice {
 #[derive(Deserialize)]
 struct Content {
     content: Option<String>,
+    // Two names for one thing. Some servers send both, which an alias would reject.
+    reasoning: Option<String>,
     reasoning_content: Option<String>,
 }
 
 impl OpenAi {
+    pub fn new(http: Http) -> Self {
+        Self { http, rejected: RefCell::default() }
+    }
+
+    /// The models of the Ollama that this server may be. Only its own list tells which it passes on to its cloud.
+    fn ollama_models(&self, deadline: Deadline) -> Result<Vec<Model>, Failure> {
+        let address = &self.http.address;
+        if !address.is_loopback() {
+            // Whatever it serves counts as remote already.
+            return Ok(Vec::new());
+        }
+        match ollama::listed(&self.http.at(address.above_v1().unwrap_or_else(|| address.clone())), deadline) {
+            // Any other failure leaves the question open, so no prompt is sent.
+            Err(
+                Failure::Foreign(_)
+                | Failure::Rejected(_)
+                | Failure::Redirected(_)
+                | Failure::Denied(_)
+                | Failure::Forbidden { .. },
+            ) => Ok(Vec::new()),
+            listed => listed,
+        }
+    }
+
+    fn request(&self, chat: &Chat) -> Value {
+        let takes = |field| !self.rejected.borrow().contains(&field);
+        let mut request = json!({
+            "model": chat.model,
+            "messages": chat.messages,
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": { "name": "proposal", "strict": true, "schema": chat.schema },
+            },
+        });
+        request[if takes("max_tokens") { "max_tokens" } else { "max_completion_tokens" }] =
+            chat.max_tokens.into();
+        if takes("temperature") {
+            request["temperature"] = json!(0);
+        }
+        if takes("logprobs") {
+            request["logprobs"] = json!(true);
+            request["top_logprobs"] = json!(1);
+        }
+        if takes("chat_template_kwargs") {
+            request["chat_template_kwargs"] = json!({ "enable_thinking": false });
+        }
+        if takes("reasoning_effort") && chat.may_think {
+            request["reasoning_effort"] = json!("low");
+        }
+        request
+    }
+
+    /// Gives up the fields of the request that the failure names. False if there is none.
+    fn gives_way(&self, failure: &Failure, request: &Value) -> bool {
+        let (Failure::Rejected(said) | Failure::Reported(said) | Failure::Forbidden { said, .. }) = failure
+        else {
+            return false;
+        };
+        // Ollama's word for `reasoning_effort` is "think".
+        let is_named =
+            |field: &str| said.contains(field) || (field == "reasoning_effort" && said.contains("think"));
+        let named: Vec<_> =
+            OPTIONAL.into_iter().filter(|field| is_named(field) && request.get(field).is_some()).collect();
+        self.rejected.borrow_mut().extend(&named);
+        !named.is_empty()
+    }
+
     /// People give the address with and without `/v1`.
     fn route(&self, route: &str) -> String {
         if self.http.address.has_path() { route.into() } else { format!("v1/{route}") }
@@ -50,10 +127,14 @@ impl OpenAi {
         let Choice { message, finish_reason, logprobs } =
             Choice::deserialize(&value["choices"][0]).map_err(|_| self.http.foreign())?;
         let cut_off = finish_reason.as_deref() == Some("length");
-        // LM Studio can file a finished answer under reasoning. Unfinished reasoning is no answer.
-        let misfiled = message.reasoning_content.filter(|_| !cut_off);
-        let text = message.content.filter(|text| !text.trim().is_empty()).or(misfiled).unwrap_or_default();
-        let mut reply = Reply { text, cut_off, logprob: None };
+        // LM Studio and vLLM can file a finished answer under reasoning. Unfinished reasoning is no answer.
+        let misfiled =
+            [message.reasoning, message.reasoning_content].into_iter().flatten().filter(|_| !cut_off);
+        let text = message.content.into_iter().chain(misfiled).find(|text| !text.trim().is_empty());
+        let mut reply = Reply { text: text.unwrap_or_default(), ..Reply::default() };
+        if cut_off {
+            reply.ran_out();
+        }
         reply.count(&logprobs["content"]);
         Ok(reply)
     }
@@ -66,37 +147,29 @@ impl Server for OpenAi {
 
     fn models(&self, deadline: Deadline) -> Result<Vec<Model>, Failure> {
         let listing: Listing = self.http.fetch(Call::Get(&self.route("models")), deadline)?;
-        Ok(listing.data.iter().map(|listed| Model::named(&listed.id)).collect())
+        let known = self.ollama_models(deadline)?;
+        Ok(listing.data.iter().map(|listed| described(&listed.id, &known)).collect())
     }
 
     /// The list is no guide here: llama-server answers to any name.
-    fn find(&self, name: &str, _: Deadline) -> Result<Model, Failure> {
-        Ok(Model::named(name))
+    fn find(&self, name: &str, deadline: Deadline) -> Result<Model, Failure> {
+        Ok(described(name, &self.ollama_models(deadline)?))
     }
 
     fn chat(&self, chat: &Chat, deadline: Deadline) -> Result<Reply, Failure> {
-        let portable = json!({
-            "model": chat.model,
-            "messages": chat.messages,
-            "temperature": 0,
-            "max_tokens": chat.max_tokens,
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": { "name": "proposal", "strict": true, "schema": chat.schema },
-            },
-        });
-        let mut full = portable.clone();
-        full["logprobs"] = json!(true);
-        full["top_logprobs"] = json!(1);
-        full["chat_template_kwargs"] = json!({ "enable_thinking": false });
-        match self.complete(full, chat.model, deadline) {
-            // Strict servers reject fields that they do not know.
-            Err(Failure::Reported(said))
-                if said.contains("logprobs") || said.contains("chat_template_kwargs") =>
-            {
-                self.complete(portable, chat.model, deadline)
+        // Each further round has given up a field for good, so there are few.
+        loop {
+            let request = self.request(chat);
+            match self.complete(request.clone(), chat.model, deadline) {
+                Err(failure) if self.gives_way(&failure, &request) => {}
+                result => return result,
             }
-            result => result,
         }
     }
+}
+
+fn described(name: &str, ollama_models: &[Model]) -> Model {
+    let named = Model::named(name);
+    let alias = ollama::among(ollama_models, name).and_then(|model| model.forwarded_to.clone());
+    Model { forwarded_to: alias.or(named.forwarded_to), ..named }
 }

@@ -55,6 +55,8 @@ struct State {
     models: Vec<Value>,
     script: VecDeque<Reply>,
     requests: Vec<Request>,
+    /// Stands in for Ollama's list of models.
+    tags: Option<Reply>,
 }
 
 #[derive(Clone)]
@@ -87,6 +89,10 @@ impl FakeServer {
     /// Sets the replies to come. The last one is repeated.
     pub fn script(&self, replies: impl IntoIterator<Item = Reply>) {
         self.state().script = replies.into_iter().collect();
+    }
+
+    pub fn answer_tags_with(&self, reply: Reply) {
+        self.state().tags = Some(reply);
     }
 
     pub fn url(&self) -> String {
@@ -125,6 +131,7 @@ impl FakeServer {
         let mut state = self.state();
         let model = request.body["model"].as_str().unwrap_or_default();
         let body = match request.path.as_str() {
+            "/api/tags" if let Some(reply) = &state.tags => return reply.clone(),
             "/api/tags" => json!({ "models": state.models }),
             "/v1/models" => {
                 json!({ "data": Vec::from_iter(state.models.iter().map(|m| json!({ "id": m["name"] }))) })

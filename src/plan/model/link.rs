@@ -1,5 +1,6 @@
 //! The way to the chosen model, and the only place from which text is sent to it.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ use crate::syntax::Host;
 
 /// Room for a long one-liner, yet a model that rambles is stopped within seconds.
 const MAX_TOKENS: u32 = 160;
+/// For a model that cannot be kept from thinking first.
+const MAX_THINKING_TOKENS: u32 = 4096;
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     json!({
@@ -30,6 +33,11 @@ pub enum Error {
     Server(#[from] Failure),
     #[error(transparent)]
     Journal(#[from] journal::Error),
+    #[error(
+        "the model {0} spent all of {MAX_THINKING_TOKENS} tokens on thinking; \
+         choose one that can answer without it, with `oterminus setup`"
+    )]
+    OnlyThinks(String),
 }
 
 pub struct Link<'a> {
@@ -37,6 +45,8 @@ pub struct Link<'a> {
     journal: &'a Journal<'a>,
     /// Shared by the answer and its repair.
     deadline: Deadline,
+    /// The model has shown that it thinks although told not to.
+    thinks: Cell<bool>,
     pub model: String,
     pub remote_host: Option<String>,
 }
@@ -58,11 +68,20 @@ impl<'a> Link<'a> {
         };
         let remote_host = server.permitted_remote(&model, settings)?;
         let deadline = Deadline::after(Duration::from_secs(settings.model_timeout_seconds));
-        Ok(Self { server, journal, deadline, model: model.name, remote_host })
+        Ok(Self { server, journal, deadline, thinks: Cell::new(false), model: model.name, remote_host })
     }
 
     /// `secrets` are masked if the text leaves this machine.
     pub fn ask(&self, messages: &[Message], secrets: &Secrets) -> Result<Reply, Error> {
+        let reply = self.send(messages, secrets)?;
+        match reply.only_thought {
+            false => Ok(reply),
+            true if self.thinks.replace(true) => Err(Error::OnlyThinks(self.model.clone())),
+            true => self.ask(messages, secrets),
+        }
+    }
+
+    fn send(&self, messages: &[Message], secrets: &Secrets) -> Result<Reply, Error> {
         self.journal.ensure_not_paused()?;
         let mut messages = messages.to_vec();
         if let Some(host) = &self.remote_host {
@@ -71,7 +90,9 @@ impl<'a> Link<'a> {
             }
             self.journal.remote_call(host, &self.model)?;
         }
-        let chat = Chat { model: &self.model, messages: &messages, schema: &SCHEMA, max_tokens: MAX_TOKENS };
+        let may_think = self.thinks.get();
+        let max_tokens = if may_think { MAX_THINKING_TOKENS } else { MAX_TOKENS };
+        let chat = Chat { model: &self.model, messages: &messages, schema: &SCHEMA, max_tokens, may_think };
         Ok(self.server.chat(&chat, self.deadline)?)
     }
 }

@@ -22,7 +22,7 @@ use crate::journal::Journal;
 use crate::judge::Judge;
 use crate::model::{Failure, Message};
 use crate::redact::Secrets;
-use crate::syntax::Host;
+use crate::syntax::{self, Host};
 use asked::{Asked, Intent};
 use critic::Severity;
 use draft::Scene;
@@ -31,7 +31,7 @@ use link::Link;
 pub use prompt::Task;
 use reply::Unusable;
 use retrieve::{Example, nearest};
-use transforms::Reviewed;
+use transforms::{Finding, Reviewed};
 
 /// A server goes on reading a long prompt for minutes after its client has gone.
 const MAX_TASK_CHARS: usize = 2000;
@@ -129,11 +129,31 @@ impl<'a> Talk<'a> {
                 self.trace.append(&mut reviewed.trace);
                 Ok(reviewed)
             }
+            Err(Unusable::NoCommand)
+                if !reply.cut_off
+                    && let Some(line) = reply::bare(&reply.text).filter(|line| self.is_runnable(line)) =>
+            {
+                self.trace.push("reply:bare".into());
+                let mut reviewed = transforms::review(line.into(), reply.logprob, &self.scene);
+                self.trace.append(&mut reviewed.trace);
+                let text = "the model did not answer in the form that was asked for".into();
+                reviewed.findings.push(Finding { severity: Severity::Doubt, text });
+                Ok(reviewed)
+            }
             Err(unusable) => {
                 self.trace.push("reply:unusable".into());
                 Err(if reply.cut_off { Unusable::CutOff } else { unusable })
             }
         })
+    }
+
+    /// Whether it is a command and not prose, and its first program is installed.
+    fn is_runnable(&self, line: &str) -> bool {
+        let context = &self.scene.context;
+        let is_installed = |parsed: syntax::Parsed| {
+            parsed.line.commands().next().and_then(|first| context.host.which(first.program()?)).is_some()
+        };
+        syntax::parse(line).is_ok_and(is_installed) && super::is_command(line, context)
     }
 
     fn conclude(self, best: Result<Attempt, link::Error>) -> Result<Proposal, Declined> {

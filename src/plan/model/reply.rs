@@ -50,6 +50,19 @@ pub fn read(text: &str, catalog: &Catalog) -> Result<Answer, Unusable> {
     }
 }
 
+/// The one line of a reply that holds no JSON, or of its one fence. Only a look at the machine can tell it from prose.
+pub fn bare(text: &str) -> Option<&str> {
+    let text = after_thinking(text).ok()?.trim();
+    let line = match text.split("```").collect::<Vec<_>>()[..] {
+        [all] => all.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(all),
+        // The opening line of a fence names its language.
+        [_, fenced, _] => fenced.split_once('\n').map_or(fenced, |(_, code)| code),
+        _ => return None,
+    };
+    let mut lines = line.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    lines.next().filter(|_| lines.next().is_none()).map(|line| line.strip_prefix("$ ").unwrap_or(line))
+}
+
 /// Drafts in a model's reasoning are not its answer. Some templates supply the opening tag themselves.
 fn after_thinking(text: &str) -> Result<&str, Unusable> {
     if serde_json::from_str::<Object>(text).is_ok() {
