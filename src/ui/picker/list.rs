@@ -34,14 +34,18 @@ impl List {
         Self { rows, typed: String::new(), selected, kind }
     }
 
-    /// The rows that hold every typed word, in any letter case.
+    /// The rows that hold every typed word, in any letter case. Suggestions that begin with the text come first.
     pub fn shown(&self) -> Vec<usize> {
         let typed = self.typed.to_lowercase();
         let holds = |row: &Row| {
             let text = format!("{} {}", row.text, row.note).to_lowercase();
             typed.split_whitespace().all(|word| text.contains(word))
         };
-        (0..self.rows.len()).filter(|&index| holds(&self.rows[index])).collect()
+        let mut shown: Vec<_> = (0..self.rows.len()).filter(|&index| holds(&self.rows[index])).collect();
+        if self.kind == Kind::Suggestions {
+            shown.sort_by_key(|&index| !self.rows[index].text.starts_with(&self.typed));
+        }
+        shown
     }
 
     pub fn press(&mut self, key: Key) {

@@ -174,7 +174,11 @@ impl Picker<'_> {
             let keys = &keys[..if values.is_empty() { 2 } else { 4 }];
             match (self.key(&Frame { prompt: &prompt, remark: &escape(&remark), keys }, &list)?, filled) {
                 (Some(Key::Enter), Ok(filled)) => return Ok(filled),
-                (Some(Key::Tab), _) => complete(&mut list, &values),
+                (Some(Key::Tab), _) => {
+                    if let Some(index) = list.selected.or(list.shown().first().copied()) {
+                        list.retype(values[index].clone());
+                    }
+                }
                 (Some(key), _) => list.press(key),
                 (None, _) => {}
             }
@@ -188,15 +192,6 @@ impl Picker<'_> {
             Ok(Some(Key::Interrupt)) | Err(_) => Err(Left::Interrupted),
             Ok(key) => Ok(key),
         }
-    }
-}
-
-/// Takes the selected value, else the first that begins with the typed text, else the first that holds it.
-fn complete(list: &mut List, values: &[String]) {
-    let shown = list.shown();
-    let begins = shown.iter().find(|&&index| values[index].starts_with(&list.typed));
-    if let Some(index) = list.selected.or(begins.or(shown.first()).copied()) {
-        list.retype(values[index].clone());
     }
 }
 

@@ -15,7 +15,8 @@ use nix::sys::time::{TimeVal, TimeValLike};
 
 /// How soon a resize or a late row shows.
 const TICK_MS: i64 = 50;
-const ERASE: &str = "\r\x1b[J";
+/// From the second column down, since tmux would copy a screen that is erased from its corner to the scrollback.
+const ERASE: &str = "\r\x1b[K\x1b[C\x1b[J\r";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
