@@ -10,7 +10,6 @@ mod token;
 mod typo;
 mod words;
 
-#[allow(unused_imports)]
 pub use dictionary::is_word;
 pub use paraphrase::reword;
 pub use sentence::{Concept, Sentence, is_form, is_plural_of};

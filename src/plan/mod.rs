@@ -18,6 +18,7 @@ pub use fix::correct;
 pub use follow_up::FollowUp;
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
+use self::detect::{Input, detect};
 use self::recipes::Recipes;
 use crate::config::{Planner, Settings};
 use crate::journal::Journal;
@@ -46,20 +47,31 @@ pub fn plan(
     if let Some(follow_up) = FollowUp::read(input, &context) {
         return follow_up.revise_or_keep(context, settings, journal, dialogue).into();
     }
-    if is_command(input, &context) {
-        return Proposal::typed(input).into();
-    }
+    let answer = match detect(input, &context) {
+        Input::Command => return Proposal::typed(input).into(),
+        Input::Either => match rules::plan(input, &context) {
+            Ok(answer) if !answer.is_same_as(input) => Some(answer),
+            _ => return Proposal::typed(input).into(),
+        },
+        Input::English => None,
+    };
+    let by_rules = || {
+        answer.map_or_else(|| rules::plan(input, &context), Ok).map_err(|declined| {
+            match detect::is_other_language(input, &context) {
+                true => Declined { reason: "the built-in rules read only English".into(), ..declined },
+                false => declined,
+            }
+        })
+    };
     match input.chars().count() {
         0 => {
             Declined::because("the request is empty; say what you want, such as \"list large files\"").into()
         }
         1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
             Some(vague) => Plan::Vague(ambiguity::with_choices(vague, &context)),
-            None => rules_then_model(
-                settings.planner,
-                || rules::plan(input, &context),
-                || model::solve(model::Task::Request(input), &context, settings, journal, dialogue),
-            )
+            None => rules_then_model(settings.planner, by_rules, || {
+                model::solve(model::Task::Request(input), &context, settings, journal, dialogue)
+            })
             .into(),
         },
         _ => Declined::because(format!(

@@ -8,7 +8,6 @@ use crate::table::Table;
 static WORDS: Table = Table(include_str!("words.txt"));
 
 /// `word` is in lower case. Inflected forms count; jargon and proper names do not.
-#[allow(dead_code)]
 pub fn is_word(word: &str) -> bool {
     WORDS.get(word).is_some()
 }

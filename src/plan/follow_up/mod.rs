@@ -11,7 +11,7 @@ mod revise;
 mod tests;
 
 use super::model::{self, Task};
-use super::{Attempt, Context, Declined, Dialogue, Proposal, is_command, rules, rules_then_model};
+use super::{Attempt, Context, Declined, Dialogue, Proposal, is_command, rules_then_model};
 use crate::config::{Planner, Settings};
 use crate::english::{is_form, tokenise};
 use crate::journal::Journal;
@@ -37,13 +37,11 @@ impl<'a> FollowUp<'a> {
         let comment = line.contains('#').then(|| parse(line).ok()?.comment)??;
         let command = line.trim().strip_suffix(&comment)?.trim_end().strip_suffix('#')?.trim_end();
         // `find # of lines in notes.txt`, `grep for # in notes.txt`
-        let is_unfinished = command.rsplit_once(' ').is_none_or(|(_, last)| is_form(LEADING, last));
-        let is_english = || {
-            is_unfinished
-                && !is_command(line, context)
-                && (comment.starts_with("of ") || rules::plan(line, context).is_ok())
-        };
-        (!comment.is_empty() && is_command(command, context) && !is_english())
+        let is_leading = |last| is_form(LEADING, last) && !context.host.cwd.join(last).exists();
+        let is_unfinished =
+            command.rsplit_once(' ').map_or(comment.starts_with("of "), |(_, last)| is_leading(last));
+        let is_english = is_unfinished && !is_command(line, context);
+        (!comment.is_empty() && is_command(command, context) && !is_english)
             .then_some(Self { command, comment })
     }
 

@@ -142,7 +142,8 @@ fn each_example_gets_its_command_from_its_rule() {
         assert_eq!(line.to_string(), command, "{request}");
         assert!(trace.contains(&format!("rule:{}", rule.name)), "{request}: {trace:?}");
         assert!(
-            flavour != Flavour::HOST || !crate::plan::is_command(request, &project.context()),
+            flavour != Flavour::HOST
+                || crate::plan::detect(request, &project.context()) != crate::plan::Input::Command,
             "{request}"
         );
         assert!(crate::plan::ambiguity::check(request).is_none(), "{request}");
