@@ -1,39 +1,157 @@
-//! Indexes the command packs, so that start-up parses only the entries that a line names.
-//! Entries are embedded as JSON, which parses several times faster than TOML.
+//! Checks the command packs with the code that reads them at run time, and indexes them.
+//!
+//! Entries are embedded as JSON, which parses several times faster than TOML. All text is one string and the
+//! tables hold offsets, since the loader would have to relocate every `&str` at each start.
 
+#[allow(dead_code, unused_imports)]
+#[path = "../src/catalog/format/mod.rs"]
+mod format;
+
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::{Result, emit, sorted};
+use format::{Capability, Entry};
+use serde::Deserialize;
+
+use crate::{emit, sorted};
 
 const PACKS: &str = "src/catalog/packs";
+const ABOUT: &str = "pack.toml";
 
-pub fn index() -> Result {
+type Fallible<T> = crate::Result<T>;
+
+/// A pack's `pack.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pack {
+    summary: String,
+    /// For entries that name none and have no parent.
+    capability: Capability,
+    /// A profile that hides one of these packs hides this one too.
+    #[serde(default)]
+    like: Vec<String>,
+}
+
+struct Source {
+    file: PathBuf,
+    pack: usize,
+    table: toml::Table,
+    is_begun: Cell<bool>,
+    entry: OnceCell<Result<&'static Entry, String>>,
+}
+
+#[derive(Default)]
+struct Index {
+    packs: Vec<(String, Pack)>,
+    sources: Vec<Source>,
+    names: BTreeMap<String, usize>,
+}
+
+pub fn index() -> Fallible<()> {
     println!("cargo::rerun-if-changed={PACKS}");
-    let mut sources = Vec::new();
-    let mut names = BTreeMap::new();
-    for pack in sorted(Path::new(PACKS))? {
-        let pack_name = pack.file_name().unwrap_or_default().to_string_lossy();
-        for file in sorted(&pack)? {
-            let table: toml::Table =
-                fs::read_to_string(&file)?.parse().map_err(|error| format!("{}: {error}", file.display()))?;
-            for entry in table.get("command").and_then(toml::Value::as_array).into_iter().flatten() {
-                let aliases = entry.get("aliases").and_then(toml::Value::as_array).into_iter().flatten();
-                for name in entry.get("name").into_iter().chain(aliases).filter_map(toml::Value::as_str) {
-                    if names.insert(name.to_owned(), sources.len()).is_some() {
-                        return Err(format!("{}: {name} is defined twice", file.display()).into());
-                    }
-                }
-                sources.push((pack_name.to_string(), serde_json::to_string(entry)?));
-            }
+    check_and_write()
+        .inspect_err(|faults| faults.to_string().lines().for_each(|line| eprintln!("{line}")))
+        .map_err(|_| "the catalogue has faults".into())
+}
+
+fn check_and_write() -> Fallible<()> {
+    let mut index = Index::default();
+    for folder in sorted(Path::new(PACKS))? {
+        let about = folder.join(ABOUT);
+        let pack = read(&about).and_then(|table| Ok(table.try_into()?)).map_err(in_file(&about))?;
+        index.packs.push((folder.file_name().unwrap_or_default().to_string_lossy().into(), pack));
+        for file in sorted(&folder)?.into_iter().filter(|file| *file != about) {
+            index.add(&file).map_err(in_file(&file))?;
         }
     }
-    let names: Vec<_> = names.into_iter().collect();
-    let code = format!(
-        "const COUNT: usize = {};\nstatic SOURCES: [(&str, &str); COUNT] = {sources:?};\n\
-         static NAMES: &[(&str, usize)] = &{names:?};\n",
-        sources.len()
-    );
-    emit("packs.rs", &code)
+    let faults: Vec<_> = (0..index.sources.len()).filter_map(|at| index.entry(at).err()).collect();
+    if faults.is_empty() { index.write() } else { Err(faults.join("\n").into()) }
+}
+
+impl Index {
+    fn add(&mut self, file: &Path) -> Fallible<()> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct File {
+            command: Vec<toml::Table>,
+        }
+        for mut table in read(file)?.try_into::<File>()?.command {
+            let nested = format::complete::take_subcommands(&mut table)?;
+            for table in std::iter::once(table).chain(nested) {
+                self.add_entry(file, table)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_entry(&mut self, file: &Path, table: toml::Table) -> Fallible<()> {
+        let aliases = table.get("aliases").and_then(toml::Value::as_array).into_iter().flatten();
+        for name in table.get("name").into_iter().chain(aliases).filter_map(toml::Value::as_str) {
+            if let Some(other) = self.names.insert(name.to_owned(), self.sources.len()) {
+                let other = self.sources.get(other).map_or(file, |source| &source.file);
+                return Err(format!("`{name}` is also defined in {}", other.display()).into());
+            }
+        }
+        let (file, pack) = (file.into(), self.packs.len() - 1);
+        self.sources.push(Source { file, pack, table, is_begun: Cell::new(false), entry: OnceCell::new() });
+        Ok(())
+    }
+
+    fn entry(&self, at: usize) -> Result<&'static Entry, String> {
+        let source = &self.sources[at];
+        if source.entry.get().is_none() && source.is_begun.replace(true) {
+            return Err("a circle".into());
+        }
+        let complete = || -> Fallible<&'static Entry> {
+            let (name, pack) = &self.packs[source.pack];
+            let entry: Entry = source.table.clone().try_into()?;
+            let lookup = |name: &str| self.entry(*self.names.get(name)?).ok();
+            if let Some(other) = entry.flags_from.iter().find(|other| lookup(other).is_none()) {
+                return Err(format!("flags_from: `{other}` is missing, faulty or leads back here").into());
+            }
+            Ok(Box::leak(Box::new(entry.complete(name, Some(pack.capability), lookup)?)))
+        };
+        let name = source.table.get("name").and_then(toml::Value::as_str).unwrap_or_default();
+        let located = |fault| format!("{}: `{name}`: {fault}", source.file.display());
+        source.entry.get_or_init(|| complete().map_err(located)).clone()
+    }
+
+    fn write(&self) -> Fallible<()> {
+        let mut text = String::new();
+        let mut span = |piece: &str| {
+            text.push_str(piece);
+            (text.len() - piece.len(), text.len())
+        };
+        let names: Vec<_> = self.names.iter().map(|(name, &at)| (span(name), at)).collect();
+        let mut sources = Vec::new();
+        for source in &self.sources {
+            sources.push((span(&serde_json::to_string(&source.table)?), source.pack));
+        }
+        let homes: Vec<_> = (self.packs.iter())
+            .map(|(name, pack)| format!("({name:?}, Capability::{:?})", pack.capability))
+            .collect();
+        let code = format!(
+            "const COUNT: usize = {};\nstatic SOURCES: [(Span, u32); COUNT] = {sources:?};\n\
+             static NAMES: &[(Span, u32)] = &{names:?};\nstatic HOMES: &[(&str, Capability)] = &[{}];\n",
+            sources.len(),
+            homes.join(", ")
+        );
+        emit("catalog.txt", &text)?;
+        emit("catalog.rs", &code)?;
+        let packs = self.packs.iter().map(|(name, Pack { summary, like, .. })| {
+            format!("Pack {{ name: {name:?}, summary: {summary:?}, like: &{like:?} }},\n")
+        });
+        emit("packs.rs", &format!("&[{}]", packs.collect::<String>()))
+    }
+}
+
+fn read(file: &Path) -> Fallible<toml::Table> {
+    Ok(fs::read_to_string(file)?.parse()?)
+}
+
+fn in_file(file: &Path) -> impl FnOnce(Box<dyn Error>) -> String {
+    move |fault| format!("{}: {fault}", file.display())
 }

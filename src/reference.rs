@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::catalog::{Capability, Catalog, Entry};
-use crate::config::{DEFINITIONS, Paths, Settings};
+use crate::catalog::{Catalog, Entry};
+use crate::config::{DEFINITIONS, PACKS, Paths, Settings};
 
 const START: &str = "<!-- generated -->\n";
 const END: &str = "<!-- end -->\n";
@@ -44,17 +44,21 @@ fn the_table_of_settings_is_current() {
 #[test]
 fn the_command_reference_is_current() {
     let catalog = Catalog::builtin();
-    let mut page = String::new();
-    for capability in Capability::ALL {
-        let mut entries: Vec<_> = catalog.entries().filter(|entry| entry.capability == capability).collect();
+    let mut index = String::from("| Pack | Holds |\n|---|---|\n");
+    for pack in PACKS {
+        let (name, summary) = (pack.name, pack.summary);
+        writeln!(index, "| [{name}](commands/{name}.md) | {summary} |").unwrap();
+        let mut entries: Vec<_> = catalog.entries().filter(|entry| entry.pack == name).collect();
         entries.sort_by_key(|entry| &entry.name);
-        writeln!(page, "\n## {}\n\nTo {}.\n", capability.name(), capability.summary()).unwrap();
-        page.push_str(
-            "| Command | What it does | Least risk | Runs in | Pack | Example |\n|---|---|---|---|---|---|\n",
-        );
-        page.extend(entries.into_iter().map(row));
+        let page = format!("docs/commands/{name}.md");
+        if std::env::var_os("RENEW_DOCS").is_some() {
+            let frame = format!("# The pack `{name}`\n\nIt holds {summary}.\n\n{START}{END}");
+            fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(&page), frame).unwrap();
+        }
+        let head = "| Command | What it does | Least risk | Runs in | Example |\n|---|---|---|---|---|\n";
+        assert_current(&page, &format!("{head}{}", entries.into_iter().map(row).collect::<String>()));
     }
-    assert_current("docs/commands.md", &page);
+    assert_current("docs/commands.md", &index);
 }
 
 fn row(entry: &Entry) -> String {
@@ -63,9 +67,8 @@ fn row(entry: &Entry) -> String {
     let cells = [
         names.join(", "),
         format!("{}{}", entry.summary, platform.unwrap_or_default()),
-        entry.risk.name().into(),
+        if entry.admin { "as root" } else { entry.risk.name() }.into(),
         entry.runs_in().into(),
-        entry.pack.clone(),
         entry.examples.first().map(|example| format!("`{}`", example.line)).unwrap_or_default(),
     ];
     format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))

@@ -1,31 +1,52 @@
-//! The entries that the build script embedded, each parsed when first needed.
+//! The entries that the build embedded, each parsed when first needed.
 
 use std::sync::OnceLock;
 
-use super::Entry;
+use super::{Capability, Entry};
 
-include!(concat!(env!("OUT_DIR"), "/packs.rs"));
+/// Where a piece of `TEXT` starts and ends.
+type Span = (u32, u32);
+
+static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/catalog.txt"));
+include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
 static PARSED: [OnceLock<&Entry>; COUNT] = [const { OnceLock::new() }; COUNT];
 
 pub fn get(name: &str) -> Option<&'static Entry> {
-    let at = NAMES.binary_search_by_key(&name, |&(name, _)| name).ok()?;
-    Some(entry(NAMES[at].1))
+    let at = NAMES.binary_search_by_key(&name, |&(span, _)| text(span)).ok()?;
+    Some(entry(NAMES[at].1 as usize))
 }
 
-pub fn names() -> impl Iterator<Item = &'static str> {
-    NAMES.iter().map(|&(name, _)| name)
+/// The names that start with `prefix`, in order.
+pub fn names(prefix: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let from = &NAMES[NAMES.partition_point(|&(span, _)| text(span) < prefix)..];
+    from[..from.partition_point(|&(span, _)| text(span).starts_with(prefix))]
+        .iter()
+        .map(|&(span, _)| text(span))
+}
+
+/// Whether the first word of `name` is a built-in program.
+pub fn has_program(name: &str) -> bool {
+    let program = name.split(' ').next().unwrap_or(name);
+    names(program).next() == Some(program)
 }
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     (0..COUNT).map(entry)
 }
 
+fn text((start, end): Span) -> &'static str {
+    &TEXT[start as usize..end as usize]
+}
+
 fn entry(index: usize) -> &'static Entry {
     PARSED[index].get_or_init(|| {
-        let (pack, source) = SOURCES[index];
-        let entry: Entry = serde_json::from_str(source)
-            .unwrap_or_else(|error| unreachable!("tests parse every built-in entry: {error} in {source}"));
-        Box::leak(Box::new(entry.complete(pack, get)))
+        let (source, home) = SOURCES[index];
+        let (pack, capability) = HOMES[home as usize];
+        let entry = serde_json::from_str::<Entry>(text(source))
+            .map_err(|error| error.to_string())
+            .and_then(|entry| entry.complete(pack, Some(capability), get))
+            .unwrap_or_else(|fault| unreachable!("the build checks every entry: {fault}"));
+        Box::leak(Box::new(entry))
     })
 }

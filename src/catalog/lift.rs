@@ -1,36 +1,47 @@
 //! Reads options the way their programs do.
 
 use std::ffi::{OsStr, OsString};
+use std::mem::take;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::LazyLock;
 
 use super::operands::{self, is_mode, is_number};
+use super::subcommand::{self, Found};
 use super::{Arg, Catalog, Entry, Flag, Kind, Meaning, Problem, Spec, Stage, Syntax};
 
-/// Understood for every program, when it is the only argument.
-static ABOUT: LazyLock<Flag> = LazyLock::new(|| Flag {
-    key: "--help --version".into(),
-    help: "describe the program and do nothing else".into(),
-    means: Some(Meaning::DryRun),
-    ..Flag::default()
+/// Understood for every program and subcommand, when it is the only argument.
+static ABOUT: LazyLock<Flag> = LazyLock::new(|| {
+    universal("--help --version", "describe the program and do nothing else", Meaning::About)
 });
+/// Any flag of an entry whose flags are open.
+static OPEN: LazyLock<Flag> =
+    LazyLock::new(|| universal("--other", "a flag that is not checked", Meaning::Inert));
+
+fn universal(key: &str, help: &str, meaning: Meaning) -> Flag {
+    Flag { key: key.into(), help: help.into(), means: Some(meaning), ..Flag::default() }
+}
 
 pub fn lift(catalog: &Catalog, entry: &'static Entry, argv: &[OsString]) -> Stage {
-    let stage =
-        Stage { entry, argv: argv.to_vec(), args: Vec::new(), problems: Vec::new(), options: Vec::new() };
-    let mut reader =
-        Reader { catalog, argv, stage, at: 0, next: 1, operands: Vec::new(), options_ended: false };
-    let asks_about_itself =
-        matches!(argv, [_, only] if only.to_str().is_some_and(|word| ABOUT.is_spelled(word)));
-    if asks_about_itself {
-        reader.advance();
-        reader.push(&ABOUT, None);
-    }
+    let mut reader = Reader {
+        catalog,
+        argv,
+        stage: Stage::new(entry, argv),
+        at: 0,
+        next: 1,
+        group: String::new(),
+        operands: Vec::new(),
+        options_ended: false,
+    };
     while let Some(word) = reader.advance() {
         reader.word(word);
     }
-    operands::assign(&mut reader.stage, &reader.operands, asks_about_itself);
-    reader.stage
+    let Reader { mut stage, group, operands, .. } = reader;
+    let asks_about_itself = operands.is_empty() && stage.means(Meaning::About);
+    if !group.is_empty() && !asks_about_itself {
+        stage.problems.push(Problem::UnknownSubcommand(group));
+    }
+    operands::assign(&mut stage, &operands, asks_about_itself);
+    stage
 }
 
 struct Reader<'a> {
@@ -40,6 +51,8 @@ struct Reader<'a> {
     /// The word being read, and the first that neither it nor its values have taken.
     at: usize,
     next: usize,
+    /// The words so far of a subcommand's name.
+    group: String,
     operands: Vec<usize>,
     options_ended: bool,
 }
@@ -57,16 +70,19 @@ impl<'a> Reader<'a> {
     }
 
     fn flag(&self, spelling: &[u8]) -> Option<&'static Flag> {
-        self.stage.entry.flag(std::str::from_utf8(spelling).ok()?)
+        self.stage.entry.flag_like(std::str::from_utf8(spelling).ok()?)
     }
 
     fn word(&mut self, word: &[u8]) {
         let dashed = word.len() > 1 && word[0] == b'-';
-        match self.stage.entry.syntax {
+        let syntax = self.stage.entry.syntax;
+        match syntax {
             _ if self.options_ended => self.operands.push(self.at),
+            _ if self.asks_about_itself(word) => self.push(&ABOUT, None),
+            _ if dashed && self.dashed_subcommand(word) => {}
             Syntax::Loose if dashed && word != b"--" && self.is_known_cluster(word) => self.option(word),
             Syntax::Loose => self.operand(word),
-            _ if word == b"--" => self.options_ended = self.stage.entry.syntax != Syntax::Find,
+            _ if word == b"--" => self.options_ended = syntax != Syntax::Find,
             Syntax::Keys => self.whole(word),
             Syntax::Words if dashed || word.starts_with(b"+") => self.whole(word),
             Syntax::Find if dashed || self.flag(word).is_some() => self.whole(word),
@@ -77,6 +93,36 @@ impl<'a> Reader<'a> {
             _ if dashed || (word == b"-" && self.flag(word).is_some()) => self.option(word),
             _ => self.operand(word),
         }
+    }
+
+    fn asks_about_itself(&self, word: &[u8]) -> bool {
+        let entry = self.stage.entry;
+        let is_alone =
+            self.next == self.argv.len() && self.operands.is_empty() && self.stage.options.is_empty();
+        // A project's script, or a server, would be handed the word instead.
+        let hands_it_on = || entry.runs_project_code() || entry.syntax == Syntax::Loose;
+        match word {
+            b"--help" | b"--version" if self.at == 1 => is_alone,
+            b"--help" => is_alone && !hands_it_on(),
+            _ => false,
+        }
+    }
+
+    /// Such as `pacman -Ss` and `python -m venv`.
+    fn dashed_subcommand(&mut self, word: &[u8]) -> bool {
+        let name = format!("{} {}", self.stage.entry.name, String::from_utf8_lossy(word));
+        let with_next = self.argv.get(self.next).map(|next| format!("{name} {}", next.display()));
+        for (taken, name) in [(1, with_next), (0, Some(name))] {
+            let Some(name) = name.filter(|_| self.operands.is_empty() && !word.contains(&b' ')) else {
+                continue;
+            };
+            if let Some(entry) = self.catalog.get(&name) {
+                (self.stage.entry, self.stage.name) = (entry, name);
+                self.next += taken;
+                return true;
+            }
+        }
+        false
     }
 
     /// For `find`, starting points may follow only one-letter options such as `-L`.
@@ -92,20 +138,39 @@ impl<'a> Reader<'a> {
     }
 
     fn operand(&mut self, word: &[u8]) {
-        let entry = self.stage.entry;
-        if self.operands.is_empty() {
-            let name = format!("{} {}", entry.name, String::from_utf8_lossy(word));
-            if let Some(subcommand) = self.catalog.get(&name).filter(|_| !word.contains(&b' ')) {
-                self.stage.entry = subcommand;
-                return;
-            }
-            if entry.operands.is_empty() && self.catalog.subcommands(&entry.name).next().is_some() {
-                self.next = self.argv.len();
-                return self.problem(Problem::UnknownSubcommand, word);
-            }
+        if self.operands.is_empty() && self.subcommand(word) {
+            return;
         }
         self.operands.push(self.at);
-        self.options_ended = matches!(entry.syntax, Syntax::Ordered | Syntax::Single | Syntax::Loose);
+        self.options_ended =
+            matches!(self.stage.entry.syntax, Syntax::Ordered | Syntax::Single | Syntax::Loose);
+    }
+
+    /// Takes the word as part of a subcommand's name, if it must be one.
+    fn subcommand(&mut self, word: &[u8]) -> bool {
+        let (entry, group) = (self.stage.entry, take(&mut self.group));
+        if self.catalog.names_under(&entry.name).next().is_none() {
+            return false;
+        }
+        let text = String::from_utf8_lossy(word);
+        let own = if entry.any_case { text.to_lowercase() } else { text.to_string() };
+        let words = if group.is_empty() { own } else { format!("{group} {own}") };
+        let is_word = !word.iter().any(|byte| b" *".contains(byte));
+        match if is_word { subcommand::find(self.catalog, entry, &words) } else { Found::Nothing } {
+            Found::Entry(found) => {
+                let as_typed = found.name.contains('*') || self.stage.name != entry.name;
+                self.stage.name =
+                    if as_typed { format!("{} {words}", self.stage.name) } else { found.name.clone() };
+                self.stage.entry = found;
+            }
+            Found::Group => self.group = words,
+            Found::Nothing if group.is_empty() && !entry.operands.is_empty() => return false,
+            Found::Nothing => {
+                self.next = self.argv.len();
+                self.stage.problems.push(Problem::UnknownSubcommand(words));
+            }
+        }
+        true
     }
 
     fn option(&mut self, word: &[u8]) {
@@ -139,9 +204,23 @@ impl<'a> Reader<'a> {
             self.stage.entry.flags.iter().filter(|flag| flag.is_on_this_host()).filter(abbreviates);
         let unique = longer.next().filter(|first| longer.all(|other| other.name() == first.name()));
         let is_universal = std::str::from_utf8(name).is_ok_and(|name| ABOUT.is_spelled(name));
-        match self.flag(name).or(unique.filter(|_| !is_universal)) {
+        // A short list is not every flag, and its program may take no abbreviations at all.
+        let is_complete = !self.stage.entry.is_short;
+        match self.flag(name).or(unique.filter(|_| is_complete && !is_universal)) {
             Some(flag) => self.accept(flag, attached),
-            None => self.problem(Problem::UnknownFlag, name),
+            None => self.unknown_flag(name),
+        }
+    }
+
+    fn unknown_flag(&mut self, name: &[u8]) {
+        let entry = self.stage.entry;
+        let may_be_short_for = |flag: &Flag| {
+            !flag.is_inert() && flag.spellings().any(|spelling| spelling.as_bytes().starts_with(name))
+        };
+        if entry.open && !entry.flags.iter().any(may_be_short_for) {
+            self.push(&OPEN, Some(&self.argv[self.at]));
+        } else {
+            self.problem(Problem::UnknownFlag, name);
         }
     }
 
@@ -150,7 +229,7 @@ impl<'a> Reader<'a> {
         match (self.flag(word), self.flag(name)) {
             (Some(flag), _) => self.accept(flag, None),
             (None, Some(flag)) => self.accept(flag, attached),
-            (None, None) => self.problem(Problem::UnknownFlag, name),
+            (None, None) => self.unknown_flag(name),
         }
     }
 
@@ -167,8 +246,8 @@ impl<'a> Reader<'a> {
                     return self.problem(Problem::UnknownFlag, word);
                 }
                 Some(flag) => self.accept(flag, None),
-                None if letter.is_ascii_alphabetic() => self.problem(Problem::UnknownFlag, &[b'-', letter]),
-                None => return self.problem(Problem::UnknownFlag, word),
+                None if letter.is_ascii_alphabetic() => self.unknown_flag(&[b'-', letter]),
+                None => return self.unknown_flag(word),
             }
             letters = rest;
         }

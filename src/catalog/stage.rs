@@ -11,6 +11,8 @@ use super::{Entry, Flag, Flavour, Kind, Meaning, Operand, Traits};
 pub struct Stage {
     /// The deepest subcommand that the words name.
     pub entry: &'static Entry,
+    /// The entry's name, or the words that stood for it where it is a pattern or follows a flag.
+    pub name: String,
     pub argv: Vec<OsString>,
     /// In the order given, with defaults for absent operands last.
     pub args: Vec<Arg>,
@@ -88,6 +90,22 @@ impl Arg {
 }
 
 impl Stage {
+    pub(super) fn new(entry: &'static Entry, argv: &[OsString]) -> Self {
+        let (args, problems, options) = Default::default();
+        Self { entry, name: entry.name.clone(), argv: argv.to_vec(), args, problems, options }
+    }
+
+    /// Whether it only asks for the program's help or version.
+    pub fn is_about_itself(&self) -> bool {
+        let is_about = |arg: &Arg| arg.means(Meaning::About);
+        !self.options.is_empty() && self.options.iter().all(is_about) && self.operands().next().is_none()
+    }
+
+    /// What the flags and operands that were given have in common.
+    pub fn given(&self) -> impl Iterator<Item = Traits<'static>> {
+        self.args.iter().filter(|arg| !arg.is_default()).map(|arg| arg.spec.traits())
+    }
+
     pub fn flags(&self) -> impl Iterator<Item = &'static Flag> {
         self.options.iter().filter_map(Arg::flag)
     }
@@ -125,6 +143,7 @@ impl Stage {
             let text = |word: &OsString| Value::from(word.to_string_lossy());
             let value = match (arg.kind, &arg.value) {
                 (Some(Kind::Command), _) => self.argv[self.command_words(arg)].iter().map(text).collect(),
+                (Some(Kind::Remote), _) => self.argv[arg.words.clone()].iter().map(text).collect(),
                 (_, Some(value)) => text(value),
                 (_, None) => Value::Bool(true),
             };
@@ -150,7 +169,7 @@ impl Stage {
 
 impl Operand {
     fn is_list(&self) -> bool {
-        self.count.is_repeated() && self.kind != Kind::Command
+        self.count.is_repeated() && !matches!(self.kind, Kind::Command | Kind::Remote)
     }
 }
 

@@ -5,7 +5,6 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::config::PACKS;
 use crate::syntax::{self, Host};
 
 fn lift(line: &str) -> Stage {
@@ -18,14 +17,12 @@ fn every_entry_is_well_formed() {
     assert!(catalog.entries().count() >= 150);
     for entry in catalog.entries() {
         let name = &entry.name;
-        entry.check().unwrap_or_else(|fault| panic!("{name}: {fault}"));
-        assert!(PACKS.contains(&&*entry.pack), "{name}");
+        assert!(!entry.summary.is_empty(), "{name}");
         assert!(
-            name.rsplit_once(' ').is_none_or(|(parent, _)| catalog.get(parent).is_some()),
-            "{name} has no parent"
+            entry.names().all(|name| catalog.get(name.split(' ').next().unwrap()).is_some()),
+            "{name} has no program"
         );
-        assert!(entry.flags_from.iter().all(|other| catalog.get(other).is_some()), "{name}");
-        assert!(entry.flags.iter().all(|flag| !flag.help.is_empty() && !flag.name().is_empty()), "{name}");
+        assert!(entry.flags.iter().all(|flag| !flag.name().is_empty()), "{name}");
         assert!(!entry.twin || entry.risk == Risk::Safe, "{name}");
         let has_fate = |kind| matches!(kind, Kind::Source | Kind::Target | Kind::Archive);
         let mut kinds = entry

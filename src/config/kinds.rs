@@ -187,7 +187,7 @@ impl Kind for PackNames {
     fn read(written: &Written) -> Result<Self::Value, String> {
         let names = written.list(Self::SEPARATOR).ok_or_else(|| written.is_not::<Self>())?;
         let names: Vec<String> = names.into_iter().map(str::to_lowercase).collect();
-        let mut known = PACKS.map(String::from).to_vec();
+        let mut known: Vec<_> = PACKS.iter().map(|pack| pack.name.to_owned()).collect();
         if names.iter().any(|name| !known.contains(name)) {
             known.extend(written.paths.user_packs().into_iter().map(|(name, _)| name));
         }
@@ -259,6 +259,7 @@ choice! {
     /// The highest risk that is allowed, strictest first.
     PolicyMode { Safe = "safe", Write = "write", Dangerous = "dangerous" }
 }
+choice!(RootCommands { Refuse = "refuse", Insert = "insert" });
 choice!(Planner { Auto = "auto", Rules = "rules", Model = "model" });
 choice!(ModelServer { Ollama = "ollama", OpenAi = "openai" });
 choice!(ColorMode { Auto = "auto", Always = "always", Never = "never" });

@@ -114,8 +114,7 @@ impl Settings {
             if self.disabled_command_packs.is_empty() {
                 self.sources.push(("disabled_command_packs", Source::Follows("command_profile")));
             }
-            let packs: Vec<_> = profile.disabled_packs().iter().map(|pack| (*pack).to_owned()).collect();
-            union(&mut self.disabled_command_packs, &packs);
+            union(&mut self.disabled_command_packs, &profile.disabled_packs());
         }
     }
 }

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 pub use file::{read_text, reset, save};
 pub use key::Key;
-pub use kinds::{ColorMode, ModelServer, Planner, PolicyMode, Scope, WidgetAction};
+pub use kinds::{ColorMode, ModelServer, Planner, PolicyMode, RootCommands, Scope, WidgetAction};
 pub use packs::{PACKS, packs_in};
 pub use paths::Paths;
 pub use table::{DEFINITIONS, Definition, Settings};

@@ -6,23 +6,25 @@ use std::path::{Path, PathBuf};
 use super::Paths;
 use super::kinds::Profile;
 
-/// The built-in packs.
-pub const PACKS: [&str; 11] = [
-    "archive",
-    "dangerous",
-    "filesystem",
-    "git",
-    "macos",
-    "network",
-    "process",
-    "project",
-    "shell",
-    "system",
-    "text",
-];
+/// A built-in pack, as its `pack.toml` describes it.
+pub struct Pack {
+    pub name: &'static str,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the command reference prints it"))]
+    pub summary: &'static str,
+    /// The packs of the same sort that profiles name.
+    like: &'static [&'static str],
+}
+
+pub static PACKS: &[Pack] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
 impl Profile {
-    pub(super) fn disabled_packs(self) -> &'static [&'static str] {
+    pub(super) fn disabled_packs(self) -> Vec<String> {
+        let is_hidden = |sort: &&str| self.hidden_sorts().contains(sort);
+        let hidden = PACKS.iter().filter(|pack| is_hidden(&pack.name) || pack.like.iter().any(is_hidden));
+        hidden.map(|pack| pack.name.into()).collect()
+    }
+
+    fn hidden_sorts(self) -> &'static [&'static str] {
         match self {
             Self::Power => &["dangerous"],
             Self::Developer => &["dangerous", "network"],

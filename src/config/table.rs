@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::kinds::{Kind, LogPath, Number, Optional, PackNames, Profile, Roots, Switch, Text, Written};
 use super::project::{highest, lowest, narrower_roots, union};
 use super::{
-    ColorMode, Error, Key, ModelServer, Paths, Planner, PolicyMode, Scope, Source, Unhonoured, WidgetAction,
+    ColorMode, Error, Key, ModelServer, Paths, Planner, PolicyMode, RootCommands, Scope, Source, Unhonoured,
+    WidgetAction,
 };
 
 /// Takes whatever is stricter in the second value into the first.
@@ -63,6 +64,8 @@ settings! {
     policy_mode: PolicyMode as PolicyMode = PolicyMode::Write, lowest;
     /// The second key that policy mode `dangerous` needs. It is read from the environment only.
     allow_dangerous: bool as Switch = false, lowest;
+    /// What becomes of an understood command that runs as root or administers the machine.
+    root_commands: RootCommands as RootCommands = RootCommands::Insert, lowest;
     /// What the executor runs itself; anything else that is understood is only inserted.
     scope: Scope as Scope = Scope::Curated, lowest;
     /// If there are any, commands may name paths only inside these folders.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::danger::Danger;
 use super::inquiry::Inquiry;
 use super::words::{Call, Named, Words};
 use crate::catalog::{Behaviour, Capability, Kind, Reach, Risk, Stage};
@@ -59,7 +60,7 @@ impl Inquiry<'_> {
         // `mkfs.minix` and `python3.12` are at least as risky as their families.
         let family = name.split('.').next().and_then(|stem| self.judge.catalog.get(stem));
         if let Some(entry) = family.filter(|entry| entry.risk == Risk::Dangerous && !given.ends_with(".sh")) {
-            self.found.danger(format_args!("{name} can {}", entry.summary));
+            self.found.danger(Danger::Ruinous(format!("{name} can {}", entry.summary)));
         }
         // It may be a wrapper, as in `busybox rm -rf /`. A bare `init` in `terraform init` proves nothing.
         let start = words.argv.iter().skip(1).position(|word| !word.as_encoded_bytes().starts_with(b"-"));

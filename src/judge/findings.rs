@@ -1,28 +1,34 @@
 //! What an inquiry has learnt so far. Everything in it only ever gets stricter.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use super::Effects;
+use super::danger::Danger;
 use crate::catalog::{Reach, Risk};
 
 /// Enough to explain a verdict; a glob could otherwise give one for each file.
-const MAX_NOTES: usize = 4;
+pub const MAX_NOTES: usize = 4;
 
 #[derive(Default)]
 pub struct Findings {
     pub risk: Risk,
     pub destructive: bool,
-    /// It holds a script that was checked but is not typed.
+    /// It holds a script that writes files by itself.
     pub opaque: bool,
     /// Why it is forbidden under any policy mode.
     pub refusals: Notes,
-    pub dangers: Notes,
+    pub dangers: BTreeSet<Danger>,
     /// What is not understood.
     pub doubts: Notes,
     /// What needs the extended scope, and what only the user's shell may do.
     pub extended: Notes,
     pub shell_only: Notes,
     pub warnings: Notes,
+    /// Where it changes something other than this machine.
+    pub elsewhere: Notes,
+    /// These are the findings on a command that runs elsewhere.
+    pub is_remote: bool,
     pub effects: Effects,
     /// Counts each sign that the line does more than read, so that a part can be shown to have given none.
     pub marks: usize,
@@ -58,9 +64,13 @@ impl Findings {
         self.doubts.add(why);
     }
 
-    pub fn danger(&mut self, why: impl Display) {
+    pub fn danger(&mut self, danger: Danger) {
         self.raise(Risk::Dangerous);
-        self.dangers.add(why);
+        self.dangers.insert(danger);
+    }
+
+    pub fn is_ruinous(&self) -> bool {
+        self.dangers.first().is_some_and(Danger::is_ruinous)
     }
 
     pub fn refuse(&mut self, why: impl Display) {

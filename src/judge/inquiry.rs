@@ -5,6 +5,7 @@ use std::mem::{replace, take};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::danger::Danger;
 use super::effects::Doomed;
 use super::findings::Findings;
 use super::probe::Twin;
@@ -163,8 +164,7 @@ impl<'a> Inquiry<'a> {
             _ => false,
         };
         if line.pipelines.iter().any(calls_itself) {
-            self.found
-                .danger("a function that pipes into itself in the background starts processes without end");
+            self.found.danger(Danger::ForkBomb);
         }
     }
 
@@ -184,7 +184,7 @@ impl<'a> Inquiry<'a> {
         let inner = replace(&mut self.found, outer.0);
         (self.stages, self.doomed, self.host, self.upstream) = (outer.1, outer.2, outer.3, upstream);
         self.found.destructive |= inner.destructive;
-        inner.dangers.0.into_iter().for_each(|why| self.found.danger(why));
+        inner.dangers.into_iter().for_each(|why| self.found.danger(why));
         inner.refusals.0.into_iter().for_each(|why| self.found.refuse(why));
     }
 

@@ -4,13 +4,17 @@
 //! a [`World`] of what earlier commands will have done. The policy then turns the findings into a verdict.
 
 mod call;
+mod danger;
+mod declared;
 mod effect;
 mod effects;
+mod elsewhere;
 mod findings;
 mod inquiry;
 mod policy;
 pub mod probe;
 mod protect;
+mod root;
 mod scope;
 mod scripts;
 mod stage;

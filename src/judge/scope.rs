@@ -15,7 +15,7 @@ pub fn reach(inquiry: &Inquiry, call: Call) -> (Reach, String) {
     }
     match call.stage.flags().filter(|flag| flag.scope > entry.scope).max_by_key(|flag| flag.scope) {
         Some(flag) => (flag.scope, format!("{} {}", entry.name, flag.name())),
-        None if entry.curated.is_empty() => (entry.scope, entry.name.clone()),
+        None if entry.curated.is_empty() => (entry.scope, call.stage.name.clone()),
         None => (entry.scope, format!("this form of {}", entry.name)),
     }
 }

@@ -3,81 +3,84 @@
 use std::mem::replace;
 use std::path::Path;
 
+use super::danger::Danger;
+use super::effects::Aim;
 use super::inquiry::Inquiry;
 use super::protect::is_sink;
+use super::scope;
 use super::scripts::{self, Access};
 use super::words::{Basis, Call, Named};
-use super::{Irreversible, scope};
-use crate::catalog::{Behaviour, Capability, Kind, Meaning, Reach, Risk, Spec, Stage};
+use crate::catalog::{Behaviour, Capability, Kind, Meaning, Reach};
 use crate::syntax::split_assignment;
+
+/// Picture formats of which one file can hold several pages or frames.
+const MANY_FRAMES: &[&str] = &["gif", "ico", "mng", "mp4", "pdf", "ps", "psd", "tif", "tiff", "webp"];
+/// Formats that are written as an index beside files of segments.
+const PLAYLISTS: &[&str] = &["m3u8", "mpd"];
 
 impl Inquiry<'_> {
     pub fn stage(&mut self, call: Call) {
         let stage = call.stage;
         self.availability(stage);
         for problem in stage.problems.iter().filter(|problem| !call.awaits_value(problem)) {
-            self.found.doubt(format_args!("{}: {problem}", stage.entry.name));
+            self.found.doubt(format_args!("{}: {problem}", stage.name));
         }
-        self.declared_risk(stage);
         let (reach, what) = scope::reach(self, call);
         self.found.needs(reach, what);
-        let flag_warnings = stage.flags().filter_map(|flag| flag.warning.as_ref());
-        stage.entry.warning.iter().chain(flag_warnings).for_each(|warning| self.found.warnings.add(warning));
+        if stage.is_about_itself() {
+            return;
+        }
+        self.declared(stage);
+        if let Some(own) = self.judge.catalog.second_opinion(&stage.argv) {
+            self.availability(&own);
+            self.found.needs(own.entry.scope, &own.name);
+            self.declared(&own);
+        }
 
         let folder = self.working_folder(call);
         let cwd = replace(&mut self.host.cwd, folder);
         self.paths(call);
-        self.code(call);
+        if stage.entry.behaviour == Some(Behaviour::Privilege) {
+            self.privileged(call, |inquiry| inquiry.code(call));
+        } else {
+            self.code(call);
+        }
+        self.remote_command(call);
+        self.statements(call);
+        self.patterned_outputs(call);
         self.effects(call);
         self.host.cwd = cwd;
     }
 
-    fn availability(&mut self, stage: &Stage) {
-        let entry = stage.entry;
-        if let Some(platform) = entry.platform.filter(|_| !entry.is_on_this_platform()) {
-            self.found.refuse(format_args!("{} exists only on {}", entry.name, platform.name()));
-        }
-        if self.judge.settings.disabled_command_packs.contains(&entry.pack) {
-            self.found
-                .refuse(format_args!("{} belongs to the pack {}, which is disabled", entry.name, entry.pack));
-        }
+    /// Whether a pipe or a file feeds the command in hand.
+    pub(super) fn is_fed(&self) -> bool {
+        self.upstream.as_ref().is_none_or(|twins| !twins.is_empty())
     }
 
-    fn declared_risk(&mut self, stage: &Stage) {
-        let entry = stage.entry;
-        let given = || stage.args.iter().filter(|arg| !arg.is_default()).map(|arg| arg.spec.traits());
-        let risk = given().map(|traits| traits.risk).fold(entry.risk, Risk::max);
-        if risk == Risk::Dangerous {
-            match entry.behaviour {
-                Some(Behaviour::Privilege) => {
-                    self.found.danger(format_args!("{} acts with another user's privileges", entry.name))
-                }
-                _ if entry.risk == risk => {
-                    self.found.danger(format_args!("{} can {}", entry.name, entry.summary))
-                }
-                _ => given().filter(|traits| traits.risk == risk).for_each(|traits| {
-                    self.found.danger(format_args!("{} is used dangerously: {}", entry.name, traits.help));
-                }),
+    /// An output such as `f%03d.png` or `png:out` stands for files that no list can name.
+    fn patterned_outputs(&mut self, call: Call) {
+        let name = &call.stage.name;
+        for output in call.all(Kind::Output) {
+            let text = output.text.to_string_lossy();
+            let unprefixed = text.split_once(':').map_or(&*text, |(_, path)| path);
+            for named in [output, Named { text: unprefixed.as_ref(), ..output }] {
+                self.confine(named);
+                self.aim(named, true, Aim::Itself);
             }
+            self.found.unsure(format_args!("{name} decides which files {text} stands for"));
         }
-        let mut discards = entry.destructive || given().any(|traits| traits.destructive);
-        for arg in stage.operands() {
-            let (Spec::Operand(operand), Some(value)) = (arg.spec, &arg.value) else { continue };
-            let value = value.to_string_lossy();
-            if let Some(meaning) = operand.dangerous.get(&*value) {
-                self.found.danger(format_args!("to {}, {value} means {meaning}", entry.name));
-            }
-            discards |= operand.destructive_prefixes.iter().any(|prefix| value.starts_with(prefix));
-        }
-        if stage.means(Meaning::DryRun) && entry.capability != Capability::Project {
-            return;
-        }
-        self.found.raise(risk);
-        self.found.destructive |= discards;
-        let names_no_file = entry.behaviour.is_none()
-            && !stage.args.iter().any(|arg| arg.kind.is_some_and(Kind::changes_path));
-        if risk > Risk::Safe && names_no_file {
-            self.irreversible(Irreversible::NotFiles);
+        let has_extension = |named: Named, list: &[&str]| {
+            let name = named.text.to_string_lossy().to_lowercase();
+            name.rsplit_once('.').is_some_and(|(_, extension)| list.contains(&extension))
+        };
+        let holds_many = |named| has_extension(named, MANY_FRAMES);
+        let splits = call.stage.means(Meaning::Frames)
+            && call.all(Kind::Read).enumerate().any(|(at, input)| at > 0 || holds_many(input))
+            && !call.all(Kind::Overwrite).all(holds_many);
+        let is_playlist = call.stage.entry.operands.iter().any(|operand| operand.kind == Kind::Output)
+            && call.all(Kind::Overwrite).any(|output| has_extension(output, PLAYLISTS));
+        if splits || is_playlist {
+            self.found.gap(format_args!("{name} may write a numbered file for each part"));
         }
     }
 
@@ -173,7 +176,19 @@ impl Inquiry<'_> {
                 .values(Kind::Assignment)
                 .filter_map(split_assignment)
                 .for_each(|(name, _)| self.variable(name));
-            self.call(&call.inner(arg));
+            let inner = call.inner(arg);
+            self.call(&inner);
+            // A project's runner finds programs that are not on `PATH`.
+            let missing = inner.argv.first().map(|program| format!("{} is not installed", program.display()));
+            self.found.warnings.0.retain(|note| stage.entry.runs.is_none() || Some(note) != missing.as_ref());
+        }
+        if let Some(module) =
+            stage.name.split_once(" -m ").and_then(|(_, rest)| rest.split([' ', '.']).next())
+        {
+            let is_here = |file: String| self.world.node(&self.host.cwd.join(file)).is_some();
+            if [".py", "/__init__.py", "/__main__.py"].iter().any(|end| is_here(format!("{module}{end}"))) {
+                self.found.doubt(format_args!("the module {module} in this folder would run instead"));
+            }
         }
     }
 
@@ -191,8 +206,12 @@ impl Inquiry<'_> {
         if code.is_some_and(is_local) {
             return;
         }
+        self.input_as_code(name);
+    }
+
+    pub(super) fn input_as_code(&mut self, name: &str) {
         if self.downloaded {
-            self.found.danger(format_args!("downloaded text is fed to {name}"));
+            self.found.danger(Danger::RunsDownload(name.into()));
         }
         let piped = self.upstream.iter().flatten().map(|twin| twin.argv[1..].join(" ".as_ref()));
         for text in piped.collect::<Vec<_>>() {
@@ -206,7 +225,6 @@ impl Inquiry<'_> {
             if pieces.is_empty() {
                 continue;
             }
-            self.found.opaque = true;
             let text: Vec<_> = pieces.iter().map(|piece| piece.text.to_string_lossy()).collect();
             let is_known = pieces.iter().all(|piece| piece.basis.is_known());
             let accesses =
@@ -221,6 +239,7 @@ impl Inquiry<'_> {
     fn access(&mut self, access: &Access) {
         match access {
             Access::File(kind, path) => {
+                self.found.opaque |= kind.changes_path();
                 self.confine(Named::literal(path));
                 self.write(*kind, Named::literal(path));
             }

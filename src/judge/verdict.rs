@@ -31,6 +31,8 @@ pub struct Judged {
     pub(super) mode: Mode,
     pub(super) destructive: bool,
     pub(super) needs_extended: bool,
+    pub(super) acts_as: Option<String>,
+    pub(super) elsewhere: Vec<String>,
     pub(super) effects: Effects,
     pub(super) warnings: Vec<String>,
     pub(super) reasons: Vec<String>,
@@ -144,6 +146,16 @@ impl Judged {
     /// Whether only the scope stands between an `insert` and a `run`.
     pub fn needs_extended(&self) -> bool {
         self.needs_extended
+    }
+
+    /// The user whose privileges it takes, by `sudo` or as an administrative command.
+    pub fn acts_as(&self) -> Option<&str> {
+        self.acts_as.as_deref()
+    }
+
+    /// Where else than on this machine it changes something, such as "in cluster context prod".
+    pub fn elsewhere(&self) -> &[String] {
+        &self.elsewhere
     }
 
     pub fn effects(&self) -> &Effects {

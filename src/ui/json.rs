@@ -29,6 +29,8 @@ pub fn json(answer: &Answer, session: &Session) -> Value {
         "stages": judged.map(stages).unwrap_or_default(),
         "risk": judged.map(|judged| judged.risk().name()),
         "destructive": judged.is_some_and(Judged::destructive),
+        "privileged": judged.is_some_and(|judged| judged.acts_as().is_some()),
+        "elsewhere": judged.map(Judged::elsewhere).unwrap_or_default(),
         "guess": proposal.is_some_and(|proposal| proposal.guess),
         "effects": effects.iter().flat_map(|all| all.list.iter().map(|one| effect(one, all, host))).collect::<Value>(),
         "effects_complete": effects.is_none_or(|effects| effects.is_complete()),
@@ -57,8 +59,8 @@ fn stages(judged: &Judged) -> Vec<Value> {
         |argv: &[std::ffi::OsString]| argv.iter().map(|word| word.to_string_lossy()).collect::<Value>();
     let typed = |stage: Option<&Stage>, argv| {
         json!({
-            "command_family": stage.and_then(|stage| stage.entry.name.split(' ').next()),
-            "subcommand": stage.and_then(|stage| stage.entry.name.split_once(' ')).map(|(_, rest)| rest),
+            "command_family": stage.and_then(|stage| stage.name.split(' ').next()),
+            "subcommand": stage.and_then(|stage| stage.name.split_once(' ')).map(|(_, rest)| rest),
             "arguments": stage.map(Stage::arguments).unwrap_or_default(),
             "argv": texts(argv),
         })

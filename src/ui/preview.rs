@@ -86,7 +86,10 @@ fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize
 }
 
 fn changes(judged: &Judged) -> Vec<String> {
-    let mut phrases = effects::summary(judged.effects());
+    let user = judged.acts_as().map(|user| format!("as {}", escape(user)));
+    let places = judged.elsewhere().iter().map(|place| escape(place).into_owned());
+    let mut phrases: Vec<_> =
+        user.into_iter().chain(places).chain(effects::summary(judged.effects())).collect();
     let is_listed = !judged.effects().list.is_empty();
     match (is_listed, judged.destructive(), judged.effects().is_complete()) {
         (false, true, true) => phrases.push("destructive".into()),

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::record::Aim;
 use super::supply::Template;
 use crate::catalog::{Arg, Kind, Meaning, Stage};
+use crate::judge::danger::Danger;
 use crate::judge::inquiry::{Inquiry, Trial};
 use crate::judge::probe;
 use crate::judge::words::{Basis, Call};
@@ -60,7 +61,7 @@ impl Inquiry<'_> {
             return false;
         }
         if trial.deletes && call.all(Kind::Read).any(|start| start.basis == Basis::Foreign) {
-            self.found.danger("nothing bounds where find deletes");
+            self.found.danger(Danger::Unbounded("where find deletes".into()));
         }
         let is_understood = call.words.are_known()
             && call.stage.problems.is_empty()

@@ -14,6 +14,7 @@ mod transfer;
 mod typed;
 mod xargs;
 
+pub use record::Aim;
 pub use tally::Doomed;
 
 use super::inquiry::Inquiry;

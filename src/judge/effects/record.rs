@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::Doomed;
 use crate::catalog::{Reach, Risk};
+use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
 use crate::judge::words::{Basis, Named};
@@ -54,7 +55,7 @@ impl Inquiry<'_> {
             (Basis::Placeholder, _) => self.trial.iter_mut().for_each(|trial| trial.changes_supplied = true),
             (Basis::Foreign, Aim::Delete { recursive: true }) => {
                 self.found
-                    .danger(format_args!("nothing bounds what deleting {} reaches", named.text.display()));
+                    .danger(Danger::Unbounded(format!("what deleting {} reaches", named.text.display())));
             }
             // `rm -r "$DIR"/*` is harmless only if the variable is set.
             (Basis::Assumed, Aim::Delete { .. } | Aim::Tree) if !named.text.is_empty() => {
@@ -73,10 +74,7 @@ impl Inquiry<'_> {
             && let Some(swept) =
                 path.ancestors().nth(sweep).filter(|swept| self.protected().standing(swept).is_whole())
         {
-            self.found.danger(format_args!(
-                "it changes everything in {}, which is protected as a whole",
-                swept.display()
-            ));
+            self.found.danger(Danger::Sweep(swept.into()));
         }
         self.guard(&path, aim);
         Some(path)
@@ -111,12 +109,8 @@ impl Inquiry<'_> {
             standing => ("is", Some(standing)),
         };
         if let Some(standing) = standing {
-            let shown = self.judge.host.shorten(path);
-            self.found.danger(format_args!(
-                "it changes {}, which {relation} {}",
-                shown.display(),
-                standing.describe()
-            ));
+            let (shown, what) = (self.judge.host.shorten(path).into(), standing.describe());
+            self.found.danger(Danger::Protected { path: path.into(), shown, relation, what });
         }
     }
 

@@ -7,6 +7,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use crate::catalog::{Behaviour, Kind, Meaning, Stage};
+use crate::judge::danger::Danger;
 use crate::judge::inquiry::{Inquiry, Trial};
 use crate::judge::protect::Standing;
 use crate::judge::words::{Basis, Words};
@@ -99,10 +100,7 @@ impl Inquiry<'_> {
             }
         };
         let Some(start) = starts.into_iter().find(reaches_too_far) else { return true };
-        self.found.danger(format_args!(
-            "it changes what is found anywhere in {}, which is protected",
-            start.display()
-        ));
+        self.found.danger(Danger::Search(start.into()));
         self.found.unsure("the files were not looked for");
         false
     }

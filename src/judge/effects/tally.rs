@@ -32,7 +32,7 @@ impl Inquiry<'_> {
             return;
         }
         // Walking all of `/` would add nothing to a refusal.
-        if self.found.dangers.any() && !self.judge.settings.allow_dangerous {
+        if self.found.is_ruinous() && !self.judge.settings.allow_dangerous {
             return self.found.gap("the files were not counted");
         }
         let restorable = self.restorable(&doomed);

@@ -5,6 +5,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use super::supply::Template;
 use crate::catalog::{Behaviour, Catalog, Entry, Kind, Meaning, Risk, Stage};
+use crate::judge::danger::Danger;
 use crate::judge::inquiry::{Inquiry, Trial};
 use crate::judge::probe::{self, Output, Twin};
 use crate::judge::words::Call;
@@ -71,7 +72,7 @@ impl Inquiry<'_> {
             self.found.unsure("the names that xargs receives cannot be known beforehand");
         }
         if trial.deletes {
-            self.found.danger(format_args!("nothing bounds what xargs hands to {program} for deletion"));
+            self.found.danger(Danger::Unbounded(format!("what xargs hands to {program} for deletion")));
         } else {
             self.found.doubt(format_args!("what xargs hands to {program} cannot be known beforehand"));
         }

@@ -2,6 +2,7 @@
 
 mod awk;
 mod sed;
+pub mod sql;
 
 use crate::catalog::Kind;
 

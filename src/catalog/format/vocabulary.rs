@@ -24,9 +24,11 @@ pub enum Reach {
     Shell,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+/// A topic of help.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Capability {
+    #[default]
     Files,
     Changes,
     Search,
@@ -41,6 +43,33 @@ pub enum Capability {
     Desktop,
     Shell,
     Admin,
+    Packages,
+    Containers,
+    Cloud,
+    Data,
+    Media,
+    Keys,
+}
+
+/// Where a command's changes land, if not on this machine's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Place {
+    Container,
+    Cluster,
+    Database,
+    Cloud,
+    Host,
+    Service,
+}
+
+/// Whose code a command runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Project,
+    Package,
+    Image,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -112,6 +141,17 @@ pub enum Kind {
     Command,
     Shell,
     Program,
+    Remote,
+    RemoteShell,
+    Sql,
+    Database,
+    /// Lifting leaves this type only on a name that stands for others; any other becomes `Overwrite`.
+    Output,
+    /// What lifting makes of a `remote` path that names another machine.
+    #[serde(skip_deserializing)]
+    Fetched,
+    #[serde(skip_deserializing)]
+    Sent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -150,6 +190,8 @@ pub enum Behaviour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Meaning {
+    /// It prints help or a version. Covers `DryRun`.
+    About,
     /// Both `Recursive` and `Preserve`.
     Archive,
     Batch,
@@ -169,6 +211,7 @@ pub enum Meaning {
     Folders,
     Follow,
     Force,
+    Frames,
     HardLink,
     Ignored,
     Inert,
@@ -185,6 +228,8 @@ pub enum Meaning {
     Null,
     Numeric,
     OnlyIgnored,
+    /// It keeps an administrative command to what belongs to the user.
+    Own,
     Parents,
     Pieces,
     Preserve,
@@ -212,7 +257,9 @@ pub enum Meaning {
 
 impl Meaning {
     pub fn covers(self, other: Self) -> bool {
-        self == other || (self == Self::Archive && matches!(other, Self::Recursive | Self::Preserve))
+        self == other
+            || (self, other) == (Self::About, Self::DryRun)
+            || (self == Self::Archive && matches!(other, Self::Recursive | Self::Preserve))
     }
 }
 
@@ -228,7 +275,7 @@ impl Risk {
 }
 
 impl Capability {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 20] = [
         Self::Files,
         Self::Changes,
         Self::Search,
@@ -243,6 +290,12 @@ impl Capability {
         Self::Desktop,
         Self::Shell,
         Self::Admin,
+        Self::Packages,
+        Self::Containers,
+        Self::Cloud,
+        Self::Data,
+        Self::Media,
+        Self::Keys,
     ];
 
     pub fn name(self) -> String {
@@ -266,6 +319,12 @@ impl Capability {
             Self::Desktop => "open files and use the clipboard",
             Self::Shell => "use the shell's own commands and interpreters",
             Self::Admin => "administer users, disks and services",
+            Self::Packages => "find, install and remove software",
+            Self::Containers => "run and inspect containers and clusters",
+            Self::Cloud => "work with cloud accounts and hosted services",
+            Self::Data => "query databases and data files",
+            Self::Media => "convert and inspect sound, pictures, film and documents",
+            Self::Keys => "make and use keys, certificates and signatures",
         }
     }
 }
@@ -294,8 +353,16 @@ impl Flavour {
 
 impl Kind {
     pub fn is_path(self) -> bool {
-        matches!(self, Self::Read | Self::Source | Self::Target | Self::Archive | Self::Within)
-            || self.changes_path()
+        matches!(
+            self,
+            Self::Read
+                | Self::Source
+                | Self::Target
+                | Self::Archive
+                | Self::Within
+                | Self::Database
+                | Self::Output
+        ) || self.changes_path()
     }
 
     /// Whether the type alone says that the path may change.

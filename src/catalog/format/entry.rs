@@ -6,50 +6,65 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
-use super::{Behaviour, Capability, Count, Flavour, Kind, Meaning, Platform, Reach, Risk, Syntax};
+use super::{
+    Behaviour, Capability, Code, Count, Flavour, Kind, Meaning, Place, Platform, Reach, Risk, Syntax, fits,
+};
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// `docs/catalogue.md` describes each key. Those that are skipped are filled in by [`Entry::complete`].
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Entry {
     pub name: String,
     #[serde(skip)]
     pub pack: String,
-    #[serde(default)]
     pub aliases: Vec<String>,
     pub summary: String,
+    #[serde(skip)]
     pub capability: Capability,
+    #[serde(skip)]
     pub risk: Risk,
-    #[serde(default)]
+    #[serde(skip)]
     pub scope: Reach,
-    #[serde(default)]
+    /// Its danger is that of administration, not of ruin.
+    pub admin: bool,
+    pub never_root: bool,
+    pub contacts: bool,
+    pub elsewhere: Option<Place>,
+    pub place_variable: Option<String>,
+    pub runs: Option<Code>,
     pub curated: Vec<Form>,
     pub platform: Option<Platform>,
-    #[serde(default)]
     pub syntax: Syntax,
+    pub open: bool,
+    pub any_case: bool,
     pub count_flag: Option<String>,
-    #[serde(default)]
     pub flags_from: Vec<String>,
     pub behaviour: Option<Behaviour>,
     pub suffix: Option<String>,
-    #[serde(default)]
     pub implies: Vec<Meaning>,
-    #[serde(default)]
     pub interactive: bool,
-    #[serde(default)]
     pub destructive: bool,
-    #[serde(default)]
     pub twin: bool,
     /// It changes no file but those that its values name by their types.
-    #[serde(default)]
-    #[allow(dead_code)]
     pub confined: bool,
     pub warning: Option<String>,
-    #[serde(default)]
+    pub manual: Option<String>,
     pub operands: Vec<Operand>,
-    #[serde(default, deserialize_with = "flag_table")]
+    #[serde(deserialize_with = "flag_table")]
     pub flags: Vec<Flag>,
-    #[serde(default)]
     pub examples: Vec<Example>,
+    pub sub: toml::Table,
+    /// It stands in a `sub` table, or states its risk by a mark.
+    #[serde(rename = "nested")]
+    pub is_short: bool,
+    #[serde(rename = "capability")]
+    pub(super) stated_capability: Option<Capability>,
+    #[serde(rename = "risk")]
+    pub(super) stated_risk: Option<Risk>,
+    #[serde(rename = "scope")]
+    pub(super) stated_scope: Option<Reach>,
+    pub(super) usage: String,
+    pub(super) global: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,7 +79,18 @@ pub struct Flag {
     pub prefix: Option<String>,
     pub risk: Risk,
     pub destructive: bool,
+    pub admin: bool,
     pub secret: bool,
+    pub remote: bool,
+    pub place: bool,
+    pub plain: Vec<String>,
+    pub unless: Vec<String>,
+    pub contacts: bool,
+    pub runs: Option<Code>,
+    pub global: bool,
+    /// It came from a parent or through `flags_from`.
+    #[serde(skip)]
+    pub is_borrowed: bool,
     pub optional: bool,
     pub extra: usize,
     pub fills: Option<String>,
@@ -85,6 +111,7 @@ pub struct Operand {
     pub kind: Kind,
     #[serde(default)]
     pub count: Count,
+    #[serde(default)]
     pub help: String,
     pub default: Option<String>,
     /// Values that make the command dangerous, each with what it stands for.
@@ -101,7 +128,13 @@ pub struct Operand {
     #[serde(default)]
     pub destructive: bool,
     #[serde(default)]
+    pub admin: bool,
+    #[serde(default)]
     pub secret: bool,
+    #[serde(default)]
+    pub remote: bool,
+    #[serde(default)]
+    pub place: bool,
 }
 
 /// What flags and operands have in common.
@@ -111,7 +144,12 @@ pub struct Traits<'a> {
     pub prefix: Option<&'a str>,
     pub risk: Risk,
     pub destructive: bool,
+    pub admin: bool,
     pub secret: bool,
+    /// The value may be a path on another machine.
+    pub remote: bool,
+    /// The value names where the command acts.
+    pub place: bool,
 }
 
 /// A use of the program that the curated scope runs.
@@ -157,30 +195,19 @@ impl Entry {
         spelled.min_by_key(|flag| !flag.is_on_this_host())
     }
 
-    /// Fills in what the entry's own text leaves to its surroundings.
-    pub(super) fn complete(mut self, pack: &str, lookup: impl Fn(&str) -> Option<&'static Self>) -> Self {
-        self.pack = pack.into();
-        let shared = self.flags_from.iter().filter_map(|name| lookup(name)).flat_map(|other| &other.flags);
-        self.flags.extend(shared.cloned());
-        self
+    /// The flag with this spelling, else one whose spelling is a pattern that fits, as `-c:*` does `-c:v`.
+    pub fn flag_like(&self, word: &str) -> Option<&Flag> {
+        let has_pattern = |flag: &&Flag| {
+            (flag.value.is_none() || !word.contains('='))
+                && flag.key.contains('*')
+                && flag.spellings().any(|pattern| fits(pattern, word))
+        };
+        self.flag(word).or_else(|| self.flags.iter().find(has_pattern))
     }
 
-    /// Finds references to flags and operands that do not exist.
-    pub(super) fn check(&self) -> Result<(), String> {
-        let forms =
-            self.curated.iter().flat_map(|form| form.needs.iter().chain(&form.may).chain(form.ranges.keys()));
-        let mut spellings = forms.chain(&self.count_flag);
-        if let Some(missing) =
-            spellings.find(|spelling| self.flags_from.is_empty() && self.flag(spelling).is_none())
-        {
-            return Err(format!("there is no flag {missing}"));
-        }
-        let mut named = self.flags.iter().flat_map(|flag| flag.retypes.keys().chain(&flag.fills));
-        let is_operand = |name: &String| self.operands.iter().any(|operand| operand.name == *name);
-        match named.find(|name| self.flags_from.is_empty() && !is_operand(name)) {
-            Some(missing) => Err(format!("there is no operand named {missing}")),
-            None => Ok(()),
-        }
+    /// Whether it obeys files of the project that it is run in, even when it is told to change nothing.
+    pub fn runs_project_code(&self) -> bool {
+        self.runs == Some(Code::Project) || (self.capability == Capability::Project && !self.is_short)
     }
 }
 
@@ -198,33 +225,74 @@ impl Flag {
         self.spellings().min_by_key(|spelling| !spelling.starts_with("--")).unwrap_or_default()
     }
 
+    /// Whether giving it changes nothing in a verdict.
+    pub fn is_inert(&self) -> bool {
+        self.means == Some(Meaning::Inert)
+            && matches!(self.value, None | Some(Kind::Text | Kind::Number))
+            && self.risk == Risk::Safe
+            && self.runs.is_none()
+            && !(self.destructive || self.secret || self.contacts || self.place)
+    }
+
     pub fn is_on_this_host(&self) -> bool {
         self.only.is_none_or(|flavour| flavour == Flavour::HOST)
     }
 
-    pub(super) fn traits(&self) -> Traits<'_> {
-        let &Self { risk, destructive, secret, .. } = self;
+    pub fn traits(&self) -> Traits<'_> {
+        let &Self { risk, destructive, admin, secret, remote, place, .. } = self;
         Traits {
             help: &self.help,
             choices: &self.choices,
             prefix: self.prefix.as_deref(),
             risk,
             destructive,
+            admin,
             secret,
+            remote,
+            place,
         }
     }
 }
 
 impl Operand {
-    pub(super) fn traits(&self) -> Traits<'_> {
-        let &Self { risk, destructive, secret, .. } = self;
+    /// The short form writes an operand as it does a flag.
+    pub(super) fn like(flag: Flag, count: Count) -> Self {
+        let Flag {
+            key: name, help, choices, prefix, risk, destructive, admin, secret, remote, place, ..
+        } = flag;
+        let (kind, default) = (flag.value.unwrap_or(Kind::Text), None);
+        let (dangerous, destructive_prefixes) = Default::default();
+        Self {
+            name,
+            kind,
+            count,
+            help,
+            default,
+            dangerous,
+            destructive_prefixes,
+            choices,
+            prefix,
+            risk,
+            destructive,
+            admin,
+            secret,
+            remote,
+            place,
+        }
+    }
+
+    pub fn traits(&self) -> Traits<'_> {
+        let &Self { risk, destructive, admin, secret, remote, place, .. } = self;
         Traits {
             help: &self.help,
             choices: &self.choices,
             prefix: self.prefix.as_deref(),
             risk,
             destructive,
+            admin,
             secret,
+            remote,
+            place,
         }
     }
 }
