@@ -112,8 +112,13 @@ impl Choice {
 
     /// The line with each open hole as a word in capitals, to be shown and judged but never inserted.
     pub fn sketch(&self) -> Line {
-        let labelled = |line: Line, hole: &Hole| hole.fill(&line, &hole.label()).unwrap_or(line);
-        self.holes.iter().fold(self.line.clone(), labelled)
+        self.supposing(Hole::label)
+    }
+
+    /// The line as it would be with these values.
+    pub fn supposing(&self, value: impl Fn(&Hole) -> String) -> Line {
+        let filled = |line: Line, hole: &Hole| hole.fill(&line, &value(hole)).unwrap_or(line);
+        self.holes.iter().fold(self.line.clone(), filled)
     }
 
     /// `None` while a value is missing.

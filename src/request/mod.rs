@@ -10,6 +10,8 @@ pub use answer::{Answer, Reply};
 pub use offer::{Offer, Start, is_private};
 pub use session::Session;
 pub use vet::Vetted;
+#[cfg(test)]
+pub use vet::tests::session_in;
 
 use crate::exec::{self, Consent, Supervisor};
 use crate::journal::{self, Journal, Run};

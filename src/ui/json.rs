@@ -45,7 +45,7 @@ pub fn json(answer: &Answer, session: &Session) -> Value {
 
 fn choice(Vetted { choice, judged }: &Vetted) -> Value {
     json!({
-        "command": judged.command(Shell::Posix),
+        "command": choice.sketch().to_string(),
         "does": choice.does,
         "source": choice.source.name(),
         "risk": judged.risk().name(),

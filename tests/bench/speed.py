@@ -58,7 +58,8 @@ class Bench:
         return [1000 * statistics.median(own) for own in times]
 
     def start_up(self) -> list[Figure]:
-        cases = [("init zsh", "init zsh", 5), ("dry run of ls -la", "--dry-run ls -la", 5), ("dry run of English", ENGLISH, 8)]
+        cases = [("init zsh", "init zsh", 5), ("dry run of ls -la", "--dry-run ls -la", 5), ("dry run of English", ENGLISH, 8),
+                 ("choices for a vague request", "--dry-run clean this folder", 10)]
         true, *ours = self.medians([shutil.which("true") or "true", *(f"{self.binary} {args}" for _, args, _ in cases)], 200)
         return [Figure(work, f"{ms:.2f} ms; true {true:.2f} ms", ms / true, goal, "x") for (work, _, goal), ms in zip(cases, ours)]
 

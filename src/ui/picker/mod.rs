@@ -224,16 +224,12 @@ fn tag(judged: &Judged) -> (String, Color) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Catalog;
-    use crate::config::{Paths, Settings};
     use crate::plan::{Origin, Source};
 
     #[test]
     fn an_answer_from_another_thread_joins_the_list_and_moves_nothing() {
         let folder = tempfile::tempdir().unwrap();
-        let settings = Settings::defaults(Paths::new(None, folder.path().into()));
-        let host = Host::at(folder.path().into());
-        let session = Session { host, settings, catalog: Catalog::builtin(), own_history: true };
+        let session = crate::request::session_in(folder.path());
         let answer =
             session.answer("clean this folder", &mut crate::ui::Terminal::new(crate::ui::View::Json));
         let guess = Proposal::new(Source::Text("du -sh".into()), Origin::Model);
