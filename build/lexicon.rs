@@ -1,4 +1,4 @@
-//! Makes constants of the lexicon's entries.
+//! Makes constants of the lexicon's entries, and an index of them.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -7,7 +7,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use crate::{Result, emit, sorted};
+use crate::{Result, emit, english, sorted};
 
 const FOLDER: &str = "src/english/lexicon";
 /// Concepts that name one another deeper than this do so in a circle.
@@ -15,7 +15,8 @@ const MAX_DEPTH: usize = 8;
 
 type Entries = BTreeMap<String, Value>;
 
-pub fn index() -> Result {
+/// Gives the index of the concepts that tasks can name: those in lower case.
+pub fn index() -> Result<String> {
     println!("cargo::rerun-if-changed={FOLDER}");
     let (mut entries, mut core) = (Entries::new(), Vec::new());
     for file in sorted(Path::new(FOLDER))?.iter().filter(|file| file.extension() == Some("toml".as_ref())) {
@@ -37,17 +38,21 @@ pub fn index() -> Result {
                 let rows = rows.collect::<Result<Vec<_>>>()?;
                 writeln!(code, "pub const {}: &[(&str, Concept)] = &{rows:?};", constant(name))?;
             }
-            // A word for tasks gives way to an entry that was named for the code.
-            _ if *name != constant(name) && entries.contains_key(&constant(name)) => {}
+            _ if *name != constant(name) && !core.contains(&constant(name)) => {}
             _ => writeln!(code, "pub const {}: Concept = {:?};", constant(name), spelt(value)?)?,
         }
     }
-    emit("lexicon.rs", &code)
+    emit("lexicon.rs", &code)?;
+    let named = entries.iter().filter(|(name, value)| value.is_str() && **name != constant(name));
+    let named =
+        named.map(|(name, value)| Ok((name, phrases(value, &entries, 0)?))).collect::<Result<Vec<_>>>()?;
+    let index = english::index::write(named.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    emit("lexicon.txt", &index)?;
+    Ok(index)
 }
 
 fn constant(name: &str) -> String {
-    let name = name.to_uppercase().replace('-', "_");
-    if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}") }
+    name.to_uppercase().replace('-', "_")
 }
 
 /// The entry in even spacing, with each `@name` replaced by that concept's phrases.

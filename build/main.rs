@@ -2,6 +2,27 @@
 
 mod catalog;
 mod lexicon;
+mod library;
+
+// The crate indexes users' tasks with the same code.
+#[allow(dead_code)]
+#[path = "../src"]
+mod shared {
+    pub mod table;
+    pub mod english {
+        pub mod index;
+        pub mod negation;
+    }
+    pub mod ground {
+        pub mod candidates;
+    }
+    pub mod tasks {
+        pub mod format;
+        pub mod index;
+        pub mod terms;
+    }
+}
+use shared::{english, ground, table, tasks};
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -10,7 +31,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result {
     catalog::index()?;
-    lexicon::index()
+    library::index(english::index::Index(table::Table(&lexicon::index()?)))
 }
 
 fn emit(name: &str, text: &str) -> Result {

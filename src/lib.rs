@@ -21,6 +21,7 @@ mod reference;
 mod request;
 mod syntax;
 mod table;
+mod tasks;
 mod ui;
 mod undo;
 

@@ -37,7 +37,6 @@ impl<'a> Table<'a> {
 }
 
 /// No key may hold a tab, and nothing a line break.
-#[allow(dead_code)]
 pub fn write(rows: &std::collections::BTreeMap<String, String>) -> String {
     rows.iter().flat_map(|(key, value)| [key, "\t", value, "\n"]).collect()
 }

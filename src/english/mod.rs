@@ -1,7 +1,10 @@
 //! Reading a request: tokens, the lexicon, and the record of which words have been accounted for.
 
+pub mod clause;
 mod dictionary;
+pub mod index;
 pub mod lexicon;
+pub mod negation;
 mod paraphrase;
 pub mod period;
 pub mod quantity;
@@ -12,7 +15,7 @@ mod words;
 
 pub use dictionary::is_word;
 pub use paraphrase::reword;
-pub use sentence::{Concept, Sentence, is_form, is_plural_of};
+pub use sentence::{Concept, Mention, Sentence, bits, end, is_form, is_plural_of};
 pub use token::{Token, tokenise};
 pub use typo::correct;
 pub use words::{Cursor, Window, Words};

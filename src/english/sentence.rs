@@ -8,11 +8,13 @@ use crate::ground::Ground;
 
 /// Phrases that mean one thing, separated by `, `. Within a phrase, `a/b` is a choice of words, `a+` allows
 /// the plural, `a~` any regular ending, and `a?` may be left out (but never first). An article may stand
-/// between two words, and a hyphen counts as a space.
+/// between two words, `..` lets a few words stand there, and a hyphen counts as a space.
 pub type Concept = &'static str;
 
 /// Sets of tokens are bits in a `u64`.
 pub const MAX_TOKENS: usize = 63;
+/// `take my last commit back`.
+const MAX_GAP: usize = 4;
 const MAX_NAME_WORDS: usize = 5;
 /// More than the concepts that one request is asked about.
 const MEMO_SLOTS: usize = 2039;
@@ -31,6 +33,12 @@ struct Found {
     starts: u64,
     /// A range of [`Sentence::spans`].
     spans: (u32, u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    pub concept: &'static str,
+    pub words: u64,
 }
 
 pub struct Sentence<'a> {
@@ -74,6 +82,22 @@ impl<'a> Sentence<'a> {
     /// The tokens at which a phrase of the concept starts.
     pub fn starts(&self, concept: Concept) -> u64 {
         self.found(concept).starts
+    }
+
+    /// Whether a phrase of the concept starts at this token.
+    pub fn says(&self, concept: Concept, at: usize) -> bool {
+        at < self.tokens.len() && self.starts(concept) & 1 << at != 0
+    }
+
+    /// The tokens of each phrase of the concept that is said.
+    pub fn spans(&self, concept: Concept) -> impl Iterator<Item = u64> + '_ {
+        let (first, end) = self.found(concept).spans;
+        (first..end).map(|at| self.spans.borrow()[at as usize])
+    }
+
+    /// The tokens of all of them.
+    pub fn covered(&self, concept: Concept) -> u64 {
+        self.spans(concept).fold(0, |all, span| all | span)
     }
 
     /// The tokens of the concept's longest phrase that starts at `at` and avoids `taken`.
@@ -121,11 +145,9 @@ impl<'a> Sentence<'a> {
                 at += 1;
             }
             if candidates != 0 {
-                for (start, end) in
-                    bits(candidates).filter_map(|start| Some((start, self.end(&concept[begin..at], start)?)))
-                {
-                    spans.push((1 << end) - (1 << start));
-                    starts |= 1 << start;
+                for span in bits(candidates).filter_map(|start| self.phrase(&concept[begin..at], start)) {
+                    spans.push(span);
+                    starts |= 1 << span.trailing_zeros();
                 }
             }
             at += ", ".len();
@@ -160,8 +182,14 @@ impl<'a> Sentence<'a> {
         })
     }
 
-    /// The token after the phrase, if the phrase starts at token `start`.
-    fn end(&self, phrase: &str, start: usize) -> Option<usize> {
+    /// The tokens of the phrase, if it starts at token `start`.
+    pub fn phrase(&self, phrase: &str, start: usize) -> Option<u64> {
+        if let Some((verb, particle)) = phrase.split_once(" .. ") {
+            let verb = self.phrase(verb, start)?;
+            let is_near = |&at: &usize| self.tokens.get(at - 1).is_some_and(|before| !before.pause);
+            let mut places = (end(verb)..=end(verb) + MAX_GAP).take_while(is_near);
+            return places.find_map(|at| self.phrase(particle, at)).map(|particle| verb | particle);
+        }
         let first = *self.first_atom.get(start)?;
         let mut at = first;
         for choice in phrase.split(' ') {
@@ -179,8 +207,24 @@ impl<'a> Sentence<'a> {
         let last = self.atoms.get(at.checked_sub(1)?)?.token;
         let whole = self.atoms.get(at).is_none_or(|next| next.token > last);
         let unbroken = self.tokens.get(start..last)?.iter().all(|token| !token.pause);
-        (whole && unbroken).then_some(last + 1)
+        (whole && unbroken).then(|| (1 << (last + 1)) - (1 << start))
     }
+
+    /// Every place where the request says a concept that tasks can name.
+    pub fn mentions(&self) -> Vec<Mention> {
+        let at = |(start, &atom): (usize, &usize)| {
+            let phrases = lexicon::INDEX.beginning_with(&self.atoms[atom].key);
+            phrases.filter_map(move |(concept, phrase)| {
+                Some(Mention { concept, words: self.phrase(phrase, start)? })
+            })
+        };
+        self.first_atom.iter().enumerate().flat_map(at).collect()
+    }
+}
+
+/// The position after a set's last token.
+pub fn end(words: u64) -> usize {
+    (u64::BITS - words.leading_zeros()) as usize
 }
 
 /// A hash of the first two characters of the word at `at`, of which the second counts only if it is a letter.

@@ -1,7 +1,7 @@
 //! Claiming words. A rule answers only when none is left unclaimed.
 
 use super::lexicon::{AND_THEN, DETERMINER, OPENER, POLITE};
-use super::sentence::bits;
+use super::sentence::{bits, end};
 use super::{Concept, Sentence, Token};
 use crate::ground::Ground;
 
@@ -59,7 +59,11 @@ impl<'a> Words<'a> {
         self.sentence.sample()
     }
 
-    fn cursor(self, at: usize) -> Cursor<'a> {
+    pub fn claimed(self) -> u64 {
+        self.claimed
+    }
+
+    pub fn cursor(self, at: usize) -> Cursor<'a> {
         Cursor { words: self, at }
     }
 
@@ -193,7 +197,7 @@ impl<'a> Cursor<'a> {
     fn eat_here(&mut self, concept: Concept) -> Option<()> {
         let span = self.words.sentence.span(concept, self.at, self.words.claimed)?;
         self.words.claimed |= span;
-        self.at += span.count_ones() as usize;
+        self.at = end(span);
         Some(())
     }
 

@@ -1,10 +1,15 @@
 //! What the working directory says about a request. Every look is bounded, whatever the folder's size.
 
+pub mod candidates;
+mod listing;
+
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
+
+pub use candidates::Candidates;
 
 use crate::catalog::Flavour;
 use crate::syntax::Host;
@@ -27,11 +32,43 @@ pub struct Ground<'a> {
     kinds: RefCell<HashMap<String, Option<Kind>>>,
     /// Nearby paths. In a tree too large to be sure that a name is unique, only those of the folder itself.
     nearby: OnceCell<Vec<String>>,
+    lists: RefCell<Vec<(Candidates, Vec<String>)>>,
+    pub is_root: bool,
 }
 
 impl<'a> Ground<'a> {
     pub fn new(host: &'a Host, flavour: Flavour) -> Self {
-        Self { host, flavour, kinds: RefCell::default(), nearby: OnceCell::new() }
+        let (kinds, lists) = Default::default();
+        Self {
+            host,
+            flavour,
+            kinds,
+            nearby: OnceCell::new(),
+            lists,
+            is_root: nix::unistd::geteuid().is_root(),
+        }
+    }
+
+    /// Whether this machine has a branch, a user or the like of that name.
+    pub fn lists(&self, sort: &Candidates, name: &str) -> bool {
+        let mut lists = self.lists.borrow_mut();
+        if lists.iter().all(|(listed, _)| listed != sort) {
+            lists.push((sort.clone(), sort.list("", self.host)));
+        }
+        lists.iter().any(|(listed, names)| listed == sort && names.iter().any(|known| known == name))
+    }
+
+    /// The nearest file of this name, here or above, within the repository if there is one.
+    pub fn project_file(&self, name: &str) -> Option<String> {
+        for folder in self.host.cwd.ancestors().filter_map(|folder| folder.to_str()) {
+            let path = format!("{folder}/{name}");
+            if self.kind(&path).is_some() {
+                return Some(path);
+            } else if self.kind(&format!("{folder}/.git")).is_some() {
+                break;
+            }
+        }
+        None
     }
 
     pub fn is_gnu(&self) -> bool {

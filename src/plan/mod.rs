@@ -1,11 +1,12 @@
 //! From what the user typed to a proposed command.
 
 mod ambiguity;
-pub mod candidates;
 pub mod choice;
 mod detect;
 pub mod fix;
 mod follow_up;
+#[cfg(test)]
+mod library_tests;
 pub mod model;
 pub mod picks;
 mod proposal;
@@ -21,6 +22,7 @@ pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, 
 use self::detect::{Input, detect};
 use self::recipes::Recipes;
 use crate::config::{Planner, Settings};
+pub use crate::ground::candidates;
 use crate::journal::Journal;
 use crate::syntax;
 

@@ -1,14 +1,18 @@
-//! Words by meaning, from the TOML files beside this one. Each entry is a constant of its name in capitals, and
-//! each table a list of keys and concepts. `ALL` lists those of `core.toml`.
+//! Words by meaning, from the TOML files beside this one. Tasks name the entries in lower case. Those in
+//! capitals are constants, as are all of `core.toml`, which `ALL` lists. A table is a list of keys and concepts.
 
 use super::Concept;
+use super::index::Index;
+use crate::table::Table;
 
-#[allow(dead_code, reason = "most concepts are named by tasks alone")]
+#[allow(dead_code, reason = "some concepts are named by tasks alone")]
 mod generated {
     use super::Concept;
     include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 }
 pub use generated::*;
+
+pub static INDEX: Index = Index(Table(include_str!(concat!(env!("OUT_DIR"), "/lexicon.txt"))));
 
 /// The well-known file extension that a word such as `pdf` or `pdfs` names.
 pub fn extension(word: &str) -> Option<&'static str> {

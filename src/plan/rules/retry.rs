@@ -107,6 +107,7 @@ fn in_two_steps(tokens: &[Token], ground: &Ground) -> Option<Answer> {
             reason: format!("{}, then {}", first.reason, second.reason),
             trace: [first.trace, second.trace].concat(),
             writes: first.writes || second.writes,
+            note: first.note.or(second.note),
         })
     })
 }

@@ -1,11 +1,11 @@
-//! The values that this machine suggests for a hole. Nothing is looked up until the user is asked.
+//! The values that this machine suggests for a hole. Nothing is looked up until it is asked for.
 
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-
+use super::Candidates;
+use crate::config;
 use crate::judge::probe;
 use crate::syntax::Host;
 
@@ -13,23 +13,6 @@ use crate::syntax::Host;
 const MOST: usize = 5000;
 const PATIENCE: Duration = Duration::from_secs(1);
 const UNIT_FOLDERS: [&str; 3] = ["/etc/systemd/system", "/usr/lib/systemd/system", "/lib/systemd/system"];
-
-/// None of them is listed by asking a daemon, which may be on another machine.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Candidates {
-    #[default]
-    None,
-    /// Files, and the folders that lead to them.
-    Files,
-    Folders,
-    Branches,
-    Services,
-    Users,
-    /// Those that `~/.ssh/config` names.
-    Hosts,
-    Listed(Vec<String>),
-}
 
 impl Candidates {
     pub fn are_paths(&self) -> bool {
@@ -51,16 +34,20 @@ impl Candidates {
                 };
                 names(&place).filter_map(path).collect()
             }
-            Self::Branches => return branches(host).unwrap_or_default(),
+            Self::Branches => return refs(&["refs/heads"], host),
+            Self::Tags => return refs(&["refs/tags"], host),
+            Self::Refs => return refs(&["refs/heads", "refs/remotes", "refs/tags"], host),
+            Self::Remotes => git(&["remote"], host).unwrap_or_default(),
             Self::Services => {
                 let units = UNIT_FOLDERS.iter().flat_map(|folder| names(folder.as_ref()));
                 let services = units.filter_map(|unit| Some(unit.strip_suffix(".service")?.to_owned()));
                 services.filter(|name| !name.ends_with('@')).collect()
             }
-            Self::Users => {
-                let rows = fs::read_to_string("/etc/passwd").unwrap_or_default();
-                rows.lines().filter_map(|row| Some(row.split_once(':')?.0.into())).collect()
-            }
+            Self::Users => keys(&fs::read_to_string("/etc/passwd").unwrap_or_default()).collect(),
+            Self::Groups => keys(&fs::read_to_string("/etc/group").unwrap_or_default()).collect(),
+            Self::Scripts => scripts(host).unwrap_or_default(),
+            Self::Targets => keys(&first_of(&["GNUmakefile", "makefile", "Makefile"], host)).collect(),
+            Self::ComposeServices => compose_services(host),
             Self::Hosts => ssh_hosts(host).unwrap_or_default(),
             Self::Listed(values) => return values.clone(),
         };
@@ -78,11 +65,46 @@ fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {
 }
 
 /// The latest first.
-fn branches(host: &Host) -> Option<Vec<String>> {
+fn refs(kinds: &[&str], host: &Host) -> Vec<String> {
+    let listing = ["for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)"];
+    git(&[&listing, kinds].concat(), host).unwrap_or_default()
+}
+
+fn git(arguments: &[&str], host: &Host) -> Option<Vec<String>> {
     let mut git = probe::command(&host.which("git")?, &host.cwd, &[]);
-    git.args(["for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2)", "refs/heads"]);
-    let output = probe::run(&mut git, Instant::now() + PATIENCE)?;
+    let output = probe::run(git.args(arguments), Instant::now() + PATIENCE)?;
     Some(output.records(b'\n').take(MOST).filter_map(|name| String::from_utf8(name.into()).ok()).collect())
+}
+
+/// The names that begin lines and end at a colon.
+fn keys(text: &str) -> impl Iterator<Item = String> {
+    let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    let rows = text.lines().filter_map(|row| row.split_once(':'));
+    rows.filter(move |(name, rest)| is_name(name) && !name.starts_with('.') && !rest.starts_with('='))
+        .map(|(name, _)| name.into())
+}
+
+/// The text of the first of these that is a file in the working directory.
+fn first_of(files: &[&str], host: &Host) -> String {
+    let found = files.iter().map(|name| host.cwd.join(name)).find(|file| file.is_file());
+    found.and_then(|file| config::read_text(&file).ok()).unwrap_or_default()
+}
+
+fn scripts(host: &Host) -> Option<Vec<String>> {
+    let manifest: serde_json::Value = serde_json::from_str(&first_of(&["package.json"], host)).ok()?;
+    Some(manifest.get("scripts")?.as_object()?.keys().cloned().collect())
+}
+
+fn compose_services(host: &Host) -> Vec<String> {
+    let text = first_of(&["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"], host);
+    let rows = text.lines().filter(|row| !row.trim().is_empty() && !row.trim().starts_with('#'));
+    let block: Vec<_> = rows
+        .skip_while(|row| !row.starts_with("services:"))
+        .skip(1)
+        .take_while(|row| row.starts_with(' '))
+        .collect();
+    let indent = block.first().map_or(0, |row| row.len() - row.trim_start().len());
+    block.iter().flat_map(|row| keys(row.get(indent..).unwrap_or_default())).collect()
 }
 
 fn ssh_hosts(host: &Host) -> Option<Vec<String>> {

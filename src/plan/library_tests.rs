@@ -1,0 +1,281 @@
+//! Holds every task of the library to its examples. `TASKS=git/undo` limits a run to the files whose paths say that.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::{Context, Proposal, Source, ambiguity, is_command, rules};
+use crate::catalog::{Catalog, Flavour, Risk};
+use crate::config::{Paths, Settings};
+use crate::ground::Ground;
+use crate::judge::{Judge, Outcome};
+use crate::syntax::{Host, parse_as_typed};
+use crate::table::Table;
+use crate::tasks::format::{Example, Shape, Task, braces};
+use crate::tasks::index::{self, Source as File};
+
+/// Examples that need only these programs run with the other tests.
+const EVERYWHERE: &str = "git/ data/json files/ shell/";
+
+fn library() -> Vec<Task> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let entries =
+        walkdir::WalkDir::new(root.join("src/tasks/library")).sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| File {
+        subject: String::new(),
+        file: entry.path().strip_prefix(root).unwrap().display().to_string(),
+        text: fs::read_to_string(entry.path()).unwrap(),
+    });
+    let tasks =
+        index::read(&files.collect::<Vec<_>>(), Table::default(), &mut BTreeMap::new(), &mut Vec::new());
+    let wanted = std::env::var("TASKS").unwrap_or_default();
+    tasks
+        .into_iter()
+        .map(|(task, _)| task)
+        .filter(|task| wanted.split(',').any(|part| task.place.contains(part)))
+        .collect()
+}
+
+/// Fails with every fault that `check` finds, each after its task's file and line.
+fn each_task(check: impl Fn(&Task) -> Vec<String>) {
+    let faults = |task: &Task| {
+        check(task).iter().map(|fault| format!("{}: {fault}\n", task.place)).collect::<String>()
+    };
+    let faults: String = library().iter().map(faults).collect();
+    assert!(faults.is_empty(), "{} faults\n{faults}", faults.lines().count());
+}
+
+/// A throwaway folder, on a machine where only git and what the example names is installed.
+struct Scene {
+    root: TempDir,
+    host: Host,
+    flavour: Flavour,
+}
+
+impl Scene {
+    fn new(task: &Task, files: &[String], on: &[String]) -> Self {
+        let root = TempDir::new().unwrap();
+        let (work, bin) = (root.path().join("work"), root.path().join("bin"));
+        let make = |path: &Path, text: &str| {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        };
+        fs::create_dir(&work).and_then(|()| fs::create_dir(&bin)).unwrap();
+        let mut host = Host::at(work.clone());
+        symlink(host.which("git").unwrap(), bin.join("git")).unwrap();
+        for file in files {
+            if file.ends_with('/') {
+                fs::create_dir_all(work.join(file)).unwrap()
+            } else {
+                make(&work.join(file), "text\n")
+            }
+        }
+        let mut flavour = Flavour::Gnu;
+        for fact in on.iter().chain(&task.condition).filter_map(|name| task.facts.get(name)) {
+            match (fact.files.first(), &fact.program) {
+                (Some(file), _) if file == ".git" => fs::create_dir_all(work.join(file)).unwrap(),
+                (Some(file), _) => make(&work.join(file), fact.has.as_deref().unwrap_or_default()),
+                (None, Some(program)) if !bin.join(program).exists() => {
+                    make(&bin.join(program), "");
+                    fs::set_permissions(bin.join(program), fs::Permissions::from_mode(0o755)).unwrap();
+                }
+                _ if fact.flavour.as_deref() == Some("bsd") => flavour = Flavour::Bsd,
+                _ => {}
+            }
+        }
+        host.assign("PATH", bin.as_os_str());
+        host.assign("USER", "dana".as_ref());
+        host.home = Some(root.path().into());
+        Self { root, host, flavour }
+    }
+
+    /// An example that is run gets its set-up only then.
+    fn of(task: &Task, example: &Example) -> Self {
+        let scene = Self::new(task, &example.files, &example.on);
+        if let Some(setup) = example.setup.as_ref().filter(|_| example.check.is_none()) {
+            scene.bash(setup).unwrap();
+        }
+        scene
+    }
+
+    fn bash(&self, script: &str) -> Result<(), String> {
+        let mut bash = Command::new("timeout");
+        bash.args(["60", "bash", "-c", script])
+            .current_dir(&self.host.cwd)
+            .env_clear()
+            .stdin(std::process::Stdio::null());
+        bash.env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", self.root.path())
+            .env("LC_ALL", "C.UTF-8");
+        bash.env("OUT", self.root.path().join("out"))
+            .env("GIT_EDITOR", "true")
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        for who in ["AUTHOR", "COMMITTER"] {
+            bash.env(format!("GIT_{who}_NAME"), "Test").env(format!("GIT_{who}_EMAIL"), "test@example.com");
+        }
+        let output = bash.output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        output
+            .status
+            .success()
+            .then_some(())
+            .ok_or_else(|| format!("`{script}` failed: {}", error.lines().last().unwrap_or_default()))
+    }
+
+    fn answer(&self, request: &str) -> Result<Proposal, String> {
+        let mut ground = Ground::new(&self.host, self.flavour);
+        ground.is_root = false;
+        rules::plan_on(request, &ground).map_err(|declined| declined.reason)
+    }
+
+    /// What is wrong with the judge's view of the line, if anything.
+    fn misjudged(&self, line: &str, task: &Task, example: &Example) -> Option<String> {
+        let mut settings =
+            Settings::defaults(Paths::new(self.host.home.clone(), self.root.path().join("run")));
+        settings.preview_budget_ms = 60_000;
+        let catalog = Catalog::builtin();
+        let judged = Judge::new(&self.host, &catalog, &settings).text(line);
+        let is_unknown = judged.outcome() == Outcome::Review || judged.risk() == Risk::Unknown;
+        match () {
+            () if is_unknown && !example.review => {
+                Some(format!("`{line}` is not understood: {:?}", judged.reasons()))
+            }
+            () if task.is_look() && judged.destructive() && !is_unknown && example.files.is_empty() => {
+                Some(format!("`{line}` destroys, but the task is a look"))
+            }
+            () => None,
+        }
+    }
+}
+
+fn text(proposal: &Proposal) -> String {
+    match &proposal.source {
+        Source::Built(line) => line.to_string(),
+        Source::Text(text) => text.clone(),
+    }
+}
+
+fn is_from(task: &Task, proposal: &Proposal) -> bool {
+    proposal.trace.contains(&format!("rule:{}", task.id))
+}
+
+#[test]
+fn each_example_gets_its_line_from_its_task() {
+    each_task(|task| {
+        let fault = |(ask, line, example): (&str, &str, &Example)| {
+            let scene = Scene::of(task, example);
+            let line = parse_as_typed(line).map_or(line.into(), |line| line.to_string());
+            if is_command(ask, &Context { host: &scene.host, catalog: &Catalog::builtin() }) {
+                return Some(format!("{ask:?} is taken for a command"));
+            } else if ambiguity::check(ask).is_some() {
+                return Some(format!("{ask:?} is taken for vague"));
+            }
+            match scene.answer(ask) {
+                Ok(found) if is_from(task, &found) && text(&found) == line => None,
+                Ok(found) if is_from(task, &found) => Some(format!("{ask:?} gives `{}`", text(&found))),
+                Ok(found) => Some(format!(
+                    "{ask:?} goes to {:?}; {}",
+                    found.trace,
+                    rules::why_not(ask, task, &scene.host)
+                )),
+                Err(reason) => Some(format!("{ask:?}: {reason}; {}", rules::why_not(ask, task, &scene.host))),
+            }
+        };
+        let few = (task.asked().count() < 2).then(|| "give at least two requests as examples".into());
+        task.asked().filter_map(fault).chain(few).collect()
+    });
+}
+
+#[test]
+fn near_misses_and_unknown_conditions_get_no_line_from_the_task() {
+    each_task(|task| {
+        let Some((ask, _, example)) = task.asked().next() else { return Vec::new() };
+        let scene = Scene::of(task, example);
+        let narrowed = format!("{}, unless frobnicated", ask.trim_end_matches('?'));
+        let answered =
+            task.not.iter().chain([&narrowed]).filter_map(|ask| Some((ask, scene.answer(ask).ok()?)));
+        answered
+            .filter(|(_, found)| is_from(task, found))
+            .map(|(ask, found)| format!("{ask:?} gives `{}`", text(&found)))
+            .collect()
+    });
+}
+
+#[test]
+fn the_judge_understands_every_example_and_variant() {
+    each_task(|task| {
+        let judged = |example: &Example| {
+            let (_, line, _) = task.asked().find(|(.., other)| std::ptr::eq(*other, example))?;
+            Scene::of(task, example).misjudged(line, task, example)
+        };
+        let variant = |fact: &str| {
+            let (ask, _, example) = task.asked().next()?;
+            let scene = Scene::new(task, &example.files, &[fact.into()]);
+            scene.misjudged(
+                &text(&scene.answer(ask).ok().filter(|found| is_from(task, found))?),
+                task,
+                example,
+            )
+        };
+        let facts = task.facts.keys().filter(|fact| Some(*fact) != task.condition.as_ref());
+        task.examples.iter().filter_map(judged).chain(facts.filter_map(|fact| variant(fact))).collect()
+    });
+}
+
+#[test]
+fn patterns_compile_and_text_in_a_script_says_how_it_is_escaped() {
+    each_task(|task| {
+        let patterns =
+            task.slots.values().filter_map(|slot| regex_lite::Regex::new(slot.pattern.as_ref()?).err());
+        let options = task.options.values().flat_map(|rows| rows.all()).map(|row| &row.words);
+        let texts = options.chain([&task.line]).flat_map(|words| words.variants()).map(|(_, text)| text);
+        let unescaped = |text: &str| {
+            let is_unescaped = |(place, name, form): &(std::ops::Range<usize>, &str, &str)| {
+                let is_free = task.slots.get(*name).is_some_and(|slot| {
+                    matches!(slot.shape, Shape::Text | Shape::Path) && slot.pattern.is_none()
+                });
+                let is_quoted =
+                    ['\'', '"'].iter().any(|quote| text[..place.start].matches(*quote).count() % 2 == 1);
+                let escapes = ["raw", "regex", "basic", "replacement", "json", "sql", "shell"];
+                is_free && is_quoted && !escapes.iter().any(|escape| form.ends_with(escape))
+            };
+            braces(text)
+                .find(is_unescaped)
+                .map(|(_, name, _)| format!("{{{name}}} stands in quotes with no escaping form"))
+        };
+        patterns.map(|error| error.to_string()).chain(texts.filter_map(unescaped)).collect()
+    });
+}
+
+fn run_examples(is_wanted: impl Fn(&Task) -> bool) {
+    each_task(|task| {
+        let run = |example: &Example| {
+            let (_, line, _) = task.asked().find(|(.., other)| std::ptr::eq(*other, example))?;
+            let (check, scene) =
+                (example.check.as_ref().filter(|_| is_wanted(task))?, Scene::new(task, &[], &[]));
+            let setup = format!("set -e\n{}", example.setup.as_deref().unwrap_or_default());
+            let steps = [setup, format!("{{ {line}\n}} >\"$OUT\""), check.clone()];
+            steps.iter().try_for_each(|step| scene.bash(step)).err().map(|fault| fault.replace('\n', " "))
+        };
+        task.examples.iter().filter_map(run).collect()
+    });
+}
+
+fn runs_everywhere(task: &Task) -> bool {
+    EVERYWHERE.split(' ').any(|part| task.place.contains(&format!("library/{part}")))
+}
+
+#[test]
+fn examples_do_their_jobs() {
+    run_examples(runs_everywhere);
+}
+
+#[test]
+#[ignore = "needs the programs that tests/library installs"]
+fn examples_of_other_programs_do_their_jobs() {
+    run_examples(|task| !runs_everywhere(task));
+}

@@ -1,0 +1,131 @@
+//! The accounting of words: what a task may absorb, which clauses it may pass over, and what is then left.
+
+use super::fit::Fit;
+use super::format::Task;
+use super::pattern::{Hit, Matcher};
+use super::request::Request;
+use super::terms::{DENIED, OPENING};
+use crate::english::clause::{Clause, Mood};
+use crate::english::index::stem;
+use crate::english::lexicon::*;
+use crate::english::{bits, is_word};
+
+/// The words that the task lists, or that its description or examples have.
+pub fn absorbable<'t>(task: &Task, request: &Request) -> Hit<'t> {
+    let mut all = Hit::default();
+    let cues = task.cues().flat_map(|(verb, needs)| verb.into_iter().chain(needs.iter().map(|need| &**need)));
+    let matcher = Matcher::plain(request);
+    for hit in matcher.hits(&task.absorbs) {
+        (all.own, all.denied) = (all.own | hit.words, all.denied | hit.denied);
+    }
+    for hit in cues.flat_map(|cue| matcher.hits(cue)) {
+        (all.words, all.denied) = (all.words | hit.words, all.denied | hit.denied);
+    }
+    for at in bits(request.everything() & !all.words & !all.own) {
+        let is_denied = request.negators[at].is_some();
+        let learned =
+            has_learned(task, request, at, if is_denied { DENIED.to_string() } else { String::new() });
+        all.words |= learned;
+        all.denied |= if is_denied { learned } else { 0 };
+    }
+    Hit { words: all.words | all.own, ..all }
+}
+
+/// The token, with the rest of its phrase, if the task has learned it with this mark.
+fn has_learned(task: &Task, request: &Request, at: usize, mark: String) -> u64 {
+    let has = |sort: &str, term: &str| task.learned.contains(&format!(" {mark}{sort}{term} "));
+    let key = &request.tokens[at].key;
+    let meant = request
+        .concepts(at)
+        .filter(|mention| mention.words.trailing_zeros() as usize == at && has("@", mention.concept));
+    let is_said = !key.is_empty() && has("", stem(key));
+    meant.fold(u64::from(is_said) << at, |all, mention| all | mention.words)
+}
+
+/// The meaningful words that the fit does not account for, and those that it passes over as context.
+pub fn left_over(fit: &Fit, aside: u64) -> (u64, u64) {
+    let (task, request) = (fit.task, fit.request);
+    let claimed = fit.claims.words | fit.value_words() | fit.beside | fit.variants.said | aside;
+    let absorbed = absorbable(task, request);
+    // Saying no to an option that is off changes nothing.
+    let options = task.options.values().flat_map(|rows| rows.all()).flat_map(|row| &row.when);
+    let refusals = options.flat_map(|when| when.split(',')).filter(|phrase| !phrase.contains([DENIED, '{']));
+    let refused = match request.negators.iter().any(Option::is_some) {
+        true => refusals
+            .flat_map(|phrase| Matcher::plain(request).spans(&format!("{DENIED}{}", phrase.trim())))
+            .fold(0, |all, words| all | words),
+        false => 0,
+    };
+    let is_denied = |at: &usize| request.negators[*at].is_some();
+    let denied = bits(request.everything()).filter(is_denied).fold(0, |all, at| all | 1 << at);
+    let negators = bits(fit.claims.denied | absorbed.denied | refused).filter_map(|at| request.negators[at]);
+    let heeded = negators.fold(0, |all, by| all | 1 << by);
+    let unheeded = request.negators.iter().flatten().fold(0, |all, by| all | 1 << by) & !heeded;
+    let looking = [SHOW, LOOKING, ASKING, AUDIENCE, IDLE_IN_QUESTIONS].iter().filter(|_| task.is_look());
+    let looking = looking.fold(0, |all, concept| all | request.sentence.covered(concept)) & !denied;
+    let idle =
+        request.idle & !(unheeded & !request.sentence.covered(ASIDE) & !request.sentence.covered(OPENER));
+    let unclaimed = request.everything() & !claimed;
+    let left = unclaimed & !(absorbed.words | refused | heeded | looking | idle);
+    let left = left | (unclaimed & !absorbed.own & other_jobs(fit));
+    let is_asked = |clause: &Clause| !clause.is_context() && clause.words & claimed != 0;
+    let Some(asked) = request.clauses.iter().position(is_asked) else { return (left, 0) };
+    let clauses = request.clauses.iter().enumerate();
+    let passed = clauses.filter(|&(at, clause)| is_remark(fit, *clause, left & clause.words, at < asked));
+    let passed = passed.fold(0, |all, (_, clause)| all | clause.words) & left;
+    (left & !passed, passed)
+}
+
+/// Words that ask for another sort of job: an order to change something else, or a question put to a change.
+fn other_jobs(fit: &Fit) -> u64 {
+    let request = fit.request;
+    let asking = request.clauses.iter().filter(|clause| !clause.is_context());
+    let openings = asking.fold(0, |all, clause| all | 1 << clause.opening);
+    let is_other = |&at: &usize| {
+        let is_shown = request.says(SHOW, at);
+        let is_question = || {
+            (is_shown || request.says(QUESTION, at))
+                && !request.says(WISH, at)
+                && !request.says("get/give/any", at)
+        };
+        let is_change = request.says(ALTERING, at)
+            && request.orders & 1 << at != 0
+            && !is_shown
+            && !request.says("make sure", at);
+        (is_change || (!fit.task.is_look() && openings & 1 << at != 0 && is_question()))
+            && has_learned(fit.task, request, at, OPENING.to_string()) == 0
+    };
+    let repeated =
+        Matcher::plain(request).spans(&fit.task.verb).into_iter().fold(0, |all, words| all | words);
+    bits((openings | request.orders) & !repeated).filter(is_other).fold(0, |all, at| all | 1 << at)
+}
+
+/// Whether a clause only tells of the circumstances, so that its words `left` carry no condition.
+fn is_remark(fit: &Fit, clause: Clause, left: u64, is_leading: bool) -> bool {
+    let request = fit.request;
+    let is_prose = |at: usize| {
+        let token = &request.tokens[at];
+        let is_known = is_word(&token.key)
+            || request.concepts(at).next().is_some()
+            || token.text.contains(['\'', '’'])
+            || request.says(PREDICATE, at)
+            || request.negators.contains(&Some(at));
+        let is_proper = token.text.starts_with(char::is_uppercase)
+            && at != clause.opening
+            && token.text.contains(char::is_lowercase)
+            && !token.text.starts_with("I'");
+        // Ahead of the request, amounts and quoted errors describe the trouble.
+        let is_symptom = token.text.starts_with(|c: char| c.is_ascii_digit())
+            && !token.text.contains(['.', ':'])
+            || token.literal && token.text.contains(' ');
+        (is_known && !is_proper && !request.says(NARROWS, at)) || (is_leading && is_symptom)
+    };
+    // In `delete the logs, today's are needed` a bare statement is a condition.
+    let is_safe = is_leading
+        || fit.task.is_look()
+        || clause.mood == Mood::Purpose
+        || request.says(SUBJECT, clause.opening);
+    let is_objection =
+        !is_leading && request.says("but/although/though", clause.words.trailing_zeros() as usize);
+    clause.is_context() && is_safe && !is_objection && bits(left).all(is_prose)
+}

@@ -1,0 +1,274 @@
+//! Holds one task against a request: which words it claims, and for what.
+
+use std::cmp::Reverse;
+
+use super::format::{Choice, Shape, Task, braces};
+use super::pattern::{Hit, Matcher};
+use super::request::Request;
+use super::slot::{Reader, Setting};
+use super::value::{Found, Strength};
+use super::variant::Variants;
+use super::{account, template};
+use crate::english::{bits, end};
+
+/// Each `u64` is a set of tokens.
+pub struct Fit<'a> {
+    pub task: &'a Task,
+    pub request: &'a Request<'a>,
+    pub variants: Variants<'a>,
+    pub line: &'a str,
+    /// Each option's words, and whether the request asked for them.
+    pub options: Vec<(&'a str, &'a str, bool)>,
+    pub values: Vec<(&'a str, Vec<Found>)>,
+    /// The words of cues and options, as one hit.
+    pub claims: Hit<'a>,
+    /// Nouns and role words of the slots that have values.
+    pub beside: u64,
+    /// The request asks for this task, and not only for something like it.
+    pub is_cued: bool,
+    pub is_ordered: bool,
+}
+
+/// What slots share while a task is tried.
+struct Slots<'a> {
+    readers: Vec<(&'a str, Reader<'a>)>,
+    setting: Setting<'a>,
+}
+
+impl<'a> Slots<'a> {
+    fn hits(&self, pattern: &'a str, request: &'a Request<'a>, taken: u64) -> Vec<Hit<'a>> {
+        let holes = |name: &str, at| {
+            let (_, reader) = self.readers.iter().find(|(slot, _)| *slot == name)?;
+            reader.introduced(at, Setting { taken, ..self.setting })
+        };
+        Matcher { request, holes: &holes }.hits(pattern)
+    }
+}
+
+impl<'a> Fit<'a> {
+    /// `None` if the task is ruled out. `cues` are the ways of asking that the index could not rule out, as bits,
+    /// and `aside` is the words that another part of the planner has read.
+    pub fn new(
+        task: &'a Task,
+        cues: u32,
+        aside: u64,
+        request: &'a Request<'a>,
+        is_slip: &'a dyn Fn(usize) -> bool,
+    ) -> Option<Self> {
+        let mut variants = Variants::new(task, request);
+        if !Matcher::plain(request).hits(&task.unless).is_empty() || !variants.allow() {
+            return None;
+        }
+        let line = variants.pick(&task.line)?;
+        let readers: Vec<_> =
+            task.slots.iter().map(|(name, slot)| (&**name, Reader::new(slot, request))).collect();
+        let own = readers
+            .iter()
+            .fold(account::absorbable(task, request).words, |own, (_, reader)| own | reader.nouns());
+        let mut slots = Slots { readers, setting: Setting { taken: aside, own, objects: 0, is_slip } };
+        let (options, values, claims) = Default::default();
+        let mut fit = Self {
+            task,
+            request,
+            variants,
+            line,
+            options,
+            values,
+            claims,
+            beside: 0,
+            is_cued: false,
+            is_ordered: false,
+        };
+        fit.cue(cues, &mut slots);
+        fit.choose_options(&slots)?;
+        fit.fill(&slots);
+        Some(fit)
+    }
+
+    fn claim(&mut self, hit: Hit<'a>) {
+        self.claims.words |= hit.words;
+        self.claims.own |= hit.own;
+        self.claims.denied |= hit.denied;
+        for (name, found) in hit.values {
+            if self.value(name).is_none() {
+                self.values.push((name, vec![found]));
+            }
+        }
+    }
+
+    pub fn value(&self, name: &str) -> Option<&[Found]> {
+        self.values.iter().find(|(slot, _)| *slot == name).map(|(_, found)| &found[..])
+    }
+
+    pub fn value_words(&self) -> u64 {
+        self.values.iter().flat_map(|(_, all)| all).fold(0, |words, found| words | found.words)
+    }
+
+    /// Takes the way of asking that explains the most words.
+    fn cue(&mut self, cues: u32, slots: &mut Slots<'a>) {
+        let request = self.request;
+        let context = request
+            .clauses
+            .iter()
+            .filter(|clause| clause.is_context())
+            .fold(0, |all, clause| all | clause.words);
+        let best = |pattern, window: u64| {
+            let hits = slots.hits(pattern, request, slots.setting.taken).into_iter();
+            let within = hits.filter(|hit| {
+                window & 1 << hit.words.trailing_zeros() != 0 && hit.words & slots.setting.taken == 0
+            });
+            within.min_by_key(|hit| {
+                (hit.words & context != 0, Reverse(hit.words.count_ones()), hit.own == 0, hit.words)
+            })
+        };
+        let tried = self.task.cues().enumerate().filter(|(place, _)| cues & 1 << place != 0);
+        let met = tried.filter_map(|(_, (verb, needs))| {
+            let verb_hit = verb.map(|verb| best(verb, request.orders));
+            let hits = verb_hit.into_iter().chain(needs.iter().map(|need| best(need, u64::MAX)));
+            Some((hits.collect::<Option<Vec<_>>>()?, verb.is_some()))
+        });
+        let size = |hits: &[Hit]| hits.iter().fold(0_u64, |all, hit| all | hit.words).count_ones();
+        let Some((hits, is_ordered)) = met.max_by_key(|(hits, is_ordered)| (size(hits), *is_ordered)) else {
+            return;
+        };
+        if hits.len() > 1 {
+            slots.setting.objects = hits.iter().fold(0, |all, hit| all | 1 << end(hit.words));
+        }
+        hits.into_iter().for_each(|hit| self.claim(hit));
+        (self.is_cued, self.is_ordered) = (true, is_ordered);
+    }
+
+    /// The longest triggers go first. `None` if the request asks for two rows of one option.
+    fn choose_options(&mut self, slots: &Slots<'a>) -> Option<()> {
+        let (task, request) = (self.task, self.request);
+        let values = slots.setting.taken | self.value_words();
+        let mut asked: Vec<(&str, &Choice, Hit)> = Vec::new();
+        for (name, row) in
+            task.options.iter().flat_map(|(name, rows)| rows.all().iter().map(move |row| (name, row)))
+        {
+            let hits = row.when.iter().flat_map(|when| slots.hits(when, request, values | self.claims.words));
+            asked.extend(hits.filter(|hit| hit.words & values == 0).map(|hit| (&**name, row, hit)));
+        }
+        asked.sort_by_key(|(.., hit)| (Reverse(hit.words.count_ones()), hit.own == 0));
+        let (mut chosen, mut taken) = (Vec::<(&str, &Choice)>::new(), 0);
+        for (name, row, hit) in asked {
+            let is_new = hit.values.iter().all(|(slot, _)| self.value(slot).is_none());
+            match chosen.iter().find(|(option, _)| *option == name) {
+                _ if hit.words & taken != 0 || !is_new => continue,
+                Some((_, earlier)) if !std::ptr::eq(*earlier, row) => return None,
+                Some(_) => {}
+                None => chosen.push((name, row)),
+            }
+            taken |= hit.words;
+            self.claim(hit);
+        }
+        for (name, rows) in &task.options {
+            let asked = chosen.iter().find(|(option, _)| option == name).map(|(_, row)| *row);
+            let words = match asked.or_else(|| rows.all().iter().find(|row| row.when.is_none())) {
+                Some(row) => self.variants.pick(&row.words)?,
+                None => "",
+            };
+            self.options.push((name, words, asked.is_some()));
+        }
+        Some(())
+    }
+
+    /// The slots that the line has with these options, then those that nothing names, which only account for a value.
+    fn wanted(&self) -> Vec<&'a str> {
+        let task = self.task;
+        let (mut names, mut at): (Vec<_>, _) = (braces(self.line).map(|(_, name, _)| name).collect(), 0);
+        while let Some(&name) = names.get(at) {
+            let words =
+                self.options.iter().filter(|(option, ..)| *option == name).map(|&(_, words, _)| words);
+            let texts: Vec<_> =
+                words.chain(task.slots.get(name).into_iter().flat_map(template::texts_of)).collect();
+            for (_, inner, _) in texts.into_iter().flat_map(braces) {
+                if !names.contains(&inner) {
+                    names.push(inner);
+                }
+            }
+            at += 1;
+        }
+        names.extend(task.slots.keys().map(|name| &**name).filter(|name| !template::is_named(task, name)));
+        names
+    }
+
+    /// Gives each value to the slot with the best evidence for it. Unquoted text goes last, as it takes what is left.
+    fn fill(&mut self, slots: &Slots<'a>) {
+        let wanted = self.wanted();
+        let setting = |fit: &Self| Setting {
+            taken: slots.setting.taken | fit.claims.words | fit.variants.said | fit.value_words(),
+            ..slots.setting
+        };
+        loop {
+            let open = slots.readers.iter().filter(|(name, _)| self.value(name).is_none());
+            let open = open.filter_map(|(name, reader)| {
+                Some((wanted.iter().position(|wanted| wanted == name)?, *name, reader))
+            });
+            let now = setting(self);
+            let candidates = open.flat_map(|(order, name, reader)| {
+                reader.candidates(now).into_iter().map(move |candidate| (order, name, reader, candidate))
+            });
+            let best = candidates
+                .filter(|(.., candidate)| candidate.found.words & self.beside == 0)
+                .min_by_key(|(order, _, reader, candidate)| {
+                    let is_loose =
+                        reader.slot.shape == Shape::Text && candidate.found.strength == Strength::Word;
+                    (
+                        is_loose,
+                        Reverse(candidate.weight()),
+                        reader.slot.is_optional(),
+                        *order,
+                        candidate.found.words,
+                    )
+                });
+            let Some((_, name, _, candidate)) = best else { break };
+            self.beside |= candidate.beside.words();
+            self.values.push((name, vec![candidate.found]));
+            if self.task.slots[name].many && !self.task.slots[name].after.is_empty() {
+                self.extend(name, slots, setting(self));
+            }
+        }
+        for (name, _) in slots.readers.iter().filter(|(_, reader)| reader.slot.many) {
+            self.extend(name, slots, setting(self));
+        }
+        let filled = slots.readers.iter().filter(|(name, _)| self.value(name).is_some());
+        self.beside = filled.fold(self.beside, |all, (_, reader)| all | reader.nouns());
+    }
+
+    fn extend(&mut self, name: &str, slots: &Slots<'a>, setting: Setting) {
+        let reader = slots.readers.iter().find(|(slot, _)| *slot == name);
+        if let (Some((_, reader)), Some((_, found))) =
+            (reader, self.values.iter_mut().find(|(slot, _)| *slot == name))
+            && let [first] = &found[..]
+        {
+            *found = reader.list(first.clone(), setting);
+            // `-p 80:80 for the web and -p 443:443`: values of a sure shape need not stand together.
+            let taken = found.iter().fold(setting.taken, |all, found| all | found.words);
+            let others =
+                reader.candidates(Setting { taken, ..setting }).into_iter().map(|candidate| candidate.found);
+            found.extend(
+                others.filter(|other| reader.slot.shape == Shape::Token && other.strength == Strength::Sure),
+            );
+        }
+    }
+
+    /// How much of the request the task explains in so many words. Of two that account for all of it, the higher wins.
+    pub fn score(&self) -> u32 {
+        let found = || self.values.iter().flat_map(|(_, all)| all);
+        let worth = |at: usize| {
+            let has = |words: u64| words & 1 << at != 0;
+            match found().find(|found| has(found.words)) {
+                Some(found) if found.strength >= Strength::Listed => 10,
+                Some(found) if found.strength == Strength::Word && found.words.count_ones() > 1 => 4,
+                Some(_) => 7,
+                None if has(self.request.idle) && has(self.claims.words) => 2,
+                None if has(self.claims.own | self.variants.said) => 10,
+                None if has(self.claims.words) => 9,
+                None if has(self.beside & !self.request.idle) => 8,
+                None => 0,
+            }
+        };
+        bits(self.request.everything()).map(worth).sum::<u32>() + 3 * u32::from(self.is_ordered)
+    }
+}

@@ -1,0 +1,281 @@
+//! Turns task files into one table, so that a request parses only the tasks that could answer it. The build script
+//! shares this file.
+//!
+//! | Key | Value |
+//! |---|---|
+//! | `task N`, `examples N` | The task as JSON, with its types and facts resolved; its examples |
+//! | `cue TERM` | `CUE.PATTERN.PATTERNS` for each pattern that the term could satisfy; see [`MAX_CUES`] |
+//! | `rank TERM` | `N:WEIGHT` for each task |
+//! | `vocabulary` | The words of all cues, in which a slip may be corrected |
+//! | `id ID`, `count` | A task's number; how many there are |
+//! | `types NAME`, `facts NAME` | As written, for users' tasks to name |
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use toml::Spanned;
+
+use super::format::{Task, braces};
+use super::terms;
+use crate::english::index::Index;
+use crate::table::{self, Table};
+
+/// A cue's number is its task's times this, plus its place in the task.
+pub const MAX_CUES: usize = 32;
+const MAX_PATTERNS: usize = 16;
+/// Types that extend one another deeper than this do so in a circle.
+const MAX_DEPTH: usize = 8;
+/// BM25's usual constants.
+const SATURATION: f32 = 1.2;
+const LENGTH_BIAS: f32 = 0.5;
+
+type Object = Map<String, Value>;
+type Rows = BTreeMap<String, String>;
+
+pub struct Source {
+    pub subject: String,
+    pub file: String,
+    pub text: String,
+}
+
+/// A pack's other tables are the catalogue's to read.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    types: Object,
+    facts: Object,
+    shared: Shared,
+    task: Vec<Spanned<Object>>,
+}
+
+/// What every task of a file has, or may name.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Shared {
+    absorbs: String,
+    unless: String,
+    #[serde(rename = "if")]
+    condition: Option<String>,
+    slots: Object,
+    options: Object,
+    /// Runs before each example's own.
+    setup: String,
+}
+
+/// The table, and the faults for which a file or a task was left out. `base` gives further types and facts.
+pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (String, Vec<String>) {
+    let (mut rows, mut faults) = (Rows::new(), Vec::new());
+    let tasks = read(sources, base, &mut rows, &mut faults);
+    let mut weights = Vec::new();
+    for (task, object) in tasks {
+        match add(&task, object, weights.len(), lexicon, &mut rows) {
+            Ok(()) => weights.push(terms::weights(&task, lexicon)),
+            Err(why) => faults.push(format!("{}: {why}", task.place)),
+        }
+    }
+    rank(&weights, &mut rows);
+    rows.insert("count".into(), weights.len().to_string());
+    (table::write(&rows), faults)
+}
+
+/// Each task with its JSON. Types and facts go into `rows`.
+pub fn read(
+    sources: &[Source],
+    base: Table,
+    rows: &mut Rows,
+    faults: &mut Vec<String>,
+) -> Vec<(Task, Object)> {
+    let mut files = Vec::new();
+    for source in sources {
+        match toml::from_str::<File>(&source.text) {
+            Ok(file) => files.push((source, file)),
+            Err(error) => faults.push(format!(
+                "{}: {}",
+                source.place(error.span().unwrap_or_default().start),
+                error.message()
+            )),
+        }
+    }
+    for (source, file) in &files {
+        let types = file.types.iter().map(|(name, value)| (format!("types {name}"), value));
+        for (key, value) in
+            types.chain(file.facts.iter().map(|(name, value)| (format!("facts {name}"), value)))
+        {
+            if key.contains(char::is_control) || rows.insert(key.clone(), value.to_string()).is_some() {
+                faults.push(format!("{}: `{}` is defined twice", source.file, key.replacen(' ', ".", 1)));
+            }
+        }
+    }
+    let defined =
+        |key: String| serde_json::from_str(rows.get(&key).map(|row| &**row).or_else(|| base.get(&key))?).ok();
+    let mut tasks = Vec::new();
+    for (source, file) in files {
+        for written in file.task {
+            let place = source.place(written.span().start);
+            let mut object = written.into_inner();
+            object.extend([("subject".into(), json!(source.subject)), ("place".into(), json!(place))]);
+            let task = complete(&mut object, &file.shared, &defined)
+                .and_then(|()| Task::deserialize(&object).map_err(|error| error.to_string()));
+            match task {
+                Ok(task) => tasks.push((task, object)),
+                Err(why) => faults.push(format!("{place}: {why}")),
+            }
+        }
+    }
+    tasks
+}
+
+impl Source {
+    fn place(&self, offset: usize) -> String {
+        format!("{}:{}", self.file, self.text.get(..offset).unwrap_or_default().matches('\n').count() + 1)
+    }
+}
+
+/// Gives the task all that it names: its file's words, slots and options, and the types and facts.
+fn complete(
+    task: &mut Object,
+    shared: &Shared,
+    defined: &dyn Fn(String) -> Option<Object>,
+) -> Result<(), String> {
+    for (key, more) in [("absorbs", &shared.absorbs), ("unless", &shared.unless)] {
+        let both = [task.get(key).and_then(Value::as_str).unwrap_or_default(), more];
+        task.insert(
+            key.into(),
+            json!(both.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")),
+        );
+    }
+    if let Some(condition) = &shared.condition {
+        task.entry("if").or_insert(json!(condition));
+    }
+    for example in task.get_mut("examples").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(example) = example.as_object_mut().filter(|example| example.contains_key("check")) {
+            let own = example.get("setup").and_then(Value::as_str).unwrap_or_default();
+            example.insert("setup".into(), json!(format!("{}\n{own}", shared.setup)));
+        }
+    }
+    let own = |key| task.get(key).and_then(Value::as_object).cloned().unwrap_or_default();
+    let (own_slots, own_options) = (own("slots"), own("options"));
+    let (mut slots, mut options, mut facts) = (Object::new(), Object::new(), Object::new());
+    let mut names: Vec<_> =
+        ["line", "verb", "needs", "also"].iter().filter_map(|key| task.get(*key)).flat_map(named).collect();
+    names.extend(own_slots.keys().chain(own_options.keys()).cloned());
+    let mut at = 0;
+    while let Some(name) = names.get(at).cloned() {
+        at += 1;
+        let slot = || own_slots.get(&name).or(shared.slots.get(&name)).cloned();
+        let option =
+            own_options.get(&name).or(shared.options.get(&name).filter(|_| !own_slots.contains_key(&name)));
+        if slots.contains_key(&name) || options.contains_key(&name) {
+        } else if let Some(option) = option {
+            names.extend(named(option));
+            options.insert(name, option.clone());
+        } else if let Some(slot) = slot().or_else(|| defined(format!("types {name}")).map(Value::from)) {
+            let slot = Value::from(typed(slot, defined, 0)?);
+            names.extend(["words", "default", "else"].iter().filter_map(|key| slot.get(key)).flat_map(named));
+            slots.insert(name, slot);
+        }
+    }
+    let rows =
+        options.values().flat_map(|rows| rows.as_array().map_or(std::slice::from_ref(rows), |rows| rows));
+    let templates = rows.chain(slots.values()).filter_map(|row| row.get("words")).chain(task.get("line"));
+    let variants =
+        templates.filter_map(Value::as_object).flat_map(|variants| variants.keys().map(|key| &**key));
+    for name in variants.chain(task.get("if").and_then(Value::as_str)).filter(|name| !name.is_empty()) {
+        // Any other name is that of a program.
+        let fact = defined(format!("facts {name}"))
+            .map_or_else(|| json!({"said": name, "program": name}), Value::from);
+        facts.insert(name.into(), fact);
+    }
+    task.extend(
+        [("slots", slots), ("options", options), ("facts", facts)].map(|(key, all)| (key.into(), all.into())),
+    );
+    Ok(())
+}
+
+/// The names in braces, in any of the value's strings.
+fn named(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => braces(text).map(|(_, name, _)| name.into()).collect(),
+        Value::Array(values) => values.iter().flat_map(named).collect(),
+        Value::Object(values) => values.values().flat_map(named).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The slot with the keys of its type beneath its own. A string is short for a type.
+fn typed(slot: Value, defined: &dyn Fn(String) -> Option<Object>, depth: usize) -> Result<Object, String> {
+    let mut own = match slot {
+        Value::Object(own) => own,
+        name => Object::from_iter([("type".into(), name)]),
+    };
+    let Some(name) = own.shift_remove("type") else { return Ok(own) };
+    let parent =
+        name.as_str().and_then(|name| defined(format!("types {name}"))).filter(|_| depth < MAX_DEPTH);
+    let mut slot =
+        typed(parent.ok_or_else(|| format!("there is no type {name}"))?.into(), defined, depth + 1)?;
+    slot.extend(own);
+    Ok(slot)
+}
+
+fn add(
+    task: &Task,
+    mut object: Object,
+    number: usize,
+    lexicon: Index,
+    rows: &mut Rows,
+) -> Result<(), String> {
+    let id = format!("id {}", task.id);
+    if task.id.is_empty()
+        || task.does.is_empty()
+        || task.line.variants().iter().all(|(_, line)| line.is_empty())
+    {
+        return Err("a task needs an `id`, a `does` and a `line`".into());
+    } else if rows.contains_key(&id) || id.contains(char::is_control) {
+        return Err(format!("the id `{}` is taken", task.id));
+    } else if !(1..=MAX_CUES).contains(&task.cues().count()) {
+        return Err(format!("a task needs a `verb` or `needs`, and at most {MAX_CUES} ways to be asked for"));
+    }
+    let mut postings = Vec::new();
+    for (place, (verb, needs)) in task.cues().enumerate() {
+        let patterns = verb.into_iter().chain(needs.iter().map(|need| &**need));
+        let mut keys: Vec<_> =
+            patterns.filter_map(|pattern| terms::keys(pattern, lexicon)).take(MAX_PATTERNS).collect();
+        if keys.is_empty() {
+            // Every request has the empty term.
+            keys.push([String::new()].into());
+        }
+        for (index, terms) in keys.iter().enumerate() {
+            let posting = format!("{}.{index}.{} ", number * MAX_CUES + place, keys.len());
+            postings.extend(terms.iter().map(|term| (format!("cue {term}"), posting.clone())));
+        }
+    }
+    postings.into_iter().for_each(|(key, posting)| rows.entry(key).or_default().push_str(&posting));
+    let words = rows.entry("vocabulary".into()).or_default();
+    for word in terms::vocabulary(task) {
+        if !words.contains(&format!("/{word}/")) {
+            words.extend(["/", &word, "/"]);
+        }
+    }
+    let examples: Vec<_> = task.asked().map(|(ask, line, _)| [ask, line]).collect();
+    object.retain(|key, _| key != "examples" && key != "not");
+    object.insert("learned".into(), terms::learned(task, lexicon).into());
+    rows.insert(format!("task {number}"), Value::from(object).to_string());
+    rows.insert(format!("examples {number}"), json!(examples).to_string());
+    rows.insert(id, number.to_string());
+    Ok(())
+}
+
+/// The half of BM25 that depends on the task alone, in hundredths.
+fn rank(tasks: &[BTreeMap<String, f32>], rows: &mut Rows) {
+    let length = |weights: &BTreeMap<String, f32>| weights.values().sum::<f32>();
+    let usual = tasks.iter().map(length).sum::<f32>() / tasks.len().max(1) as f32;
+    for (number, weights) in tasks.iter().enumerate() {
+        let damping = SATURATION * (1.0 - LENGTH_BIAS + LENGTH_BIAS * length(weights) / usual);
+        for (term, weight) in weights {
+            let score = 100.0 * weight * (SATURATION + 1.0) / (weight + damping);
+            let _ = write!(rows.entry(format!("rank {term}")).or_default(), "{number}:{} ", score as u32);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The tasks that there are: those of the project, the user's, and the built-in ones, in that order.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+
+use super::format::Task;
+use super::index::MAX_CUES;
+use crate::english::Concept;
+use crate::table::Table;
+
+pub static BUILT_IN: Table = Table(include_str!(concat!(env!("OUT_DIR"), "/library.txt")));
+
+/// Orders tasks by precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Number {
+    shelf: usize,
+    task: usize,
+}
+
+#[derive(Debug)]
+pub struct Library {
+    shelves: Vec<Table<'static>>,
+    parsed: RefCell<HashMap<Number, Option<&'static Task>>>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self::with(Vec::new())
+    }
+}
+
+impl Library {
+    /// With indexes that go before the built-in one.
+    pub fn with(mut shelves: Vec<Table<'static>>) -> Self {
+        shelves.push(BUILT_IN);
+        Self { shelves, parsed: RefCell::default() }
+    }
+
+    pub fn task(&self, number: Number) -> Option<&'static Task> {
+        *self.parsed.borrow_mut().entry(number).or_insert_with(|| {
+            let task = serde_json::from_str(self.row("task", number)?).ok()?;
+            Some(&*Box::leak(Box::new(task)))
+        })
+    }
+
+    fn row(&self, sort: &str, number: Number) -> Option<&'static str> {
+        self.shelves.get(number.shelf)?.get(&format!("{sort} {}", number.task))
+    }
+
+    /// Each request that the task gives as an example, with its line.
+    pub fn examples(&self, number: Number) -> Vec<(String, String)> {
+        self.row("examples", number).and_then(|row| serde_json::from_str(row).ok()).unwrap_or_default()
+    }
+
+    pub fn find(&self, id: &str) -> Option<Number> {
+        self.rows(format!("id {id}")).find_map(|(shelf, row)| Some(Number { shelf, task: row.parse().ok()? }))
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = Number> {
+        let counts = self.rows("count".into()).map(|(shelf, row)| (shelf, row.parse().unwrap_or(0)));
+        counts.flat_map(|(shelf, count)| (0..count).map(move |task| Number { shelf, task }))
+    }
+
+    pub fn vocabulary(&self) -> impl Iterator<Item = Concept> {
+        self.rows("vocabulary".into()).map(|(_, row)| row)
+    }
+
+    fn rows(&self, key: String) -> impl Iterator<Item = (usize, &'static str)> {
+        self.shelves.iter().enumerate().filter_map(move |(shelf, table)| Some((shelf, table.get(&key)?)))
+    }
+
+    /// The tasks that could be asked for with these terms, each with its ways of asking that could hold, as bits.
+    pub fn cued(&self, terms: &[String]) -> BTreeMap<Number, u32> {
+        let (mut met, mut cued) = (HashMap::<(usize, usize), u32>::new(), BTreeMap::new());
+        let rows =
+            terms.iter().map(|term| &**term).chain([""]).flat_map(|term| self.rows(format!("cue {term}")));
+        for (shelf, posting) in
+            rows.flat_map(|(shelf, row)| row.split_terminator(' ').map(move |posting| (shelf, posting)))
+        {
+            let mut numbers = posting.split('.').map(|number| number.parse::<usize>().unwrap_or(0));
+            let [cue, pattern, patterns] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
+            let seen = met.entry((shelf, cue)).or_default();
+            *seen |= 1 << (pattern % 32);
+            if seen.count_ones() as usize == patterns {
+                *cued.entry(Number { shelf, task: cue / MAX_CUES }).or_default() |= 1 << (cue % MAX_CUES);
+            }
+        }
+        cued
+    }
+
+    /// The tasks that have this term, each with the term's weight in it.
+    pub fn weighted(&self, term: &str) -> Vec<(Number, f32)> {
+        let read = |shelf, posting: &str| {
+            let (task, weight) = posting.split_once(':')?;
+            Some((Number { shelf, task: task.parse().ok()? }, f32::from(weight.parse::<u16>().ok()?) / 100.0))
+        };
+        let rows = self.rows(format!("rank {term}"));
+        rows.flat_map(|(shelf, row)| row.split(' ').filter_map(move |posting| read(shelf, posting))).collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! A request as tasks see it, read once for all of them.
+
+use crate::english::clause::{self, Clause};
+use crate::english::index::stem;
+use crate::english::lexicon::{ASIDE, FILLER, GRAMMAR, HERE, IDLE, OPENER};
+use crate::english::negation::negators;
+use crate::english::{Concept, Mention, Sentence, Token, bits, is_form, is_plural_of};
+use crate::ground::Ground;
+
+/// Each `u64` is a set of tokens.
+pub struct Request<'a> {
+    pub sentence: &'a Sentence<'a>,
+    pub tokens: &'a [Token],
+    pub ground: &'a Ground<'a>,
+    pub clauses: Vec<Clause>,
+    /// Where a verb would be an order.
+    pub orders: u64,
+    /// Words that carry no meaning of their own.
+    pub idle: u64,
+    /// For each token, the word that denies it.
+    pub negators: Vec<Option<usize>>,
+    mentions: Vec<Mention>,
+}
+
+/// The tokens that say a term, and whether they say it in its own word rather than by a synonym.
+pub type Said = (u64, bool);
+
+impl<'a> Request<'a> {
+    pub fn new(sentence: &'a Sentence<'a>) -> Self {
+        let tokens = &sentence.tokens[..];
+        let clauses = clause::clauses(sentence);
+        let idle = [FILLER, GRAMMAR, ASIDE, HERE, IDLE, OPENER]
+            .iter()
+            .fold(0, |all, idle| all | sentence.covered(idle));
+        let words: Vec<_> = tokens.iter().map(|token| (&*token.key, token.pause)).collect();
+        let (orders, negators) = (clause::orders(sentence, &clauses), negators(&words));
+        Self {
+            sentence,
+            tokens,
+            ground: sentence.ground,
+            clauses,
+            orders,
+            idle,
+            negators,
+            mentions: sentence.mentions(),
+        }
+    }
+
+    pub fn everything(&self) -> u64 {
+        (1 << self.tokens.len()) - 1
+    }
+
+    pub fn says(&self, concept: Concept, at: usize) -> bool {
+        self.sentence.says(concept, at)
+    }
+
+    /// Whether punctuation stands before this token.
+    pub fn is_parted(&self, at: usize) -> bool {
+        at.checked_sub(1).and_then(|before| self.tokens.get(before)).is_some_and(|before| before.pause)
+    }
+
+    /// The concepts that this token is a part of.
+    pub fn concepts(&self, at: usize) -> impl Iterator<Item = &Mention> {
+        self.mentions.iter().filter(move |mention| mention.words & 1 << at != 0)
+    }
+
+    /// The stems and concepts of a token, as the index spells them.
+    pub fn terms(&self, at: usize) -> impl Iterator<Item = String> {
+        let pieces = self.tokens[at].key.split('-').filter(|piece| !piece.is_empty());
+        let whole = Some(&*self.tokens[at].key).filter(|key| key.contains('-'));
+        let stems = pieces.chain(whole).map(|word| stem(word).to_owned());
+        stems.chain(self.concepts(at).map(|mention| format!("@{}", mention.concept)))
+    }
+
+    /// The longest way in which one of `a/b/c` is said from this token on.
+    pub fn choice(&self, choice: &str, at: usize) -> Option<Said> {
+        self.tokens.get(at)?;
+        let is_here = |mention: &&Mention| mention.words.trailing_zeros() as usize == at;
+        let each = choice.split('/').flat_map(|term| {
+            let meant = self.mentions.iter().filter(is_here).filter(move |mention| mention.concept == term);
+            meant
+                .map(|mention| (mention.words, false))
+                .chain(self.own_word(term, at).map(|words| (words, true)))
+        });
+        each.max_by_key(|&(words, is_own)| (words.count_ones(), is_own))
+    }
+
+    fn own_word(&self, term: &str, at: usize) -> Option<u64> {
+        let key = &self.tokens[at].key;
+        let fits = match term.strip_prefix('=') {
+            Some(exact) if !exact.is_empty() => exact == key,
+            _ if key.as_bytes().first() != term.as_bytes().first() => false,
+            _ if term.contains('-') && key != term => {
+                return self.sentence.phrase(&(term.replace('-', " ") + "~"), at);
+            }
+            _ if term.ends_with(['+', '~']) => is_form(term, key),
+            // Two letters are a name such as `ls`, which takes no ending.
+            _ if term.len() < 3 => term == key,
+            _ => is_form(&format!("{term}~"), key) || (key.len() > 2 && is_plural_of(key, term)),
+        };
+        fits.then_some(1 << at)
+    }
+
+    pub fn texts(&self, words: u64) -> Vec<String> {
+        bits(words).map(|at| self.tokens[at].text.clone()).collect()
+    }
+}

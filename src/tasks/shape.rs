@@ -1,0 +1,222 @@
+//! What a value of each shape looks like.
+
+use super::format::{PathKind, Shape, Slot};
+use super::request::Request;
+use super::value::{Found, Strength, Value};
+use crate::english::lexicon::{self, HERE, OPERATORS, TOP_LEVEL_DOMAINS};
+use crate::english::{Cursor, Token, Words, clause, is_form, is_word, period, quantity};
+use crate::ground::{Candidates, Kind};
+
+/// The value that begins at this token, if the token has the slot's shape. Text is only ever one token here.
+pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
+    let token = request.tokens.get(at)?;
+    let one = |text: &str, strength| Found { value: Value::new(text), words: 1 << at, strength };
+    let typed = |strength| one(&token.text, strength);
+    let spelt = |read: fn(&mut Cursor) -> Option<String>| {
+        let mut cursor = Words::new(request.sentence).cursor(at);
+        let earlier = cursor.words.claimed();
+        let value = Value::new(read(&mut cursor)?);
+        let words = cursor.words.claimed() & !earlier;
+        (!request.says("the/my/this/all/any", at)).then_some(Found { value, words, strength: Strength::Sure })
+    };
+    match slot.shape {
+        Shape::Token if slot.pattern.is_none() => None,
+        Shape::Token => Some(typed(if token.is_marked() { Strength::Sure } else { plainness(at, request) })),
+        Shape::Text => Some(typed(if token.literal { Strength::Sure } else { Strength::Word })),
+        Shape::Name => name(slot, at, request).map(typed),
+        Shape::Host if is_address(token) && request.ground.kind(&token.text).is_none() => {
+            Some(typed(Strength::Sure))
+        }
+        Shape::Host => name(slot, at, request).filter(|_| !token.text.contains([':', '/'])).map(typed),
+        Shape::Path => path(slot, at, request),
+        Shape::Number => match number(slot, token) {
+            Some((digits, strength)) => Some(one(&digits, strength)),
+            None => spelt(|c| quantity::number(c).map(|n| n.to_string())).map(|found| Found {
+                strength: if token.key == "one" { Strength::Word } else { Strength::Odd },
+                ..found
+            }),
+        },
+        Shape::Size => spelt(|c| quantity::bytes(c).map(|bytes| bytes.to_string())),
+        Shape::Duration => spelt(|c| duration(c).map(|seconds| seconds.to_string())),
+        Shape::Date => spelt(|c| period::date(c).map(|date| date.to_string())),
+        Shape::Interval => spelt(interval),
+        Shape::Sum => spelt(sum),
+    }
+}
+
+fn plainness(at: usize, request: &Request) -> Strength {
+    let token = &request.tokens[at];
+    let is_known =
+        || is_word(&token.key) || request.idle & 1 << at != 0 || request.concepts(at).next().is_some();
+    let is_english =
+        !token.literal && (token.is_plain() || token.key.chars().all(char::is_alphanumeric)) && is_known();
+    if is_english { Strength::Word } else { Strength::Odd }
+}
+
+fn has_known_extension(token: &Token) -> bool {
+    token.extension().is_some_and(|end| lexicon::extension(&end.to_lowercase()).is_some())
+}
+
+fn name(slot: &Slot, at: usize, request: &Request) -> Option<Strength> {
+    let (token, ground) = (&request.tokens[at], request.ground);
+    let is_name = token.text.starts_with(|c: char| c.is_alphanumeric() || "_@".contains(c))
+        && token.text.chars().all(|c| c.is_alphanumeric() || "_-.+:/@=~^[]".contains(c))
+        && (slot.pattern.is_some() || (!token.is_url() && token.text.contains(char::is_alphabetic)))
+        && token.owner().is_none();
+    if token.literal {
+        return (is_name || slot.pattern.is_some()).then_some(Strength::Listed);
+    }
+    is_name.then_some(())?;
+    // Asking git takes a process, which function words are not worth.
+    if slot.listed != Candidates::None
+        && request.idle & 1 << at == 0
+        && ground.lists(&slot.listed, &token.text)
+    {
+        let is_git = matches!(
+            slot.listed,
+            Candidates::Branches | Candidates::Tags | Candidates::Refs | Candidates::Remotes
+        );
+        return Some(if is_git || token.is_marked() { Strength::Sure } else { Strength::Listed });
+    }
+    let is_file = token.looks_like_path()
+        && (ground.kind(&token.text) == Some(Kind::File)
+            || (has_known_extension(token) && !token.key.ends_with(".js")));
+    let is_amount =
+        token.key.starts_with(|c: char| c.is_ascii_digit()) && token.key.len() < 7 && slot.pattern.is_none();
+    (!is_file && !is_amount).then(|| plainness(at, request))
+}
+
+/// `example.com`, `192.0.2.1`, `deploy@web1`.
+fn is_address(token: &Token) -> bool {
+    let (user, host) = token.text.rsplit_once('@').unwrap_or(("", &token.text));
+    let is_label = |label: &str| {
+        label.starts_with(char::is_alphanumeric)
+            && label.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    let last = host.rsplit('.').next().unwrap_or_default();
+    let is_domain = host.contains('.') && last.len() > 1 && last.chars().all(char::is_alphabetic);
+    let is_named = !user.is_empty() || host == "localhost" || (is_domain && !has_known_extension(token));
+    (user.is_empty() || user.split('.').all(is_label))
+        && (host.parse::<std::net::IpAddr>().is_ok() || (is_named && host.split('.').all(is_label)))
+}
+
+fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
+    let (token, ground) = (&request.tokens[at], request.ground);
+    let found = |text: String, is_glob, words, strength| {
+        Some(Found { value: Value { text, is_glob }, words, strength })
+    };
+    let takes_folders = matches!(slot.kind, PathKind::Any | PathKind::Folder) && slot.ext.is_none();
+    if let Some(words) = request.sentence.span(HERE, at, 0).filter(|_| takes_folders && !slot.is_optional()) {
+        return found(".".into(), false, words, Strength::Odd);
+    }
+    let fits = |name: &str| {
+        let name = name.to_lowercase();
+        slot.ext
+            .as_ref()
+            .is_none_or(|all| all.split_whitespace().any(|ext| name.ends_with(&format!(".{ext}"))))
+    };
+    // `all the pngs`, `the .png files`.
+    let sort = token.key.trim_start_matches('.');
+    if let Some(ext) = lexicon::extension(sort).filter(|_| slot.many && ground.kind(&token.text).is_none()) {
+        let is_counted = request.says("files/images/photos/pictures/videos/documents", at + 1);
+        let (glob, words) = (format!("*.{ext}"), if is_counted { 3 << at } else { 1 << at });
+        return ((is_counted || ext != sort) && fits(&glob))
+            .then(|| found(glob, true, words, Strength::Odd))?;
+    }
+    let is_glob = token.is_glob() && !token.literal;
+    let is_shaped = token.looks_like_path() || is_glob || token.text.starts_with('.');
+    let nearby =
+        (is_shaped && slot.kind != PathKind::New && !is_glob).then(|| ground.resolve(&token.text)).flatten();
+    let text = nearby.unwrap_or_else(|| token.text.clone());
+    let kind = ground.kind(&text);
+    let is_remote = text.split('/').next().is_some_and(|first| first.contains([':', '@']));
+    let is_domain =
+        token.extension().is_some_and(|end| is_form(TOP_LEVEL_DOMAINS, end)) && !text.contains('/');
+    let is_right_kind = match (slot.kind, kind) {
+        (PathKind::File | PathKind::Text, Some(Kind::Folder)) | (PathKind::Folder, Some(Kind::File)) => false,
+        (PathKind::File | PathKind::Text, None) if text.ends_with('/') => false,
+        (PathKind::Text, _) => kind.is_none() || ground.sample(&text).is_some(),
+        (PathKind::Folder, None) => !has_known_extension(token),
+        _ => true,
+    };
+    let strength = match kind {
+        _ if !is_right_kind || !fits(&text) || (is_glob && !slot.many) || text.is_empty() => return None,
+        Some(_) if is_shaped || token.literal || plainness(at, request) == Strength::Odd => Strength::Sure,
+        Some(_) => Strength::Listed,
+        None if is_remote || is_domain || !text.contains(char::is_alphabetic) && !is_glob => return None,
+        None if is_shaped => Strength::Sure,
+        // A name with no extension is likelier to be something else, unless it is to be made.
+        None if slot.kind == PathKind::New && !token.text.starts_with('-') => plainness(at, request),
+        None if token.literal => Strength::Odd,
+        None => token.text.starts_with(char::is_alphabetic).then_some(Strength::Word)?,
+    };
+    found(text, is_glob, 1 << at, strength)
+}
+
+/// Digits, perhaps with the slot's noun joined to them: `30fps`, `4096-bit`, `50%`, `#12`.
+fn number(slot: &Slot, token: &Token) -> Option<(String, Strength)> {
+    let text = token.text.trim_start_matches('#');
+    let is_numeral =
+        |(at, c): (usize, char)| c.is_ascii_digit() || (at > 0 && ",.".contains(c)) || (at == 0 && c == '-');
+    let (digits, unit) = text.split_at(text.char_indices().take_while(|&each| is_numeral(each)).count());
+    let (digits, unit) = (digits.replace(',', ""), unit.trim_start_matches('-').to_lowercase());
+    // Only a pattern lets in a sign or a fraction.
+    let is_fit = digits.parse::<u64>().is_ok() || (slot.pattern.is_some() && digits.parse::<f64>().is_ok());
+    let is_noun = || {
+        slot.noun
+            .split([',', '/'])
+            .any(|noun| is_form(&format!("{}+", noun.trim().trim_matches(['=', '+'])), &unit))
+    };
+    match unit.is_empty() {
+        true => is_fit.then_some((digits, Strength::Odd)),
+        false => (is_fit && is_noun()).then_some((digits, Strength::Sure)),
+    }
+}
+
+fn duration(c: &mut Cursor) -> Option<u64> {
+    let minutes = |c: &mut Cursor| {
+        c.read(|token| quantity::digits(token.key.strip_suffix('m')?)).map(|count| count * 60)
+    };
+    let one = |c: &mut Cursor| {
+        let unit = c.follows("last/past/every/per/each/next").then(|| c.pick(&period::UNITS))??;
+        Some(period::Span { count: 1, unit })
+    };
+    minutes(c).or_else(|| period::span(c).or_else(|| one(c)).map(period::Span::seconds))
+}
+
+/// `between A and B`, or `until A` and `since A` from today.
+fn interval(c: &mut Cursor) -> Option<String> {
+    let is_from_today = c.follows("until/till/since");
+    let first = period::date(c)?;
+    let second = c.attempt(|c| c.eat("and/to/until/till").and_then(|()| period::date(c)));
+    let second = second.or_else(|| is_from_today.then(|| jiff::ZonedDateTime::now().date()))?;
+    Some(first.until(second).ok()?.get_days().abs().to_string())
+}
+
+/// Numbers with operators between them, as awk reads them.
+fn sum(c: &mut Cursor) -> Option<String> {
+    let operand = |c: &mut Cursor| {
+        let is_sum = |text: &str| text.chars().all(|c| c.is_ascii_digit() || "+-*/^.,".contains(c));
+        c.read(|token| {
+            let text = token.text.trim_end_matches('%');
+            let is_formed = text
+                .split(['+', '-', '*', '/', '^'])
+                .all(|part| part.replace(',', "").parse::<f64>().is_ok());
+            let is_date = text.matches(['-', '/']).count() == 2;
+            let percent = if text.len() < token.text.len() { "/100" } else { "" };
+            (is_sum(text) && is_formed && !is_date && !clause::is_plural(token))
+                .then(|| text.replace(',', "") + percent)
+        })
+    };
+    let mut sum = operand(c)?;
+    // The tokeniser takes a bracket or a lone dash for a pause, so a pause ends the sum.
+    while let Some(more) = c.attempt(|c| {
+        let operator = (!c.is_paused()).then(|| {
+            c.pick(OPERATORS.iter().map(|&(sign, said)| (said, sign)).collect::<Vec<_>>().as_slice())
+        })??;
+        Some(if operator.len() > 1 { format!(" {operator}") } else { format!(" {operator} {}", operand(c)?) })
+    }) {
+        sum += &more;
+    }
+    sum.contains(['+', '-', '*', '/', '^']).then_some(sum)
+}

@@ -1,0 +1,127 @@
+//! A slot's value, and the forms in which a line can have it.
+
+use regex_lite::Regex;
+
+use super::format::{Shape, Slot};
+use crate::english::period::{Span, Unit};
+use crate::ground::Ground;
+use crate::syntax::{Shell, Word};
+
+/// A size is kept as its bytes, and a duration as its seconds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    pub text: String,
+    /// Each `*` in it is a wildcard.
+    pub is_glob: bool,
+}
+
+/// How surely some words are a value of a slot's type, whatever stands around them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// An ordinary English word.
+    Word,
+    /// A number, or a word that English lacks: it could be a value of many types.
+    Odd,
+    /// A name that this machine lists, though it may be meant as a word.
+    Listed,
+    Sure,
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub value: Value,
+    pub words: u64,
+    pub strength: Strength,
+}
+
+const SIZES: [(&str, u64); 4] = [("T", 1 << 40), ("G", 1 << 30), ("M", 1 << 20), ("K", 1 << 10)];
+const DURATIONS: [(&str, Unit); 4] =
+    [("d", Unit::Day), ("h", Unit::Hour), ("m", Unit::Minute), ("s", Unit::Second)];
+
+impl Value {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_glob: false }
+    }
+
+    /// Forms follow one another, as in `stem.regex`. `None` if the value has no such form.
+    pub fn in_form(&self, forms: &str, slot: &Slot, ground: &Ground) -> Option<String> {
+        let usual = if slot.shape == Shape::Size && forms.is_empty() { "size" } else { forms };
+        usual.split('.').try_fold(self.text.clone(), |text, form| {
+            let group = || Some(regex(slot)?.captures(&text)?.name(form)?.as_str().to_owned());
+            of_text(&text, form)
+                .or_else(|| of_path(&text, form, ground))
+                .or_else(|| of_amount(text.parse().ok()?, form))
+                .or_else(group)
+        })
+    }
+}
+
+pub fn regex(slot: &Slot) -> Option<Regex> {
+    Regex::new(&format!("^(?:{})$", slot.pattern.as_ref()?)).ok()
+}
+
+fn escaped(text: &str, specials: &str) -> String {
+    text.chars().flat_map(|c| specials.contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+fn of_text(text: &str, form: &str) -> Option<String> {
+    Some(match form {
+        "" | "raw" | "commas" | "spaces" | "argv" => text.into(),
+        "lower" => text.to_lowercase(),
+        "upper" => text.to_uppercase(),
+        "regex" => escaped(text, r"\.[]*^$/+?(){}|"),
+        "basic" => escaped(text, r"\.[]*^$/"),
+        "replacement" => escaped(text, r"\&/"),
+        "json" => serde_json::Value::from(text).to_string(),
+        "sql" => format!("'{}'", text.replace('\'', "''")),
+        "shell" => Word::path(text).render(Shell::Posix),
+        _ => return None,
+    })
+}
+
+fn of_path(path: &str, form: &str, ground: &Ground) -> Option<String> {
+    let bare = if path.len() > 1 { path.trim_end_matches('/') } else { path };
+    let (folder, name) = bare.rsplit_once('/').map_or((".", bare), |(folder, name)| (folder, name));
+    let extension =
+        name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or("", |(_, extension)| extension);
+    Some(match form {
+        "bare" => bare.into(),
+        "slash" => format!("{}/", bare.trim_end_matches('/')),
+        "name" => name.into(),
+        "folder" => if folder.is_empty() { "/" } else { folder }.into(),
+        "ext" => Some(extension).filter(|extension| !extension.is_empty())?.into(),
+        "stem" if extension.is_empty() => bare.into(),
+        "stem" => bare[..bare.len() - extension.len() - 1].into(),
+        "absolute" => ground.locate(bare).components().collect::<std::path::PathBuf>().to_str()?.into(),
+        _ => return None,
+    })
+}
+
+/// A unit that does not divide the amount gives no form, so nothing is rounded in silence.
+fn of_amount(amount: u64, form: &str) -> Option<String> {
+    let whole = |unit: u64| amount.is_multiple_of(unit).then(|| amount / unit);
+    let seconds = |unit| Span { count: 1, unit }.seconds();
+    let largest = |units: &[(&'static str, Unit)]| {
+        units.iter().find_map(|&(letter, unit)| Some((letter, Span { count: whole(seconds(unit))?, unit })))
+    };
+    let count = match form {
+        "bytes" | "seconds" => amount,
+        "kb" => whole(1 << 10)?,
+        "mb" => whole(1 << 20)?,
+        "gb" => whole(1 << 30)?,
+        "minutes" => whole(seconds(Unit::Minute))?,
+        "hours" => whole(seconds(Unit::Hour))?,
+        "days" => whole(seconds(Unit::Day))?,
+        "next" => amount.checked_add(1)?,
+        "previous" => amount.checked_sub(1)?,
+        "size" => {
+            let sized = SIZES.iter().find_map(|(letter, unit)| Some(format!("{}{letter}", whole(*unit)?)));
+            return sized.or(Some(amount.to_string()));
+        }
+        "unit" => return largest(&DURATIONS).map(|(letter, span)| format!("{}{letter}", span.count)),
+        "short" => return largest(&DURATIONS[1..]).map(|(letter, span)| format!("{}{letter}", span.count)),
+        "words" => return largest(&DURATIONS).map(|(_, span)| span.to_string()),
+        _ => return None,
+    };
+    Some(count.to_string())
+}

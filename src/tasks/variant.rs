@@ -1,0 +1,100 @@
+//! Picks among a template's variants: by what the request says, else by the project, else by the machine.
+
+use super::format::{Fact, Task, Template};
+use super::pattern::Matcher;
+use super::request::Request;
+use crate::catalog::Flavour;
+
+/// The variant for when no other holds.
+const DEFAULT: &str = "default";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Support {
+    /// Its program is not installed, but could be.
+    Possible,
+    Default,
+    Machine,
+    Project,
+    Said,
+}
+
+/// The facts that one answer has gone by, so that all its parts agree.
+pub struct Variants<'a> {
+    task: &'a Task,
+    request: &'a Request<'a>,
+    settled: Vec<(&'a str, bool)>,
+    /// The tokens that named a variant.
+    pub said: u64,
+}
+
+impl<'a> Variants<'a> {
+    pub fn new(task: &'a Task, request: &'a Request<'a>) -> Self {
+        Self { task, request, settled: Vec::new(), said: 0 }
+    }
+
+    /// Whether the task's `if` holds.
+    pub fn allow(&self) -> bool {
+        let condition = self.task.condition.as_deref().filter(|name| !name.is_empty());
+        condition
+            .is_none_or(|name| self.support(name, "").is_some_and(|(support, _)| support > Support::Possible))
+    }
+
+    pub fn pick(&mut self, template: &'a Template) -> Option<&'a str> {
+        let texts = match template {
+            Template::Fixed(text) => return Some(text),
+            Template::Variants(texts) => texts,
+        };
+        let verdict =
+            |name: &str| self.settled.iter().find(|(settled, _)| *settled == name).map(|&(_, holds)| holds);
+        if let Some((_, text)) = texts.iter().find(|(name, _)| verdict(name) == Some(true)) {
+            return Some(text);
+        }
+        let open = texts.iter().filter(|(name, _)| verdict(name).is_none());
+        let supported = open.filter_map(|(name, text)| Some((self.support(name, text)?, name, text)));
+        // Of equals, the first.
+        let ((_, said), picked, text) = supported.rev().max_by_key(|((support, _), ..)| *support)?;
+        self.said |= said;
+        self.settled
+            .extend(texts.keys().filter(|name| *name != DEFAULT).map(|name| (&**name, name == picked)));
+        Some(text)
+    }
+
+    fn support(&self, name: &str, text: &str) -> Option<(Support, u64)> {
+        let (fact, ground) = (self.task.facts.get(name)?, self.request.ground);
+        if name == DEFAULT {
+            return Some((Support::Default, 0));
+        }
+        let said =
+            Matcher::plain(self.request).spans(&fact.said).into_iter().fold(0, |all, words| all | words);
+        let has = |file: &String| {
+            let holds = |path: String| {
+                fact.has
+                    .as_ref()
+                    .is_none_or(|has| ground.sample(&path).is_some_and(|text| text.contains(has)))
+            };
+            ground.project_file(file).is_some_and(holds)
+        };
+        let support = match &fact.program {
+            _ if said != 0 => Support::Said,
+            _ if fact.files.iter().any(has) => Support::Project,
+            _ if !self.is_system(fact, text) => return None,
+            Some(program) if ground.host.which(program).is_some() => Support::Machine,
+            Some(_) => Support::Possible,
+            None if fact.platform.is_some() || fact.flavour.is_some() => Support::Machine,
+            None => return None,
+        };
+        Some((support, said))
+    }
+
+    fn is_system(&self, fact: &Fact, text: &str) -> bool {
+        let flavour = || {
+            let _program = text
+                .split_whitespace()
+                .find(|word| *word != "sudo" && !word.contains('='))
+                .unwrap_or_default();
+            if self.request.ground.flavour == Flavour::Gnu { "gnu" } else { "bsd" }
+        };
+        fact.platform.as_ref().is_none_or(|platform| platform == std::env::consts::OS)
+            && fact.flavour.as_ref().is_none_or(|wanted| wanted == flavour())
+    }
+}
