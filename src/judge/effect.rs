@@ -150,6 +150,15 @@ impl Effects {
 }
 
 impl Action {
+    /// What it does to the path that it names.
+    pub(super) fn harm(&self) -> Harm {
+        match *self {
+            Self::Create | Self::Modify | Self::Overwrite => Harm::Content,
+            Self::Delete | Self::Move { .. } => Harm::Removal,
+            Self::Chmod { recursive } => Harm::Attributes { recursive },
+        }
+    }
+
     /// The word used in the JSON interface.
     pub fn name(&self) -> &'static str {
         match self {

@@ -3,13 +3,18 @@
 //! An [`Inquiry`] walks the line in the order in which it would run and gathers [`Findings`], keeping track in
 //! a [`World`] of what earlier commands will have done. The policy then turns the findings into a verdict.
 
+mod budget;
 mod call;
+mod cd;
+mod command;
 mod danger;
 mod declared;
 mod effect;
 mod effects;
 mod elsewhere;
+mod exposure;
 mod findings;
+mod flow;
 mod inquiry;
 mod policy;
 pub mod probe;
@@ -17,6 +22,7 @@ mod protect;
 mod root;
 mod scope;
 mod scripts;
+mod search;
 mod stage;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 
-use crate::catalog::{Arg, Kind, Problem, Stage};
+use crate::catalog::{Arg, Kind, Meaning, Problem, Stage};
 use crate::syntax::{Part, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,4 +113,10 @@ impl<'a> Named<'a> {
     pub fn literal(text: &'a (impl AsRef<OsStr> + ?Sized)) -> Self {
         Self { text: text.as_ref(), basis: Basis::Literal }
     }
+}
+
+/// Of meanings that contradict one another, the one that was given last.
+pub fn last_of(stage: &Stage, rivals: &[Meaning]) -> Option<Meaning> {
+    let given = stage.entry.implies.iter().copied().chain(stage.flags().filter_map(|flag| flag.means));
+    given.filter(|meaning| rivals.contains(meaning)).last()
 }

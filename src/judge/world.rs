@@ -1,9 +1,9 @@
 //! The file system as it will be at some point of a line: the disk, under what earlier commands did.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-use std::ffi::OsString;
-use std::ops::Range;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::ops::Bound;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
@@ -22,9 +22,14 @@ pub enum Node {
 pub enum Change {
     Gone,
     Made(Node),
-    /// It is now what that path was just before.
+    /// It is now a copy of what that path was just before, or a further name for it.
     Mirror(PathBuf),
+    /// It is now the very thing that was at that path.
+    Moved(PathBuf),
 }
+
+/// The changes to one path, each with its place in the order of all changes.
+type History = Vec<(usize, Change)>;
 
 enum Origin {
     Disk(PathBuf),
@@ -35,13 +40,13 @@ enum Origin {
 /// Every path given to it is absolute and resolved, but for those given to `resolve`.
 #[derive(Default)]
 pub struct World {
-    /// Each change with its place in the order of all changes.
-    changes: HashMap<OsString, Vec<(usize, Change)>>,
+    /// By folder, and then by name.
+    changes: BTreeMap<OsString, HashMap<OsString, History>>,
     count: usize,
-    /// The changes that may have been skipped, by their places in that order.
-    pub doubtful: Vec<Range<usize>>,
-    /// Whether an answer has rested on one of those.
-    pub has_guessed: Cell<bool>,
+    /// Each step of the line, with the place of its first change in that order.
+    steps: Vec<(usize, usize)>,
+    /// The steps on whose changes an answer has rested since the latest step began.
+    consulted: RefCell<BTreeSet<usize>>,
     /// The last folder that was resolved, since long lists of operands tend to share one.
     recent: RefCell<Option<(PathBuf, PathBuf)>>,
 }
@@ -52,17 +57,27 @@ impl World {
         if recent.as_ref().is_some_and(|(spelled, real)| spelled != real || real.starts_with(path)) {
             *recent = None;
         }
-        self.changes.entry(path.into()).or_default().push((self.count, change));
+        let (folder, name) = split(path);
+        let history = self.changes.entry(folder.into()).or_default().entry(name.into()).or_default();
+        history.reserve_exact(usize::from(history.is_empty()));
+        history.push((self.count, change));
         self.count += 1;
     }
 
-    /// How many changes there have been.
-    pub fn count(&self) -> usize {
-        self.count
+    pub fn start_step(&mut self, step: usize) {
+        self.steps.push((step, self.count));
+        self.consulted.get_mut().clear();
+        *self.recent.get_mut() = None;
     }
 
-    pub fn changed_paths(&self) -> impl Iterator<Item = &Path> {
-        self.changes.keys().map(Path::new)
+    pub fn consulted(&self) -> BTreeSet<usize> {
+        self.consulted.borrow().clone()
+    }
+
+    pub fn changed_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.changes
+            .iter()
+            .flat_map(|(folder, names)| names.keys().map(move |name| Path::new(folder).join(name)))
     }
 
     /// What is at `path` itself, which may be a link.
@@ -94,10 +109,44 @@ impl World {
 
     pub fn children(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         let listing = self.on_disk(folder).and_then(|real| real.read_dir().ok());
-        let old = listing.into_iter().flatten().flatten().map(|entry| folder.join(entry.file_name()));
-        let new = self.changed_paths().filter(move |path| path.parent() == Some(folder));
-        let unchanged = old.filter(|path| !self.changes.contains_key(path.as_os_str()));
-        unchanged.chain(new.filter(|path| self.node(path).is_some()).map(Path::to_path_buf))
+        let changed: Vec<_> =
+            self.trace(folder).iter().filter_map(|name| self.changes.get(name.as_os_str())).collect();
+        let touched: BTreeSet<_> = changed.iter().flat_map(|names| names.keys()).collect();
+        let new: Vec<_> = touched.iter().map(|name| folder.join(name)).collect();
+        let old = listing.into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let unchanged = old.filter(move |name| !touched.contains(name)).map(|name| folder.join(name));
+        unchanged.chain(new.into_iter().filter(|path| self.node(path).is_some()))
+    }
+
+    /// Where the things are now that the line will have moved to below `folder`.
+    pub fn moved_into(&self, folder: &Path) -> Vec<PathBuf> {
+        let (mut found, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+        let mut seen = HashSet::new();
+        while let Some(folder) = pending.pop() {
+            for path in self.arrivals(&folder).into_iter().filter(|path| seen.insert(path.clone())) {
+                found.extend(self.on_disk(&path));
+                // It may have been filled under an earlier name.
+                pending.extend((!matches!(self.origin(&path), Origin::Absent)).then_some(path));
+            }
+        }
+        found
+    }
+
+    /// The paths below `folder` at which a move ended, under any name that the folder has had.
+    fn arrivals(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for name in self.trace(folder) {
+            let from = self.changes.range::<OsStr, _>((Bound::Included(name.as_os_str()), Bound::Unbounded));
+            for (parent, names) in
+                from.take_while(|(parent, _)| parent.as_bytes().starts_with(name.as_os_str().as_bytes()))
+            {
+                let Ok(rest) = Path::new(parent).strip_prefix(&name) else { continue };
+                let has_arrived = |history: &History| matches!(history.last(), Some((_, Change::Moved(_))));
+                let arrived = names.iter().filter(|(_, history)| has_arrived(history));
+                found.extend(arrived.map(|(name, _)| folder.join(rest).join(name)));
+            }
+        }
+        found
     }
 
     /// Resolves `..` and symbolic links as the kernel does; the last link only if `follow`.
@@ -139,29 +188,52 @@ impl World {
     }
 
     fn origin(&self, path: &Path) -> Origin {
+        self.follow_back(path, |_| {})
+    }
+
+    /// Each name that what is at `path` has had, the latest first.
+    fn trace(&self, path: &Path) -> Vec<PathBuf> {
+        let mut names = Vec::new();
+        if self.count > 0 {
+            self.follow_back(path, |name| names.push(name.into()));
+        }
+        names
+    }
+
+    fn follow_back(&self, path: &Path, mut visit: impl FnMut(&Path)) -> Origin {
         let (mut path, mut before) = (path.to_owned(), self.count);
-        while let Some((changed, order, change)) = self.latest(&path, before) {
-            if self.doubtful.iter().any(|orders| orders.contains(&order)) {
-                self.has_guessed.set(true);
-            }
+        loop {
+            visit(&path);
+            let Some((changed, order, change)) = self.latest(&path, before) else {
+                return Origin::Disk(path);
+            };
+            let step = self.steps.iter().rfind(|(_, first)| *first <= order);
+            self.consulted.borrow_mut().extend(step.map(|(step, _)| step));
             let rest = path.strip_prefix(changed).ok().filter(|rest| !rest.as_os_str().is_empty());
             (path, before) = match (change, rest) {
                 (Change::Made(node), None) => return Origin::Made(node.clone()),
                 (Change::Made(_) | Change::Gone, _) => return Origin::Absent,
-                (Change::Mirror(source), None) => (source.clone(), order),
-                (Change::Mirror(source), Some(rest)) => (source.join(rest), order),
+                (Change::Mirror(source) | Change::Moved(source), None) => (source.clone(), order),
+                (Change::Mirror(source) | Change::Moved(source), Some(rest)) => (source.join(rest), order),
             };
         }
-        Origin::Disk(path)
     }
 
     /// The last change before that point to `path` or to a folder above it.
     fn latest<'p>(&self, path: &'p Path, before: usize) -> Option<(&'p Path, usize, &Change)> {
         let last_of = |above: &'p Path| {
+            let (folder, name) = split(above);
             let (order, change) =
-                self.changes.get(above.as_os_str())?.iter().rfind(|(order, _)| *order < before)?;
+                self.changes.get(folder)?.get(name)?.iter().rfind(|(order, _)| *order < before)?;
             Some((above, *order, change))
         };
         path.ancestors().take_while(|_| before > 0).filter_map(last_of).max_by_key(|&(_, order, _)| order)
     }
+}
+
+/// The folder and the name of a resolved path, without parsing it.
+fn split(path: &Path) -> (&OsStr, &OsStr) {
+    let bytes = path.as_os_str().as_bytes();
+    let name = bytes.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
+    (OsStr::from_bytes(&bytes[..if name > 1 { name - 1 } else { name }]), OsStr::from_bytes(&bytes[name..]))
 }

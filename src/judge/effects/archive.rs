@@ -166,7 +166,7 @@ impl Inquiry<'_> {
             self.found.doubt("the archive is not a file yet, so its members cannot be checked");
             return None;
         };
-        let deadline = Some(self.deadline).filter(|_| !self.judge.is_thorough);
+        let deadline = Some(self.budget.deadline).filter(|_| !self.judge.is_thorough);
         Some(if is_tar {
             members::of_tar(&path, &self.host, deadline)
         } else {

@@ -7,10 +7,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::record::Aim;
-use super::supply::Template;
+use super::supply::{Template, Trial};
 use crate::catalog::{Arg, Kind, Meaning, Stage};
 use crate::judge::danger::Danger;
-use crate::judge::inquiry::{Inquiry, Trial};
+use crate::judge::inquiry::Inquiry;
 use crate::judge::probe;
 use crate::judge::words::{Basis, Call};
 
@@ -89,7 +89,7 @@ impl Inquiry<'_> {
     fn matches(&mut self, stage: &Stage, action: &Arg, any_folder: bool) -> Vec<OsString> {
         let output = self.host.which("find").and_then(|find| {
             let mut command = probe::command(&find, &self.host.cwd, &[]);
-            probe::run(command.args(twin(stage, action, any_folder)), self.halfway())
+            probe::run(command.args(twin(stage, action, any_folder)), self.budget.halfway())
         });
         let Some(output) = output else {
             self.found.unsure("find could not be started");

@@ -38,7 +38,7 @@ impl Inquiry<'_> {
         if self.world.changed_paths().next().is_some() || self.found.effects.irreversible.is_some() {
             self.found.unsure("an earlier part of the line changes what git will find");
         }
-        let repository = Repository::around(&self.host.cwd, &self.host, self.deadline);
+        let repository = Repository::around(&self.host.cwd, &self.host, self.budget.deadline);
         if repository.and_then(|repository| list(self, stage, &repository)).is_none() {
             self.found.unsure("git could not say which files this changes");
         }

@@ -15,6 +15,7 @@ mod typed;
 mod xargs;
 
 pub use record::Aim;
+pub use supply::Trial;
 pub use tally::Doomed;
 
 use super::inquiry::Inquiry;

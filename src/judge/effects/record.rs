@@ -197,12 +197,21 @@ impl Inquiry<'_> {
         if self.trial.is_some() {
             return;
         }
-        if let (Action::Delete | Action::Overwrite, Some(on_disk)) = (&action, self.world.on_disk(path)) {
-            self.found.destructive = true;
-            self.doomed.push(Doomed { path: on_disk, deleted: action == Action::Delete });
+        let on_disk = self.world.on_disk(path);
+        if let Some(origin) =
+            on_disk.as_ref().filter(|origin| *origin != path && !self.flow.failures.is_empty())
+        {
+            self.expose(origin, action.harm());
+        }
+        if matches!(action, Action::Delete | Action::Overwrite) {
+            let deleted = action == Action::Delete;
+            for path in on_disk.into_iter().chain(self.world.moved_into(path)) {
+                self.found.destructive = true;
+                self.doomed.push(Doomed { path, deleted });
+            }
         }
         if let Action::Move { to } = &action {
-            self.world.apply(to, Change::Mirror(path.into()));
+            self.world.apply(to, Change::Moved(path.into()));
         }
         if let Some(change) = change {
             self.world.apply(path, change);

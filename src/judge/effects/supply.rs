@@ -8,7 +8,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use crate::catalog::{Behaviour, Kind, Meaning, Stage};
 use crate::judge::danger::Danger;
-use crate::judge::inquiry::{Inquiry, Trial};
+use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
 use crate::judge::words::{Basis, Words};
 
@@ -16,6 +16,15 @@ use crate::judge::words::{Basis, Words};
 const BROAD_TESTS: [&str; 4] = ["-type", "-maxdepth", "-mindepth", "-user"];
 /// How many names are judged between two looks at the clock.
 const BATCH: usize = 512;
+
+/// What a command would do to the names that it is given.
+#[derive(Clone, Copy, Default)]
+pub struct Trial {
+    pub changes: bool,
+    pub deletes: bool,
+    /// It changes the paths that are supplied to it, not only others.
+    pub changes_supplied: bool,
+}
 
 pub struct Template {
     pub words: Words,
@@ -118,7 +127,7 @@ impl Inquiry<'_> {
                 && self.world.is_folder(path)
                 && self.world.children(path).next().is_none()
         };
-        let is_current = !self.world.changed_paths().any(|path| is_touched(path) && !is_new_folder(path));
+        let is_current = !self.world.changed_paths().any(|path| is_touched(&path) && !is_new_folder(&path));
         if !is_current {
             self.found.unsure("an earlier part of the line changes what is found");
         }

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-use std::time::Instant;
 
 use walkdir::WalkDir;
 
 use super::repository::Repository;
-use crate::judge::inquiry::{ALWAYS_LISTED, Inquiry};
+use crate::judge::Action;
+use crate::judge::budget::ALWAYS_LISTED;
+use crate::judge::inquiry::Inquiry;
 
 /// Beyond this many paths it is quicker to ask git about the whole work tree.
 const MAX_PATHSPECS: usize = 32;
@@ -20,12 +21,6 @@ pub struct Doomed {
 }
 
 impl Inquiry<'_> {
-    /// A deadline for a probe that leaves as much time again to look at what it finds.
-    pub fn halfway(&self) -> Instant {
-        let now = Instant::now();
-        now + self.deadline.saturating_duration_since(now) / 2
-    }
-
     pub fn tally(&mut self) {
         let doomed = std::mem::take(&mut self.doomed);
         if doomed.is_empty() {
@@ -38,6 +33,9 @@ impl Inquiry<'_> {
         let restorable = self.restorable(&doomed);
         let (mut seen, mut beyond_git) = (0, 0);
         let mut counted = HashSet::new();
+        let moves =
+            self.found.effects.list.iter().filter(|effect| matches!(effect.action, Action::Move { .. }));
+        let moved: HashSet<_> = moves.map(|effect| effect.path.clone()).collect();
         'all: for Doomed { path, deleted } in &doomed {
             let mut walk = WalkDir::new(path).follow_root_links(false).into_iter();
             while let Some(entry) = walk.next() {
@@ -47,7 +45,8 @@ impl Inquiry<'_> {
                     self.found.gap("some of the files cannot be read");
                     continue;
                 };
-                if counted.contains(entry.path()) {
+                // What was moved out of a folder does not go with it.
+                if counted.contains(entry.path()) || (entry.depth() > 0 && moved.contains(entry.path())) {
                     about.is_dir().then(|| walk.skip_current_dir());
                     continue;
                 }
@@ -74,7 +73,7 @@ impl Inquiry<'_> {
 
     /// The doomed files that git holds as they are now. `None` outside a repository, or if git is too slow.
     fn restorable(&self, doomed: &[Doomed]) -> Option<HashSet<OsString>> {
-        let repository = Repository::around(&self.judge.host.cwd, &self.host, self.halfway())?;
+        let repository = Repository::around(&self.judge.host.cwd, &self.host, self.budget.halfway())?;
         let inside = doomed.iter().filter(|doomed| doomed.path.starts_with(repository.root()));
         let specs: Vec<OsString> = inside
             .take(MAX_PATHSPECS + 1)
