@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::danger::Danger;
 use super::inquiry::Inquiry;
 use super::words::{Call, Named, Words};
-use crate::catalog::{Behaviour, Capability, Kind, Reach, Risk, Stage};
+use crate::catalog::{Behaviour, Capability, Flavour, Kind, Reach, Risk, Stage};
 
 /// Variables that change only how a program prints or sorts.
 const INERT_VARIABLES: &[&str] = &["COLUMNS", "LANG", "LANGUAGE", "LINES", "NO_COLOR", "TIME_STYLE", "TZ"];
@@ -32,10 +32,17 @@ impl Inquiry<'_> {
         if installed.is_none() && !is_built_in(&stage) && stage.entry.is_on_this_platform() {
             self.found.warnings.add(format_args!("{name} is not installed"));
         }
-        let before_inner = self.stages.len();
+        let (before_inner, marks) = (self.stages.len(), self.found.marks);
         self.deeper(|inquiry| inquiry.stage(call));
+        if self.found.marks > marks {
+            self.hold_to_entry(&stage);
+        }
         self.stages.insert(before_inner, stage);
         installed
+    }
+
+    pub fn is_gnu(&self, program: &str) -> bool {
+        !program.is_empty() && Flavour::HOST == Flavour::Gnu
     }
 
     /// Notes a variable that is set for one command.

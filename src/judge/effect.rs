@@ -1,7 +1,5 @@
 //! What a line will do to files.
 
-#![allow(dead_code)]
-
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 

@@ -13,7 +13,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 use super::Invocation;
-use crate::catalog::{Behaviour, Catalog, Kind, Meaning, Stage};
+use crate::catalog::{Arg, Behaviour, Catalog, Kind, Meaning, Stage};
 use crate::syntax::{Host, Redirect, Stream};
 
 /// More names than a preview could look at in its time.
@@ -58,7 +58,7 @@ impl Twin {
         let is_listed = |stage: &Stage| match stage.entry.behaviour {
             Some(Behaviour::Xargs) => true,
             Some(Behaviour::Git) if is_elsewhere(stage) => false,
-            _ => stage.entry.twin,
+            _ => stage.entry.twin && !varies(stage),
         };
         let mut input = None;
         for redirect in &invocation.redirects {
@@ -79,9 +79,38 @@ impl Twin {
     }
 }
 
-/// What the last of these would print, each being fed by the one before.
+/// Whether it can give another answer the next time.
+fn varies(stage: &Stage) -> bool {
+    // The key `-k1R` and `--sort=random` shuffle as `-R` does.
+    let shuffles = |arg: &Arg| match &arg.value {
+        Some(how) => how.to_str().is_none_or(|how| how.contains('R') || how.starts_with('r')),
+        None => true,
+    };
+    stage.args.iter().any(|arg| arg.means(Meaning::Varies) && shuffles(arg))
+}
+
+/// What the last of these would print, each being fed by the one before. `None` if that is left to chance.
 pub fn pipeline(twins: &[Twin], cwd: &Path, deadline: Instant) -> Option<Output> {
-    let mut output = Output { bytes: Vec::new(), succeeded: Some(true) };
+    let nothing = Output { bytes: Vec::new(), succeeded: Some(true) };
+    let Some(at) = twins.iter().position(|twin| twin.stage.means(Meaning::Unordered)) else {
+        return feed(twins, nothing, cwd, deadline);
+    };
+    let (first, rest) = twins.split_at(at + 1);
+    let unordered = feed(first, nothing, cwd, deadline)?;
+    let end = if unordered.bytes.contains(&0) { 0 } else { b'\n' };
+    let sorted = |output: &Output| {
+        let mut records: Vec<Vec<u8>> = output.records(end).map(Vec::from).collect();
+        records.sort_unstable();
+        records
+    };
+    // Threads decide the order, so what follows must pick the same records from another one.
+    let mut bytes = unordered.bytes.clone();
+    bytes.rotate_left(unordered.bytes.iter().position(|&byte| byte == end).map_or(0, |at| at + 1));
+    let other = feed(rest, Output { bytes, succeeded: unordered.succeeded }, cwd, deadline)?;
+    feed(rest, unordered, cwd, deadline).filter(|output| sorted(output) == sorted(&other))
+}
+
+fn feed(twins: &[Twin], mut output: Output, cwd: &Path, deadline: Instant) -> Option<Output> {
     for twin in twins {
         let input = match &twin.input {
             Some(file) => std::fs::File::open(cwd.join(file)).ok()?.into(),

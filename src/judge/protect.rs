@@ -26,6 +26,8 @@ const ROOTS: &[&str] = &[
     "/Volumes",
     "/private",
     "/private/var",
+    "/private/var/lib",
+    "/private/var/log",
 ];
 /// Protected as a whole too, but there to be worked in.
 const SCRATCH: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"];
@@ -100,9 +102,9 @@ impl Protected {
             _ if SYSTEM.iter().any(|known| is_within(path, known.as_ref())) => Standing::System,
             _ if self.own.iter().any(|own| is_within(path, own)) => Standing::Own,
             _ if self.keys.as_ref().is_some_and(|keys| is_within(path, keys)) => Standing::Keys,
-            _ if names().any(|name| name == b".ssh") => Standing::Keys,
+            _ if names().any(|name| is_same(name, b".ssh")) => Standing::Keys,
             _ if names().any(|name| name.eq_ignore_ascii_case(b".git")) => Standing::Repository,
-            _ if names().any(|name| name == b".oterminus") => Standing::Own,
+            _ if names().any(|name| is_same(name, b".oterminus")) => Standing::Own,
             _ => Standing::Ordinary,
         }
     }

@@ -136,17 +136,29 @@ impl World {
     fn arrivals(&self, folder: &Path) -> Vec<PathBuf> {
         let mut found = Vec::new();
         for name in self.trace(folder) {
-            let from = self.changes.range::<OsStr, _>((Bound::Included(name.as_os_str()), Bound::Unbounded));
-            for (parent, names) in
-                from.take_while(|(parent, _)| parent.as_bytes().starts_with(name.as_os_str().as_bytes()))
-            {
-                let Ok(rest) = Path::new(parent).strip_prefix(&name) else { continue };
+            for (rest, names) in self.changes_in(&name) {
                 let has_arrived = |history: &History| matches!(history.last(), Some((_, Change::Moved(_))));
                 let arrived = names.iter().filter(|(_, history)| has_arrived(history));
                 found.extend(arrived.map(|(name, _)| folder.join(rest).join(name)));
             }
         }
         found
+    }
+
+    pub fn has_changes_in(&self, folder: &Path) -> bool {
+        self.changes_in(folder).next().is_some()
+    }
+
+    /// The changes in `folder` and in each folder below it, with the way there.
+    fn changes_in<'w>(
+        &'w self,
+        folder: &'w Path,
+    ) -> impl Iterator<Item = (&'w Path, &'w HashMap<OsString, History>)> {
+        let start = folder.as_os_str();
+        let following = self.changes.range::<OsStr, _>((Bound::Included(start), Bound::Unbounded));
+        following
+            .take_while(|(other, _)| other.as_bytes().starts_with(start.as_bytes()))
+            .filter_map(move |(other, names)| Some((Path::new(other).strip_prefix(folder).ok()?, names)))
     }
 
     /// Resolves `..` and symbolic links as the kernel does; the last link only if `follow`.

@@ -3,15 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
+use super::account::Account;
 use super::members::{self, Listing, MAX_MEMBERS, Member, Shape, Stop};
 use super::record::Aim;
 use super::typed::with_suffix;
 use crate::catalog::{Behaviour, Kind, Meaning, Reach, Stage};
-use crate::judge::Action;
+use crate::judge::budget::ALWAYS_LISTED;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
 use crate::judge::words::{Call, Named};
 use crate::judge::world::{Change, Node};
+use crate::judge::{Action, Filling};
 
 struct Extraction<'a> {
     stage: &'a Stage,
@@ -23,7 +25,7 @@ struct Extraction<'a> {
 }
 
 impl Inquiry<'_> {
-    pub(super) fn archive(&mut self, call: Call) {
+    pub(super) fn archive(&mut self, call: Call) -> Account {
         let stage = call.stage;
         let archive = call.all(Kind::Archive).last().filter(|archive| archive.text != "-");
         let is_tar = stage.entry.behaviour == Some(Behaviour::Tar);
@@ -32,7 +34,8 @@ impl Inquiry<'_> {
         // GNU tar reads `host:file` through a remote shell.
         if first_name.is_some_and(|name| name.contains(&b':') && (is_tar || name.ends_with(b":"))) {
             self.found.needs(Reach::Shell, "an archive on another host");
-            return self.found.doubt("an archive on another host cannot be checked");
+            self.found.doubt("an archive on another host cannot be checked");
+            return Account::Unknown("the archive is on another host".into());
         }
         if stage.entry.behaviour == Some(Behaviour::Unzip) {
             self.misplaced_unzip_flags(stage);
@@ -41,13 +44,14 @@ impl Inquiry<'_> {
             || (stage.entry.behaviour == Some(Behaviour::Unzip) && !stage.means(Meaning::List));
         if extracts && !stage.means(Meaning::Stdout) {
             self.extract(call, archive);
-            self.unlisted_flags(call);
+            self.mind_flags(stage, Meaning::Members);
         } else if stage.means(Meaning::Create)
             || stage.means(Meaning::Update)
             || stage.entry.behaviour == Some(Behaviour::Zip)
         {
             self.pack(call, archive);
         }
+        Account::Exact
     }
 
     /// After the archive's name, unzip takes most flags for names of members: `unzip a.zip b -l` extracts.
@@ -63,7 +67,13 @@ impl Inquiry<'_> {
 
     /// The folder that `-C` or `-d` leads to.
     fn archive_folder(&mut self, call: Call) -> Option<PathBuf> {
-        if call.all(Kind::Target).count() > 1 {
+        let stage = call.stage;
+        // tar's `-C` holds only for the names that follow it.
+        let mut later = stage.args.iter().skip_while(|arg| arg.kind != Some(Kind::Source));
+        let is_late = stage.entry.behaviour == Some(Behaviour::Tar)
+            && (stage.means(Meaning::Extract) || stage.means(Meaning::RemoveSources))
+            && later.any(|arg| arg.kind == Some(Kind::Target));
+        if is_late || call.all(Kind::Target).count() > 1 {
             self.found.doubt("with several folders, the preview cannot tell which member goes where");
         }
         self.located(call.all(Kind::Target).last().unwrap_or(Named::literal(".")), true)
@@ -73,7 +83,10 @@ impl Inquiry<'_> {
         let stage = call.stage;
         if let Some(archive) = archive {
             let is_zip = stage.entry.behaviour == Some(Behaviour::Zip);
-            let lacks_extension = is_zip && Path::new(archive.text).extension().is_none();
+            let lacks_extension = is_zip
+                && Path::new(archive.text)
+                    .file_name()
+                    .is_none_or(|name| !name.as_encoded_bytes().contains(&b'.'));
             let name = with_suffix(archive.text.as_ref(), if lacks_extension { ".zip" } else { "" });
             let only_appends =
                 !is_zip && stage.means(Meaning::Update) && !stage.flags().any(|flag| flag.destructive);
@@ -89,17 +102,26 @@ impl Inquiry<'_> {
             let source = Named { text: path.as_ref(), ..source };
             self.confine(source);
             if stage.means(Meaning::RemoveSources) {
-                self.remove_source(source, recursive);
+                self.remove_source(stage, source, recursive);
             }
         }
         if stage.means(Meaning::RemoveSources) {
-            self.unlisted_flags(call);
+            self.mind_flags(stage, Meaning::Members);
         }
     }
 
-    fn remove_source(&mut self, source: Named, recursive: bool) {
+    fn remove_source(&mut self, stage: &Stage, source: Named, recursive: bool) {
         if self.aim_in_time(source, false, Aim::Delete { recursive }).is_none() {
             return;
+        }
+        if stage.entry.behaviour == Some(Behaviour::Zip) {
+            let path = self.real(source.text, false);
+            if source.text.to_string_lossy().contains(['*', '?', '[']) && self.world.node(&path).is_none() {
+                return self.found.unsure("zip expands the wildcard by itself");
+            }
+            if recursive && !stage.means(Meaning::NoFollow) {
+                self.mind_links_in(&path, false);
+            }
         }
         match self.existing(source, false) {
             Some((path, Node::Folder)) if !recursive => _ = self.remove_if_empty(&path),
@@ -117,12 +139,20 @@ impl Inquiry<'_> {
         if self.protected().standing(&destination) != Standing::Workplace {
             self.guard(&destination, Aim::Itself);
         }
-        let Some(listing) = self.members(stage, archive).filter(|_| self.trial.is_none()) else { return };
+        let Some(mut listing) = self.members(stage, archive).filter(|_| self.trial.is_none()) else { return };
         let creates_destination = stage.entry.behaviour == Some(Behaviour::Unzip);
         let must_exist = if creates_destination { destination.clone() } else { destination.join("member") };
         let can_start = self.can_create(&must_exist);
         let mut extraction = Extraction { stage, destination, links: HashSet::new(), fresh: HashSet::new() };
-        for member in listing.members.iter().filter(|member| is_selected(stage, &member.name)) {
+        for (index, member) in listing.members.iter().enumerate() {
+            if !is_selected(stage, &member.name) {
+                continue;
+            }
+            if index >= ALWAYS_LISTED && !self.judge.is_thorough && self.is_late() {
+                self.budget.has_skipped = true;
+                listing.stop = listing.stop.or(Some(Stop::OutOfTime));
+                break;
+            }
             match self.place(&mut extraction, member) {
                 Err(()) => self
                     .found
@@ -166,7 +196,7 @@ impl Inquiry<'_> {
             self.found.doubt("the archive is not a file yet, so its members cannot be checked");
             return None;
         };
-        let deadline = Some(self.budget.deadline).filter(|_| !self.judge.is_thorough);
+        let deadline = Some(self.budget.halfway()).filter(|_| !self.judge.is_thorough);
         Some(if is_tar {
             members::of_tar(&path, &self.host, deadline)
         } else {
@@ -207,9 +237,18 @@ impl Inquiry<'_> {
         for (index, &at) in missing.iter().rev().enumerate() {
             if index == 0 && !is_fresh {
                 self.guard(at, Aim::Itself);
+                if at != path || node == Node::Folder {
+                    self.fill(at, Some(Filling::Only(Vec::new())));
+                }
                 self.record(Action::Create, at, Some(made(at)));
                 extraction.fresh.insert(at.into());
             } else {
+                let top = at.ancestors().find(|above| extraction.fresh.contains(*above));
+                if let Some(Filling::Only(inside)) =
+                    top.and_then(|top| self.found.effects.fillings.get_mut(top))
+                {
+                    inside.push(at.into());
+                }
                 self.world.apply(at, made(at));
             }
         }
@@ -257,6 +296,6 @@ fn is_selected(stage: &Stage, name: &Path) -> bool {
     };
     // Flags that the preview does not follow may widen the choice.
     wanted.peek().is_none()
-        || stage.means(Meaning::Unlisted)
+        || stage.means(Meaning::Members)
         || wanted.any(|chosen| name.starts_with(chosen) || matches(chosen))
 }

@@ -6,6 +6,7 @@ use std::mem::replace;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use super::account::Account;
 use super::record::Aim;
 use super::supply::{Template, Trial};
 use crate::catalog::{Arg, Kind, Meaning, Stage};
@@ -15,7 +16,7 @@ use crate::judge::probe;
 use crate::judge::words::{Basis, Call};
 
 impl Inquiry<'_> {
-    pub(super) fn find(&mut self, call: Call) {
+    pub(super) fn find(&mut self, call: Call) -> Account {
         let stage = call.stage;
         // Set by a command whose status may decide whether a later action is reached.
         let mut decided_by = None;
@@ -54,6 +55,7 @@ impl Inquiry<'_> {
                 self.act(stage, action, template.as_ref());
             }
         }
+        Account::Exact
     }
 
     fn can_search(&mut self, call: Call, trial: Trial) -> bool {

@@ -3,15 +3,17 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::account::Account;
 use super::record::Aim;
 use super::repository::{Difference, Repository};
 use crate::catalog::{Behaviour, Kind, Meaning, Risk, Stage};
-use crate::judge::Irreversible;
 use crate::judge::inquiry::Inquiry;
-use crate::judge::words::Call;
+use crate::judge::words::{Call, last_of};
+use crate::judge::world::Node;
+use crate::judge::{Harm, Irreversible};
 
 impl Inquiry<'_> {
-    pub(super) fn git(&mut self, call: Call) {
+    pub(super) fn git(&mut self, call: Call) -> Account {
         let stage = call.stage;
         let list: fn(&mut Self, &Stage, &Repository) -> Option<()> = match stage.entry.behaviour {
             Some(Behaviour::GitClean) => Self::git_clean,
@@ -27,20 +29,36 @@ impl Inquiry<'_> {
             _ if stage.entry.risk > Risk::Safe
                 || stage.args.iter().any(|arg| arg.spec.traits().risk > Risk::Safe) =>
             {
-                return self.irreversible(Irreversible::Repository);
+                self.irreversible(Irreversible::Repository);
+                // Git fills the folders that it makes.
+                for folder in call
+                    .all(Kind::Folder)
+                    .filter_map(|folder| self.located(folder, false))
+                    .collect::<Vec<_>>()
+                {
+                    folder.ancestors().for_each(|above| self.fill(above, None));
+                }
+                return Account::Exact;
             }
-            _ => return,
+            _ => return Account::Exact,
         };
         self.intend(Aim::Itself);
         if !call.words.are_known() || !stage.problems.is_empty() || self.trial.is_some() {
-            return self.found.destructive |= self.trial.is_none();
+            self.found.destructive |= self.trial.is_none();
+            // A trial is followed by the real names.
+            return if self.trial.is_some() {
+                Account::Exact
+            } else {
+                Account::Unknown("git was not asked".into())
+            };
         }
         if self.world.changed_paths().next().is_some() || self.found.effects.irreversible.is_some() {
             self.found.unsure("an earlier part of the line changes what git will find");
         }
         let repository = Repository::around(&self.host.cwd, &self.host, self.budget.deadline);
-        if repository.and_then(|repository| list(self, stage, &repository)).is_none() {
-            self.found.unsure("git could not say which files this changes");
+        match repository.and_then(|repository| list(self, stage, &repository)) {
+            Some(()) => Account::Exact,
+            None => Account::Unsure("git could not say which files this changes".into()),
         }
     }
 
@@ -120,7 +138,7 @@ impl Inquiry<'_> {
         {
             self.found.warnings.add("git keeps files with uncommitted changes, unless forced");
         } else {
-            self.remove_all(repository.tracked(&paths)?);
+            repository.tracked(&paths)?.iter().for_each(|path| self.check_out(path, false));
         }
         Some(())
     }
@@ -129,8 +147,9 @@ impl Inquiry<'_> {
         self.irreversible(Irreversible::Repository);
         let doomed = self.doomed.len();
         self.overlay(repository, None, &operands(stage), true)?;
-        if stage.means(Meaning::Untracked) {
-            self.remove_all(repository.cleaned(&["-d"], &operands(stage))?);
+        if let Some(extent) = last_of(stage, &[Meaning::Untracked, Meaning::Ignored]) {
+            let options = if extent == Meaning::Ignored { "-dx" } else { "-d" };
+            self.remove_all(repository.cleaned(&[options], &operands(stage))?);
         }
         // The stash holds them, so git can restore them all.
         self.doomed.truncate(doomed);
@@ -143,6 +162,28 @@ impl Inquiry<'_> {
             .iter()
             .filter(|change| change.unstaged != b' ')
             .for_each(|change| self.check_out(&change.path, true));
+        self.discard_hidden(repository, paths)
+    }
+
+    /// Git rewrites a file that has been touched at all, whatever `git status` makes of it.
+    fn discard_hidden(&mut self, repository: &Repository, paths: &[&OsStr]) -> Option<()> {
+        if repository.enters_submodules() {
+            self.found.unsure("git is set to change submodules too");
+        }
+        let is_unlisted = |inquiry: &Self, path: &Path| inquiry.world.on_disk(path).is_some();
+        for (path, is_assumed) in repository.unwatched(paths)? {
+            match is_assumed {
+                _ if !is_unlisted(self, &path) => {}
+                true => self.check_out(&path, true),
+                false if self.world.node(&path).is_some() => self.expose(&path, Harm::Removal),
+                false => {}
+            }
+        }
+        for path in repository.touched(paths)? {
+            if is_unlisted(self, &path) {
+                self.expose(&path, Harm::Removal);
+            }
+        }
         Some(())
     }
 
@@ -174,14 +215,24 @@ impl Inquiry<'_> {
                 self.check_out(&path, remains);
             }
         }
-        Some(())
+        self.discard_hidden(repository, paths)
     }
 
     fn check_out(&mut self, path: &Path, remains: bool) {
         if !remains {
-            return self.remove_all(vec![path.into()]);
+            self.remove_all(vec![path.into()]);
+            // Git keeps no empty folder, but for the one that it runs in.
+            let cwd = self.host.cwd.clone();
+            let mut above = path.ancestors().skip(1).take_while(|folder| !cwd.starts_with(folder));
+            above.all(|folder| self.remove_if_empty(folder));
+            return;
         }
         self.guard(path, Aim::Itself);
+        // Git removes what is in its way: a folder where the file belongs, or a file or link where a folder does.
+        let is_in_the_way =
+            |at: &&Path| self.world.node(at).is_some_and(|node| (node == Node::Folder) == (*at == path));
+        let obstacle = path.ancestors().filter(is_in_the_way).last();
+        self.remove_all(obstacle.into_iter().map(PathBuf::from).collect());
         path.parent().into_iter().for_each(|folder| self.make_folders(folder));
         self.put_file(path);
     }

@@ -62,6 +62,9 @@ pub fn of_tar(archive: &Path, host: &Host, deadline: Option<Instant>) -> Listing
 pub fn of_zip(archive: &Path, deadline: Option<Instant>) -> Listing {
     list(|members| {
         let mut zip = zip::ZipArchive::new(BufReader::new(File::open(archive)?))?;
+        if zip.len() > MAX_MEMBERS {
+            return Err(io::ErrorKind::QuotaExceeded.into());
+        }
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index)?;
             let shape = match () {
@@ -84,6 +87,9 @@ fn list(read: impl FnOnce(&mut Vec<Member>) -> io::Result<()>) -> Listing {
         io::ErrorKind::QuotaExceeded => Stop::TooMany,
         _ => Stop::Unreadable(error),
     });
+    if matches!(stop, Some(Stop::TooMany)) {
+        members = Vec::new();
+    }
     Listing { members, stop }
 }
 

@@ -1,6 +1,8 @@
 //! Works out what each command does to files, without changing any.
 
+mod account;
 mod archive;
+mod bounded;
 mod compress;
 mod find;
 mod git;
@@ -18,6 +20,8 @@ pub use record::Aim;
 pub use supply::Trial;
 pub use tally::Doomed;
 
+use account::Account;
+
 use super::inquiry::Inquiry;
 use super::words::Call;
 use crate::catalog::{Behaviour, Capability, Meaning, Risk};
@@ -30,46 +34,39 @@ impl Inquiry<'_> {
         if stage.means(Meaning::DryRun) {
             return;
         }
+        let bounds = self.typed_bounds(call);
+        self.settle(bounds);
         if entry.capability == Capability::Git {
-            self.git(call);
+            let account = self.git(call);
+            self.settle(account);
         }
-        match entry.behaviour {
-            Some(behaviour @ (Behaviour::Copy | Behaviour::Move | Behaviour::Link)) => {
-                self.transfer(call, behaviour)
-            }
-            Some(Behaviour::Compress) => self.compress(call),
-            Some(Behaviour::Tar | Behaviour::Zip | Behaviour::Unzip) => return self.archive(call),
-            Some(Behaviour::Split) => self.split(call),
-            Some(Behaviour::Find) => self.find(call),
-            Some(Behaviour::Xargs) => self.xargs(call),
-            Some(Behaviour::Unlisted) => self.unlisted(call),
-            _ => {}
-        }
+        let account = entry.behaviour.map_or(Account::Exact, |behaviour| self.behave(call, behaviour));
+        self.settle(account);
         if entry.risk > Risk::Safe || self.found.marks > marks || entry.behaviour == Some(Behaviour::Download)
         {
-            self.unlisted_flags(call);
+            self.mind_flags(stage, Meaning::Unlisted);
         }
     }
 
-    fn unlisted(&mut self, call: Call) {
-        let entry = call.stage.entry;
-        self.found.raise(Risk::Write);
-        self.aim_at_targets(call);
-        let why = format_args!("{} decides for itself which files it changes", entry.name);
-        // Git stops rather than lose uncommitted work, and a project's own tools carry a warning.
-        match entry.capability {
-            Capability::Git | Capability::Project => self.found.gap(why),
-            _ => self.found.unsure(why),
-        }
-    }
-
-    fn unlisted_flags(&mut self, call: Call) {
-        if call.stage.means(Meaning::Unlisted) {
-            let flag =
-                call.stage.args.iter().find(|arg| arg.means(Meaning::Unlisted)).map(|arg| arg.spec.name());
-            self.found.raise(Risk::Write);
-            let name = flag.unwrap_or(&call.stage.entry.name);
-            self.found.unsure(format_args!("the preview does not follow what {name} does"));
+    /// Names every behaviour, so that a new one has to give an account of itself.
+    fn behave(&mut self, call: Call, behaviour: Behaviour) -> Account {
+        use Behaviour::*;
+        match behaviour {
+            Copy | Move | Link => self.transfer(call, behaviour),
+            Compress => self.compress(call),
+            Tar | Zip | Unzip => self.archive(call),
+            Split => self.split(call),
+            Sync => self.sync(call),
+            Patch => self.patch(call),
+            Find => self.find(call),
+            Xargs => self.xargs(call),
+            Unlisted => self.unlisted(call),
+            // What these change follows from their values' types, or from the command inside them.
+            Wrapper | Privilege | Interpreter | Download | Cd | Clear => Account::Exact,
+            // Accounted for with the rest of git.
+            Git | GitClean | GitReset | GitCheckout | GitSwitch | GitRestore | GitRm | GitStash => {
+                Account::Exact
+            }
         }
     }
 }

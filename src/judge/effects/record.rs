@@ -14,7 +14,7 @@ use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
 use crate::judge::words::{Basis, Named};
 use crate::judge::world::{Change, Node};
-use crate::judge::{Action, Effect, Irreversible};
+use crate::judge::{Action, Effect, Filling, Irreversible};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
@@ -117,6 +117,22 @@ impl Inquiry<'_> {
     pub fn irreversible(&mut self, why: Irreversible) {
         let known = self.found.effects.irreversible.get_or_insert(why);
         *known = why.min(*known);
+        if why == Irreversible::Repository {
+            self.found.effects.repositories.insert(self.host.cwd.clone());
+        }
+    }
+
+    /// States what a folder that is about to be created will hold. Made twice, it may hold anything.
+    pub fn fill(&mut self, folder: &Path, filling: Option<Filling>) {
+        if self.trial.is_some() {
+            return;
+        }
+        let is_first = self.world.on_disk(folder).is_some_and(|real| real == folder);
+        let fillings = &mut self.found.effects.fillings;
+        match filling.filter(|_| is_first) {
+            Some(filling) => fillings.insert(folder.into(), filling),
+            None => fillings.remove(folder),
+        };
     }
 
     /// That of what will be at `path`, unless the line itself makes it.

@@ -94,6 +94,30 @@ impl Repository {
         )
     }
 
+    /// Tracked files whose times, mode or size are not as the index has them, even if their content is.
+    pub fn touched(&self, paths: &[&OsStr]) -> Option<Vec<PathBuf>> {
+        let output =
+            self.ask(&["diff-files", "-z", "--name-only", "--ignore-submodules=all", "--"], paths)?;
+        Some(output.records(0).map(|name| self.path(name)).collect())
+    }
+
+    /// Tracked files that git has been told not to look at: `true` if assumed unchanged, else skipped.
+    pub fn unwatched(&self, paths: &[&OsStr]) -> Option<Vec<(PathBuf, bool)>> {
+        let output = self.ask(&["ls-files", "-z", "-v", "--full-name", "--"], paths)?;
+        let flagged = |record: &[u8]| match record {
+            &[tag @ (b'h' | b's' | b'S'), b' ', ref name @ ..] => Some((self.path(name), tag == b'h')),
+            _ => None,
+        };
+        Some(output.records(0).filter_map(flagged).collect())
+    }
+
+    pub fn enters_submodules(&self) -> bool {
+        self.root.join(".gitmodules").exists()
+            && self
+                .ask(&["config", "--bool", "submodule.recurse"], &[])
+                .is_some_and(|set| set.bytes.starts_with(b"true"))
+    }
+
     /// What `git clean` with these options would remove.
     pub fn cleaned(&self, options: &[&str], paths: &[&OsStr]) -> Option<Vec<PathBuf>> {
         let output = self.ask(&[&["clean", "--dry-run"], options, &["--"]].concat(), paths)?;

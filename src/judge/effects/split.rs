@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use super::account::Account;
 use super::record::Aim;
 use super::typed::with_suffix;
 use crate::catalog::{Kind, Meaning, Stage};
@@ -15,7 +16,7 @@ const DEFAULT_WIDTH: u64 = 2;
 const MAX_PIECES: u64 = 10_000;
 
 impl Inquiry<'_> {
-    pub(super) fn split(&mut self, call: Call) {
+    pub(super) fn split(&mut self, call: Call) -> Account {
         let stage = call.stage;
         let prefix = call.all(Kind::Target).next().unwrap_or(Named::literal("x"));
         let first = with_suffix(prefix.text.as_ref(), "a");
@@ -25,7 +26,7 @@ impl Inquiry<'_> {
         let Some(suffixes) =
             count.and_then(|count| suffixes(stage, count)).filter(|_| prefix.basis.is_known())
         else {
-            return self.found.unsure("the number of pieces is not known");
+            return Account::Unsure("the number of pieces is not known".into());
         };
         for suffix in suffixes {
             let name = with_suffix(
@@ -34,6 +35,7 @@ impl Inquiry<'_> {
             );
             self.write(Kind::Overwrite, Named::literal(&name));
         }
+        Account::Exact
     }
 
     fn pieces(&mut self, stage: &Stage, input: &Path) -> Option<u64> {
@@ -45,14 +47,19 @@ impl Inquiry<'_> {
         if let Some(bytes) = given(Meaning::Bytes) {
             return Some(size.div_ceil(bytes?));
         }
-        let mut reader = BufReader::new(File::open(input).ok()?);
-        let mut lines = 0u64;
-        while reader.skip_until(b'\n').ok()? > 0 {
-            lines += 1;
-            if lines.is_multiple_of(1024) && self.is_late() {
+        // In blocks, since a single line may be longer than there is time to read.
+        let mut reader = BufReader::with_capacity(1 << 16, File::open(input).ok()?);
+        let (mut lines, mut is_open) = (0, false);
+        while let block @ [.., last] = reader.fill_buf().ok()? {
+            lines += block.iter().filter(|&&byte| byte == b'\n').count() as u64;
+            is_open = *last != b'\n';
+            let length = block.len();
+            reader.consume(length);
+            if length == reader.capacity() && self.is_late() {
                 return None;
             }
         }
+        lines += u64::from(is_open);
         Some(lines.div_ceil(given(Meaning::Lines).unwrap_or(Some(DEFAULT_LINES))?))
     }
 }

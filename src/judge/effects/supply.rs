@@ -6,7 +6,7 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
-use crate::catalog::{Behaviour, Kind, Meaning, Stage};
+use crate::catalog::{Behaviour, Kind, Meaning, Problem, Stage};
 use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
@@ -16,6 +16,8 @@ use crate::judge::words::{Basis, Words};
 const BROAD_TESTS: [&str; 4] = ["-type", "-maxdepth", "-mindepth", "-user"];
 /// How many names are judged between two looks at the clock.
 const BATCH: usize = 512;
+/// So few names are sure to reach a command in one call.
+const ONE_CALL_BYTES: usize = 8000;
 
 /// What a command would do to the names that it is given.
 #[derive(Clone, Copy, Default)]
@@ -73,14 +75,38 @@ impl Inquiry<'_> {
     }
 
     pub(super) fn supply(&mut self, template: &Template, names: &[OsString]) {
-        let (stages, upstream) = (self.stages.len(), self.upstream.take());
-        for batch in names.chunks(template.names_per_call.clamp(1, BATCH)) {
+        let fits = names.iter().map(|name| name.len() + 1).sum::<usize>() < ONE_CALL_BYTES;
+        // Where the last name is the target, it matters where the list is cut.
+        let ends_in_target =
+            |stage: &Stage| stage.operands().last().is_some_and(|arg| arg.kind == Some(Kind::Target));
+        let size = match template.names_per_call {
+            usize::MAX if !self.stages.last().is_some_and(ends_in_target) => BATCH,
+            usize::MAX if !fits => {
+                return self.found.unsure("it is not known which of the names become targets");
+            }
+            size => size,
+        };
+        for batch in names.chunks(size.max(1)) {
             if self.is_late() {
                 break;
             }
-            self.call(&template.fill(batch, Basis::Literal));
-            self.stages.truncate(stages);
+            self.call_once(&template.fill(batch, Basis::Literal));
         }
+    }
+
+    /// Without the operands that it needs, a program only complains.
+    pub(super) fn supply_nothing(&mut self, template: &Template) {
+        let lacks_operand =
+            |stage: Stage| stage.problems.iter().any(|problem| matches!(problem, Problem::MissingOperand(_)));
+        if !self.judge.catalog.lift(&template.words.argv).is_some_and(lacks_operand) {
+            self.call_once(&template.words);
+        }
+    }
+
+    fn call_once(&mut self, words: &Words) {
+        let (stages, upstream) = (self.stages.len(), self.upstream.take());
+        self.call(words);
+        self.stages.truncate(stages);
         self.upstream = upstream;
     }
 

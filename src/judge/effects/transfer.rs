@@ -1,15 +1,19 @@
 //! Copying, moving and linking.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use super::account::Account;
 use super::record::Aim;
-use crate::catalog::{Behaviour, Kind, Meaning};
-use crate::judge::Action;
+use crate::catalog::{Behaviour, Kind, Meaning, Stage};
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::{Standing, is_sink};
-use crate::judge::words::{Call, Named};
+use crate::judge::words::{Call, Named, last_of};
 use crate::judge::world::{Change, Node};
+use crate::judge::{Action, Filling, Harm};
 
 struct Transfer {
     behaviour: Behaviour,
@@ -23,41 +27,66 @@ struct Transfer {
     replaces: bool,
     /// Whether it is removed first, and not written to.
     unlinks: bool,
+    /// Whether it is removed where it cannot be written to.
+    forced: bool,
+    /// A symbolic link leads to the source as it is named from here, not from the link.
+    relative: bool,
 }
 
-impl Inquiry<'_> {
-    pub(super) fn transfer(&mut self, call: Call, behaviour: Behaviour) {
-        let stage = call.stage;
-        let (recursive, no_follow) = (stage.means(Meaning::Recursive), stage.means(Meaning::NoFollow));
-        let follows_all = stage.means(Meaning::Follow);
-        // Of `-n`, `-f` and `-i`, the last given may win.
-        let overrides =
-            stage.means(Meaning::Force) || stage.means(Meaning::Replace) || stage.is_interactive();
-        let transfer = Transfer {
+impl Transfer {
+    fn of(stage: &Stage, behaviour: Behaviour) -> Self {
+        let recursive = stage.means(Meaning::Recursive);
+        let links = last_of(stage, &[Meaning::Follow, Meaning::NoFollow, Meaning::Archive]);
+        let follows_all =
+            links == Some(Meaning::Follow) || (links.is_none() && stage.means(Meaning::HardLink));
+        let clobbers = stage.flags().filter_map(|flag| match flag.means {
+            Some(Meaning::NoClobber) => Some(false),
+            Some(Meaning::Force) => Some(true),
+            _ => flag.interactive.then_some(true),
+        });
+        Self {
             behaviour,
             recursive,
             preserves: stage.means(Meaning::Preserve),
-            unlinks: stage.means(Meaning::Replace) || stage.means(Meaning::HardLink),
             symbolic: stage.means(Meaning::Symbolic),
-            follows_source: behaviour == Behaviour::Copy && (follows_all || (!recursive && !no_follow)),
+            follows_source: match behaviour {
+                Behaviour::Copy => follows_all || (!recursive && links.is_none()),
+                _ => stage.means(Meaning::Follow),
+            },
             follows_all,
-            replaces: overrides || (behaviour != Behaviour::Link && !stage.means(Meaning::NoClobber)),
-        };
+            // Of `-n`, `-f` and `-i`, the last wins.
+            replaces: stage.means(Meaning::Replace)
+                || clobbers.last().unwrap_or(behaviour != Behaviour::Link),
+            unlinks: stage.means(Meaning::Replace) || stage.means(Meaning::HardLink),
+            forced: stage.means(Meaning::Force),
+            relative: stage.means(Meaning::Relative),
+        }
+    }
+}
+
+impl Inquiry<'_> {
+    pub(super) fn transfer(&mut self, call: Call, behaviour: Behaviour) -> Account {
+        let stage = call.stage;
+        let transfer = Transfer::of(stage, behaviour);
         let target = call.all(Kind::Target).last().unwrap_or(Named::literal("."));
         if behaviour == Behaviour::Copy && is_sink(target.text.as_ref()) {
-            return;
+            return Account::Exact;
         }
-        let follows_target = !no_follow || behaviour == Behaviour::Copy;
+        let follows_target = !stage.means(Meaning::NoFollow) || behaviour == Behaviour::Copy;
         let folder = self.located(target, follows_target).filter(|path| self.world.is_folder(path));
         let folder = folder.filter(|_| !stage.means(Meaning::NoTargetFolder));
         let sources: Vec<_> = call.all(Kind::Source).collect();
         let wants_folder = sources.len() > 1 || stage.of_kind(Kind::Target).any(|arg| arg.flag().is_some());
+        // BSD's cp takes `a/` for `a/.`, and GNU's tools leave alone what they have just put in place.
+        let is_gnu = self.is_gnu(&stage.entry.name);
+        let spills = behaviour == Behaviour::Copy && transfer.recursive && !is_gnu;
+        let mut taken = HashSet::new();
         for source in sources {
             if behaviour == Behaviour::Move {
                 self.aim(source, false, Aim::Tree);
             }
             let destination = match &folder {
-                Some(folder) => self.place_in(folder, source),
+                Some(folder) => self.place_in(folder, source, spills),
                 None => self.aim(target, false, Aim::Itself),
             };
             if self.may_skip(source) {
@@ -75,6 +104,7 @@ impl Inquiry<'_> {
                         .warnings
                         .add(format_args!("{} is not an existing folder", target.text.display()));
                 }
+                Some(_) if behaviour == Behaviour::Move && !self.can_move(source, is_gnu, &mut taken) => {}
                 Some(destination) => {
                     if let (true, Some(parent)) = (stage.means(Meaning::Parents), destination.parent()) {
                         self.make_folders(parent);
@@ -84,12 +114,35 @@ impl Inquiry<'_> {
                 None => {}
             }
         }
+        Account::Exact
     }
 
-    /// Guards and gives the place that `source` takes in `folder`.
-    fn place_in(&mut self, folder: &Path, source: Named) -> Option<PathBuf> {
-        let name =
-            Path::new(source.text).file_name().filter(|_| !source.text.as_encoded_bytes().ends_with(b"/."));
+    /// `taken` holds the names that earlier sources have brought to the target.
+    fn can_move<'n>(&mut self, source: Named<'n>, is_gnu: bool, taken: &mut HashSet<&'n OsStr>) -> bool {
+        let Some(name) = own_name(source.text) else {
+            self.found.warnings.add("mv does not move . or ..");
+            return false;
+        };
+        let unslashed: PathBuf = Path::new(source.text).components().collect();
+        if unslashed.as_os_str().len() < source.text.len()
+            && self.real(unslashed.as_ref(), false) != self.real(source.text, false)
+        {
+            self.found.unsure("systems differ in what moving a link with a final slash does");
+        }
+        let is_second = self.located(source, false).is_some_and(|path| self.world.node(&path).is_some())
+            && !taken.insert(name);
+        if is_second && is_gnu {
+            self.found.warnings.add(format_args!("only the first {} is moved", name.display()));
+            // The first may fail, which leaves the place to this one.
+            let path = self.real(source.text, false);
+            self.expose(&path, Harm::Removal);
+        }
+        !(is_second && is_gnu)
+    }
+
+    /// Guards and gives the place that `source` takes in `folder`. With `spills`, a final slash means its contents.
+    fn place_in(&mut self, folder: &Path, source: Named, spills: bool) -> Option<PathBuf> {
+        let name = own_name(source.text).filter(|_| !(spills && source.text.as_bytes().ends_with(b"/")));
         // What `cp -r a/. folder` copies is guarded as it is listed.
         let Some(name) = name.filter(|_| source.basis.is_known()) else {
             self.intend(Aim::Itself);
@@ -109,8 +162,15 @@ impl Inquiry<'_> {
             let shown = self.judge.host.shorten(destination);
             return self.found.warnings.add(format_args!("{} exists and is left as it is", shown.display()));
         }
+        if transfer.symbolic && transfer.recursive {
+            return self.found.unsure("the preview does not follow a tree of links");
+        }
         if transfer.symbolic {
-            return self.put(destination, Change::Made(Node::Link(source.text.into())));
+            let target = if transfer.relative { self.real(source.text, true) } else { source.text.into() };
+            if transfer.behaviour == Behaviour::Copy && matches!(there, Some(Node::Link(_))) {
+                self.lose_track_at(destination);
+            }
+            return self.put(destination, Change::Made(Node::Link(target)));
         }
         let Some((from, node)) = self.existing(source, transfer.follows_source) else { return };
         match (transfer.behaviour, node) {
@@ -175,12 +235,20 @@ impl Inquiry<'_> {
 
     fn copy_one(&mut self, transfer: &Transfer, from: &Path, to: &Path) {
         let node = self.world.node(from);
-        let to = self.landing(transfer, to, matches!(node, Some(Node::Link(_))));
+        let (name, to) = (to, self.landing(transfer, to, matches!(node, Some(Node::Link(_)))));
+        if transfer.forced && name != to {
+            self.expose(name, Harm::Removal);
+        }
         if to != from && (transfer.replaces || self.world.node(&to).is_none()) {
             if !transfer.unlinks {
                 self.mind_other_names(&to);
             }
             let copy = node.filter(|node| *node != Node::Special).unwrap_or(Node::File);
+            if copy == Node::Folder {
+                let is_as_now = !transfer.follows_all && !self.world.has_changes_in(from);
+                let source = self.world.on_disk(from).filter(|real| is_as_now && real == from);
+                self.fill(&to, source.map(Filling::CopyOf));
+            }
             self.put(
                 &to,
                 if copy == Node::Folder { Change::Mirror(from.into()) } else { Change::Made(copy) },
@@ -189,7 +257,7 @@ impl Inquiry<'_> {
     }
 
     /// A followed link to a folder can lead into the copy itself. In a merge, any link changes what is overwritten.
-    fn mind_links_in(&mut self, folder: &Path, merges: bool) {
+    pub(super) fn mind_links_in(&mut self, folder: &Path, merges: bool) {
         let mut pending = vec![folder.to_owned()];
         while let Some(path) = pending.pop().filter(|_| !self.is_late()) {
             match self.world.node(&path) {
@@ -222,4 +290,10 @@ impl Inquiry<'_> {
             }
         }
     }
+}
+
+/// The last name in a path, unless that is `.` or `..`, whatever slashes follow it.
+pub fn own_name(path: &OsStr) -> Option<&OsStr> {
+    let last = path.as_bytes().rsplit(|&byte| byte == b'/').find(|name| !name.is_empty())?;
+    (!matches!(last, b"." | b"..")).then(|| OsStr::from_bytes(last))
 }

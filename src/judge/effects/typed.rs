@@ -4,12 +4,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::record::Aim;
+use super::transfer::own_name;
 use crate::catalog::{Behaviour, Kind, Meaning, Stage};
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::{Standing, is_private_mode, is_sink};
 use crate::judge::words::{Call, Named};
 use crate::judge::world::{Change, Node};
-use crate::judge::{Action, Irreversible};
+use crate::judge::{Action, Filling, Harm, Irreversible};
 
 impl Inquiry<'_> {
     pub(super) fn typed_paths(&mut self, call: Call) {
@@ -19,13 +20,17 @@ impl Inquiry<'_> {
         for arg in stage.args.iter().filter(|arg| arg.flag().is_some() || !options.dry_run) {
             let (Some(kind), Some(named)) = (arg.kind, call.named(arg)) else { continue };
             match kind {
-                Kind::Overwrite
-                    if named.text == "-" && stage.entry.behaviour == Some(Behaviour::Download) => {}
+                Kind::Overwrite if named.text == "-" && stage.means(Meaning::DashIsStdout) => {}
+                Kind::Overwrite if is_template(stage, named) => {
+                    self.aim(named, true, Aim::Itself);
+                    self.found
+                        .unsure(format_args!("{} stands for names from the address", named.text.display()));
+                }
                 Kind::Overwrite | Kind::Touch if options.no_create && !self.is_there(named) => {
                     self.intend(Aim::Itself)
                 }
                 Kind::Overwrite | Kind::Append | Kind::Touch => self.write(kind, named),
-                Kind::Folder => self.make_folder(named, options.parents),
+                Kind::Folder => self.make_folder(named, &options),
                 Kind::Edit => self.edit(named, stage.value_meaning(Meaning::Suffix)),
                 Kind::Delete => self.delete(named, &options),
                 Kind::DeleteFolder => self.delete_folders(named, options.parents),
@@ -70,8 +75,22 @@ impl Inquiry<'_> {
         }
     }
 
-    pub(super) fn make_folder(&mut self, named: Named, parents: bool) {
+    fn make_folder(&mut self, named: Named, options: &Options) {
         self.intend(Aim::Itself);
+        // `mkdir -p a/../b` makes `a` on its way.
+        let detours =
+            Path::new(named.text).ancestors().filter(|above| options.parents && above.ends_with(".."));
+        for detour in detours.filter_map(Path::parent).collect::<Vec<_>>().into_iter().rev() {
+            self.make_one_folder(Named { text: detour.as_ref(), ..named }, true);
+        }
+        // `install -d` sets the mode even of a folder that is there.
+        if options.resets && self.located(named, true).is_some_and(|path| self.world.is_folder(&path)) {
+            return self.chmod(named, options);
+        }
+        self.make_one_folder(named, options.parents);
+    }
+
+    fn make_one_folder(&mut self, named: Named, parents: bool) {
         if self.located(named, false).is_some_and(|path| self.world.node(&path).is_some()) {
             return;
         }
@@ -86,6 +105,7 @@ impl Inquiry<'_> {
         let missing: Vec<_> = path.ancestors().take_while(|above| self.world.node(above).is_none()).collect();
         let Some((top, below)) = missing.split_last().filter(|_| self.trial.is_none()) else { return };
         if self.can_create(top) {
+            self.fill(top, Some(Filling::Only(below.iter().map(PathBuf::from).collect())));
             self.record(Action::Create, top, Some(Change::Made(Node::Folder)));
             below.iter().rev().for_each(|folder| self.world.apply(folder, Change::Made(Node::Folder)));
         }
@@ -111,10 +131,10 @@ impl Inquiry<'_> {
     fn delete(&mut self, named: Named, options: &Options) {
         let aim = Aim::Delete { recursive: options.recursive };
         let Some(path) = self.aim_in_time(named, false, aim) else { return };
-        // rm skips `.` and `..`.
-        let last = named.text.as_encoded_bytes().rsplit(|&byte| byte == b'/').find(|name| !name.is_empty());
         match self.existing(named, false) {
-            _ if matches!(last, Some(b"." | b"..")) => self.found.warnings.add("rm does not remove . or .."),
+            _ if named.text != "/" && own_name(named.text).is_none() => {
+                self.found.warnings.add("rm does not remove . or ..")
+            }
             Some((_, Node::Folder)) if options.recursive => self.delete_tree(named, &path),
             Some((_, Node::Folder)) if options.folders => _ = self.remove_if_empty(&path),
             Some((_, Node::Folder)) => {
@@ -179,6 +199,13 @@ impl Inquiry<'_> {
         } else {
             self.aim(named, true, if options.recursive { Aim::Tree } else { Aim::Itself });
         }
+        // Of a link, chown may change the link itself.
+        if let Some(link) = self
+            .located(named, false)
+            .filter(|path| options.may_spare_target && matches!(self.world.node(path), Some(Node::Link(_))))
+        {
+            self.expose(&link, Harm::Attributes { recursive: false });
+        }
         if !self.may_skip(named)
             && let Some((path, node)) = self.existing(named, true)
         {
@@ -196,6 +223,8 @@ struct Options {
     parents: bool,
     no_create: bool,
     makes_private: bool,
+    resets: bool,
+    may_spare_target: bool,
 }
 
 impl Options {
@@ -206,11 +235,21 @@ impl Options {
             folders: stage.means(Meaning::Folders),
             parents: stage.means(Meaning::Parents),
             no_create: stage.means(Meaning::NoCreate),
+            resets: stage.means(Meaning::Replace),
+            may_spare_target: stage.of_kind(Kind::Chown).next().is_some()
+                && (stage.means(Meaning::NoFollow) || stage.means(Meaning::Recursive)),
             makes_private: stage
                 .values(Kind::Permissions)
                 .any(|mode| mode.to_str().is_some_and(is_private_mode)),
         }
     }
+}
+
+/// curl puts the text of the address's first `{a,b}` or `[1-3]` where the name has `#1`.
+fn is_template(stage: &Stage, output: Named) -> bool {
+    stage.entry.behaviour == Some(Behaviour::Download)
+        && !stage.means(Meaning::Literal)
+        && output.text.as_encoded_bytes().windows(2).any(|pair| matches!(pair, [b'#', b'0'..=b'9']))
 }
 
 pub fn with_suffix(path: &Path, suffix: impl AsRef<OsStr>) -> PathBuf {

@@ -3,25 +3,36 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
+use super::account::Account;
 use super::supply::{Template, Trial};
 use crate::catalog::{Behaviour, Catalog, Entry, Kind, Meaning, Risk, Stage};
 use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::probe::{self, Output, Twin};
-use crate::judge::words::Call;
+use crate::judge::words::{Call, last_of};
 
 impl Inquiry<'_> {
-    pub(super) fn xargs(&mut self, call: Call) {
+    pub(super) fn xargs(&mut self, call: Call) -> Account {
         let stage = call.stage;
-        let Some(command) = stage.of_kind(Kind::Command).next() else { return };
+        let Some(command) = stage.of_kind(Kind::Command).next() else { return Account::Exact };
         let marker = stage
             .means(Meaning::Replace)
             .then(|| stage.value_meaning(Meaning::Replace).unwrap_or("{}".as_ref()).to_owned());
-        let batch = stage
-            .means(Meaning::Batch)
-            .then(|| stage.value_meaning(Meaning::Batch).and_then(|count| count.to_str()?.parse().ok()));
-        let names_per_call =
-            if marker.is_some() { 1 } else { batch.map_or(usize::MAX, |count| count.unwrap_or(1)) };
+        // How many lines go to a call is known only once they are read.
+        let batch = [Meaning::Batch, Meaning::Lines]
+            .into_iter()
+            .find(|meaning| stage.means(*meaning))
+            .map(|meaning| count(stage, meaning));
+        let names_per_call = match batch {
+            _ if marker.is_some() => 1,
+            Some(count) if !stage.means(Meaning::Lines) => count,
+            _ => usize::MAX,
+        };
+        if marker.is_some() && batch.is_some_and(|count| count > 1 || stage.means(Meaning::Lines))
+            || (stage.means(Meaning::Batch) && stage.means(Meaning::Lines))
+        {
+            self.found.doubt("versions of xargs differ in how they combine -I, -L and -n");
+        }
         let template = Template { words: call.inner(command), marker, names_per_call };
 
         let first_inner = self.stages.len();
@@ -33,7 +44,7 @@ impl Inquiry<'_> {
             && ((is_inert && self.judge.settings.allowed_roots.is_empty())
                 || self.found.doubts.0.len() > doubted)
         {
-            return;
+            return Account::Exact;
         }
         let sources = self
             .upstream
@@ -43,6 +54,7 @@ impl Inquiry<'_> {
             Some(twins) => self.feed(stage, &template, &twins, trial),
             None => self.unseen_input(&template, trial),
         }
+        Account::Exact
     }
 
     fn feed(&mut self, xargs: &Stage, template: &Template, twins: &[Twin], trial: Trial) {
@@ -54,14 +66,30 @@ impl Inquiry<'_> {
             && only.stage.args.iter().all(|arg| arg.kind != Some(Kind::Command) && !(arg.means(Meaning::Print) && arg.value.is_some())));
         let is_current = twins.iter().all(|twin| self.disk_is_current(&twin.stage));
         let output = probe::pipeline(twins, &self.host.cwd, self.budget.halfway());
-        let names = output.as_ref().and_then(|output| split(xargs, output));
+        let lines = output.as_ref().and_then(|output| split(xargs, output));
         let is_whole = output.is_some_and(|output| output.succeeded.is_some());
         if !is_whole && trial.changes {
             self.found.out_of_time();
         }
-        match names {
-            Some(names) if (is_whole && is_current) || only_paths => self.supply(template, &names),
+        match lines {
+            Some(lines) if (is_whole && is_current) || only_paths => {
+                self.supply_lines(xargs, template, lines)
+            }
             _ => self.unseen_input(template, trial),
+        }
+    }
+
+    fn supply_lines(&mut self, xargs: &Stage, template: &Template, mut lines: Vec<Vec<OsString>>) {
+        lines.retain(|names| !names.is_empty());
+        // GNU's xargs runs the command once even with nothing to hand to it.
+        if lines.is_empty() && template.marker.is_none() && !xargs.means(Meaning::Empty) {
+            self.supply_nothing(template);
+        } else if xargs.means(Meaning::Lines) {
+            lines
+                .chunks(count(xargs, Meaning::Lines))
+                .for_each(|group| self.supply(template, &group.concat()));
+        } else {
+            self.supply(template, &lines.into_iter().flatten().collect::<Vec<_>>());
         }
     }
 
@@ -95,17 +123,28 @@ fn ignores_input(entry: &Entry, catalog: &Catalog) -> bool {
             .all(|flag| flag.value.is_none_or(is_inert) && is_mild(flag.risk) && flag.retypes.is_empty())
 }
 
-fn split(xargs: &Stage, output: &Output) -> Option<Vec<OsString>> {
-    let records = |end| output.records(end).map(|name| OsStr::from_bytes(name).into()).collect();
+fn count(xargs: &Stage, meaning: Meaning) -> usize {
+    xargs.value_meaning(meaning).and_then(|count| count.to_str()?.parse().ok()).unwrap_or(1).max(1)
+}
+
+/// The names on each line of the input.
+fn split(xargs: &Stage, output: &Output) -> Option<Vec<Vec<OsString>>> {
+    let records = |end| output.records(end).map(|name| vec![OsStr::from_bytes(name).into()]).collect();
     match xargs.value_meaning(Meaning::Delimiter).map(OsStr::as_bytes) {
-        _ if xargs.means(Meaning::Null) => Some(records(0)),
+        _ if last_of(xargs, &[Meaning::Null, Meaning::Delimiter]) == Some(Meaning::Null) => Some(records(0)),
         Some(b"\\n") => Some(records(b'\n')),
         Some(b"\\0") => Some(records(0)),
         Some(&[end]) => Some(records(end)),
         Some(_) => None,
+        // For `-L`, a line that ends in a blank goes on in the next.
+        None if xargs.means(Meaning::Lines)
+            && output.records(b'\n').any(|line| matches!(line, [.., b' ' | b'\t'])) =>
+        {
+            None
+        }
         None => {
             let lines = output.records(b'\n').map(|line| split_line(line, xargs.means(Meaning::Replace)));
-            Some(lines.collect::<Option<Vec<_>>>()?.concat())
+            lines.collect()
         }
     }
 }
