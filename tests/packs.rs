@@ -103,3 +103,58 @@ fn project_health_comes_from_the_manifest_and_warns_that_it_runs_the_projects_co
         assert!(replies[0]["warnings"].to_string().contains("project's own code"), "{}", replies[0]);
     }
 }
+
+#[test]
+fn a_pack_that_names_a_built_in_program_loads_and_only_tightens() {
+    let sandbox = with_program();
+    let stricter = pack("sqlite3", "text").replace("safe", "dangerous");
+    sandbox.write(
+        sandbox.state("packs/mine.toml"),
+        [pack("kubectl", "text"), stricter, pack("polish", "read")].concat(),
+    );
+    assert_eq!(outcome(&sandbox, "polish a"), "run");
+    let reply = sandbox.json(&["check", "--json", "kubectl delete pod a"]);
+    assert_eq!([&reply["outcome"], &reply["risk"]], ["insert", "write"]);
+    assert_eq!(outcome(&sandbox, "kubectl frobnicate"), "review");
+    assert_eq!(outcome(&sandbox, "sqlite3 a.db .tables"), "refuse");
+    assert_eq!(
+        outcome(&sandbox.with_env("OTERMINUS_DISABLED_COMMAND_PACKS", "mine"), "kubectl get pods"),
+        "refuse"
+    );
+}
+
+#[test]
+fn a_profile_hides_the_newer_packs_of_the_sorts_that_it_hides() {
+    let lines =
+        ["sqlite3 :memory: .tables", "docker ps", "kubectl get pods", "gh pr view", "aws s3api list-buckets"];
+    for (profile, allowed) in [("power", 5), ("developer", 2), ("safe", 1), ("beginner", 1)] {
+        let sandbox = Sandbox::empty().with_env("OTERMINUS_COMMAND_PROFILE", profile);
+        for (at, line) in lines.iter().enumerate() {
+            assert_eq!(outcome(&sandbox, line) != "refuse", at < allowed, "{profile}: {line}");
+        }
+    }
+}
+
+#[test]
+fn a_pack_of_the_user_may_use_the_short_form() {
+    let sandbox = with_program();
+    let pack = r#"[[command]]
+        name = "polish"
+        summary = "polish things"
+        capability = "files"
+        usage = "@safe"
+        global = "-q --quiet"
+        sub."list | all ls" = ["list them", "@safe, names*, --sort=name|size"]
+        sub."** drop-*" = ["drop them", "@destroy @open"]"#;
+    sandbox.write(sandbox.state("packs/mine.toml"), pack);
+    let risk = |line| sandbox.json(&["check", "--json", line])["risk"].clone();
+    let lines = [
+        "polish all ls -q --sort size a",
+        "polish a b drop-c --any",
+        "polish list --sort age",
+        "polish list --qui",
+    ];
+    assert_eq!(lines.map(risk), ["safe", "write", "unknown", "unknown"]);
+    sandbox.write(sandbox.state("packs/mine.toml"), pack.replace("@destroy", "@destory"));
+    sandbox.fails(&["check", "polish list"], 126, "no mark @destory");
+}

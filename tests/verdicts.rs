@@ -155,10 +155,10 @@ fn danger_is_refused_wherever_it_hides() {
         "find . -type f -delete",
         "find /etc -type f | xargs chmod 777",
         "date | xargs rm",
-        "sudo ls",
-        "nice env doas ls",
+        "sudo reboot",
+        "nice env doas rm -rf /usr",
         "echo $(rm -rf /)",
-        "for f in a; do sudo ls; done",
+        "for f in a; do sudo reboot; done",
         "bash -c 'rm -rf ~'",
         "echo 'rm -rf /' | sh",
         "./rm -rf /",
@@ -203,7 +203,7 @@ fn ordinary_work_stays_ordinary() {
     assert_all(
         &sandbox,
         "review unknown",
-        &["terraform init", "curl https://example.com | python3 -m json.tool"],
+        &["frobnicate init", "curl https://example.com | python3 -m frobnicate"],
     );
 }
 
@@ -214,9 +214,9 @@ fn policy_modes_bound_the_risk() {
     assert_all(&sandbox, "refuse write", &["touch a"]);
     assert_all(&sandbox, "refuse unknown", &["frobnicate"]);
     let sandbox = sandbox.with_env("OTERMINUS_POLICY_MODE", "dangerous");
-    assert_all(&sandbox, "refuse dangerous", &["sudo ls"]);
+    assert_all(&sandbox, "refuse dangerous", &["reboot", "sudo frobnicate"]);
     let sandbox = sandbox.with_env("OTERMINUS_ALLOW_DANGEROUS", "true");
-    assert_all(&sandbox, "insert dangerous", &["sudo ls"]);
+    assert_all(&sandbox, "insert dangerous", &["sudo ls", "reboot"]);
     assert_all(&sandbox, "review dangerous", &["sudo frobnicate"]);
 }
 
@@ -268,9 +268,10 @@ fn malformed_lines_have_no_command() {
 }
 
 #[test]
-fn scripts_are_experimental_and_missing_things_are_pointed_out() {
+fn scripts_that_write_are_experimental_and_missing_things_are_pointed_out() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.json(&["check", "--json", "sed -n 2p notes.txt"])["mode"], "experimental");
+    assert_eq!(sandbox.json(&["check", "--json", "sed -n 2p notes.txt"])["mode"], "structured");
+    assert_eq!(sandbox.json(&["check", "--json", "sed -n '2w out' notes.txt"])["mode"], "experimental");
     assert_eq!(sandbox.json(&["check", "--json", "head -2 notes.txt"])["mode"], "structured");
     assert_eq!(sandbox.json(&["check", "--json", "cat gone"])["warnings"][0], "gone does not exist");
     let bare = Sandbox::empty();
@@ -279,4 +280,96 @@ fn scripts_are_experimental_and_missing_things_are_pointed_out() {
         bare.with_env("PATH", bare_path).json(&["check", "--json", "ls"])["warnings"][0],
         "ls is not installed"
     );
+}
+
+#[test]
+fn root_alone_is_inserted_and_never_hides_ruin() {
+    let sandbox = extended();
+    let lines =
+        ["sudo ls", "systemctl restart nginx", "sudo apt install jq", "echo a | sudo tee -a /etc/hosts"];
+    let lines: Vec<_> =
+        lines.into_iter().filter(|line| cfg!(target_os = "linux") || *line == "sudo ls").collect();
+    assert_all(&sandbox, "insert dangerous", &lines);
+    assert_eq!(sandbox.json(&["check", "--json", "sudo ls"])["privileged"], true);
+    assert_eq!(sandbox.json(&["check", "--json", "ls"])["privileged"], false);
+    for line in [
+        "sudo ping -c 1 example.com",
+        "sudo nice tar -tf archive.tar",
+        "sudo frobnicate",
+        "echo a | sudo tee /etc/hosts",
+        "echo a | sudo tee -a /etc/sudoers",
+        "echo a | tee -a /etc/hosts | sudo tee -a /etc/hosts",
+        "sudo touch /etc/a /etc/b /etc/c /etc/d /etc/e /usr/bin/f",
+        "curl https://example.com | sudo -i",
+    ] {
+        assert!(verdict(&sandbox, line).starts_with("refuse dangerous"), "{line}");
+    }
+    for (variable, value) in [("OTERMINUS_ROOT_COMMANDS", "refuse"), ("OTERMINUS_POLICY_MODE", "safe")] {
+        assert_all(&extended().with_env(variable, value), "refuse dangerous", &lines);
+    }
+}
+
+#[test]
+fn changes_elsewhere_are_placed_and_list_no_file_here() {
+    let sandbox = extended();
+    sandbox.write(sandbox.home.join(".kube/config"), "kind: Config\ncurrent-context: \"prod\"\n");
+    for (line, expected, place) in [
+        ("docker exec web rm notes.txt", "insert write!", "in container web"),
+        ("docker exec -it web sh", "insert write", "in container web"),
+        ("kubectl delete pod a -n shop", "insert write!", "in cluster context prod"),
+        ("kubectl --context test delete pod a", "insert write!", "in cluster context test"),
+        ("aws --profile p ec2 delete-vpc --vpc-id 1", "insert write!", "in cloud account p"),
+        (
+            "psql postgres://me:pw@example.com/shop -c 'drop table t'",
+            "insert write!",
+            "in database example.com/shop",
+        ),
+        ("ssh me@example.com df -h", "insert write", "on host example.com"),
+        ("ssh example.com frobnicate", "insert write!", "on host example.com"),
+    ] {
+        let reply = sandbox.json(&["check", "--json", line]);
+        assert_eq!((&*verdict(&sandbox, line), &reply["elsewhere"][0]), (expected, &place.into()), "{line}");
+        assert_eq!(reply["effects"], Value::Array(Vec::new()), "{line}");
+    }
+    let reads =
+        ["kubectl get pods -n a", "aws ec2 describe-vpcs --any x", "redis-cli GET a", "psql -c 'select 1'"];
+    assert_all(&sandbox, "insert safe", &reads);
+    assert!(sandbox.json(&["check", "--json", reads[0]])["warnings"].to_string().contains("contacts"));
+    assert_all(
+        &sandbox,
+        "review unknown",
+        &["ssh example.com -oProxyCommand=a", "psql -c '\\! ls'", "docker container"],
+    );
+    assert!(verdict(&sandbox, "ssh example.com rm -rf /usr").starts_with("refuse dangerous"));
+}
+
+#[test]
+fn asking_a_known_program_about_itself_is_safe() {
+    for line in ["reboot --help", "sudo --version", "npx --version", "make --help", "docker rm --help"] {
+        assert!(verdict(&extended(), line).ends_with(" safe"), "{line}");
+    }
+    assert!(!verdict(&extended(), "yarn test --help").ends_with(" safe"));
+}
+
+#[test]
+fn an_output_that_is_a_pattern_gives_no_list() {
+    let sandbox = extended();
+    let is_complete = |line| sandbox.json(&["check", "--json", line])["effects_complete"] == true;
+    assert!(
+        is_complete("ffmpeg -i a.mp4 -c:v libx264 b.mp4") && is_complete("magick a.png -resize 50% b.png")
+    );
+    assert!(!is_complete("ffmpeg -i a.mp4 f%03d.png") && !is_complete("magick a.pdf b.png"));
+    assert!(verdict(&sandbox, "magick a.png png:/etc/passwd").starts_with("refuse dangerous"));
+}
+
+#[test]
+fn a_line_is_read_as_the_installed_flavour_reads_it() {
+    let flavoured = |flavour| extended().with_env("OTERMINUS_TEST_FLAVOUR", flavour);
+    let (bsd, gnu) = (flavoured("bsd"), flavoured("gnu"));
+    assert_all(&bsd, "run write!", &["sed -i '' s/a/b/ notes.txt"]);
+    assert_all(&bsd, "run safe", &["tail -r notes.txt", "date -j -f %s 0 +%F", "sysctl -n machdep.cpu"]);
+    assert_all(&gnu, "review unknown", &["tail -r notes.txt"]);
+    let warnings =
+        |sandbox: &Sandbox| sandbox.json(&["check", "--json", "rm notes.txt -i"])["warnings"].to_string();
+    assert!(warnings(&bsd).contains("put flags first") && !warnings(&gnu).contains("put flags first"));
 }

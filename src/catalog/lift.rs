@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::operands::{self, is_mode, is_number};
 use super::subcommand::{self, Found};
-use super::{Arg, Catalog, Entry, Flag, Kind, Meaning, Problem, Spec, Stage, Syntax};
+use super::{Arg, Catalog, Entry, Flag, Flavour, Kind, Meaning, Problem, Spec, Stage, Syntax};
 
 /// Understood for every program and subcommand, when it is the only argument.
 static ABOUT: LazyLock<Flag> = LazyLock::new(|| {
@@ -21,11 +21,11 @@ fn universal(key: &str, help: &str, meaning: Meaning) -> Flag {
     Flag { key: key.into(), help: help.into(), means: Some(meaning), ..Flag::default() }
 }
 
-pub fn lift(catalog: &Catalog, entry: &'static Entry, argv: &[OsString]) -> Stage {
+pub fn lift(catalog: &Catalog, entry: &'static Entry, argv: &[OsString], flavour: Flavour) -> Stage {
     let mut reader = Reader {
         catalog,
         argv,
-        stage: Stage::new(entry, argv),
+        stage: Stage::new(entry, argv, flavour),
         at: 0,
         next: 1,
         group: String::new(),
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
     }
 
     fn flag(&self, spelling: &[u8]) -> Option<&'static Flag> {
-        self.stage.entry.flag_like(std::str::from_utf8(spelling).ok()?)
+        self.stage.entry.flag_like(self.stage.flavour, std::str::from_utf8(spelling).ok()?)
     }
 
     fn word(&mut self, word: &[u8]) {
@@ -143,7 +143,8 @@ impl<'a> Reader<'a> {
         }
         self.operands.push(self.at);
         self.options_ended =
-            matches!(self.stage.entry.syntax, Syntax::Ordered | Syntax::Single | Syntax::Loose);
+            matches!(self.stage.entry.syntax, Syntax::Ordered | Syntax::Single | Syntax::Loose)
+                || self.stage.is_ordered_by_flavour();
     }
 
     /// Takes the word as part of a subcommand's name, if it must be one.
@@ -201,7 +202,7 @@ impl<'a> Reader<'a> {
         let abbreviates =
             |flag: &&Flag| flag.spellings().any(|spelling| spelling.as_bytes().starts_with(name));
         let mut longer =
-            self.stage.entry.flags.iter().filter(|flag| flag.is_on_this_host()).filter(abbreviates);
+            self.stage.entry.flags.iter().filter(|flag| flag.suits(self.stage.flavour)).filter(abbreviates);
         let unique = longer.next().filter(|first| longer.all(|other| other.name() == first.name()));
         let is_universal = std::str::from_utf8(name).is_ok_and(|name| ABOUT.is_spelled(name));
         // A short list is not every flag, and its program may take no abbreviations at all.
@@ -265,7 +266,7 @@ impl<'a> Reader<'a> {
 
     fn accept(&mut self, flag: &'static Flag, attached: Option<&[u8]>) {
         let attached = attached.map(OsStr::from_bytes);
-        if let Some(only) = flag.only.filter(|_| !flag.is_on_this_host()) {
+        if let Some(only) = flag.only.filter(|_| !flag.suits(self.stage.flavour)) {
             let word = self.argv[self.at].to_string_lossy();
             let spelled = flag.spellings().find(|spelling| word.starts_with(spelling)).unwrap_or(flag.name());
             let instead = flag.instead.as_deref();

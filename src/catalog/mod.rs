@@ -1,9 +1,12 @@
 //! What OTerminus knows about programs, as data. `docs/catalogue.md` describes the format.
 
 mod builtin;
+mod flavour;
 mod format;
 mod installed;
 mod lift;
+#[cfg(test)]
+mod manuals;
 mod operands;
 mod stage;
 mod subcommand;
@@ -119,7 +122,11 @@ impl Catalog {
 
     /// Reads an argument list as its program would. `None` if the program is not in the catalogue.
     pub fn lift(&self, argv: &[OsString]) -> Option<Stage> {
+        self.lift_as(Flavour::USUAL, argv)
+    }
+
+    pub fn lift_as(&self, flavour: Flavour, argv: &[OsString]) -> Option<Stage> {
         let program = argv.first()?.to_str().filter(|program| !program.contains(' '))?;
-        Some(lift::lift(self, self.get(program)?, argv))
+        Some(lift::lift(self, self.get(program)?, argv, flavour))
     }
 }

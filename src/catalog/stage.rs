@@ -13,6 +13,7 @@ pub struct Stage {
     pub entry: &'static Entry,
     /// The entry's name, or the words that stood for it where it is a pattern or follows a flag.
     pub name: String,
+    pub flavour: Flavour,
     pub argv: Vec<OsString>,
     /// In the order given, with defaults for absent operands last.
     pub args: Vec<Arg>,
@@ -90,9 +91,13 @@ impl Arg {
 }
 
 impl Stage {
-    pub(super) fn new(entry: &'static Entry, argv: &[OsString]) -> Self {
+    pub(super) fn new(entry: &'static Entry, argv: &[OsString], flavour: Flavour) -> Self {
         let (args, problems, options) = Default::default();
-        Self { entry, name: entry.name.clone(), argv: argv.to_vec(), args, problems, options }
+        Self { entry, flavour, name: entry.name.clone(), argv: argv.to_vec(), args, problems, options }
+    }
+
+    pub fn is_ordered_by_flavour(&self) -> bool {
+        self.entry.bsd_ordered && self.flavour == Flavour::Bsd
     }
 
     /// Whether it only asks for the program's help or version.

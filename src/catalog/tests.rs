@@ -47,7 +47,7 @@ fn every_example_is_understood() {
                 command.words.iter().map(|word| word.as_literal().unwrap_or("1".into())).collect();
             let mut problems = catalog.lift(&argv).unwrap_or_else(|| panic!("{}", example.line)).problems;
             problems.retain(|problem| {
-                Flavour::HOST == Flavour::Gnu || !matches!(problem, Problem::OtherFlavour { .. })
+                Flavour::USUAL == Flavour::Gnu || !matches!(problem, Problem::OtherFlavour { .. })
             });
             assert_eq!(problems, [], "{}", example.line);
         }
@@ -109,7 +109,10 @@ fn entries_agree_with_the_installed_programs() {
     let host = Host::at(folder.path().into());
     let (mut compared, mut faults) = (0, Vec::new());
     let is_local = |entry: &&Entry| {
-        entry.risk <= Risk::Write && entry.scope != Reach::Shell && entry.capability != Capability::Project
+        !entry.is_short
+            && entry.risk <= Risk::Write
+            && entry.scope != Reach::Shell
+            && entry.capability != Capability::Project
     };
     for entry in Catalog::builtin().entries().filter(is_local) {
         let Some(program) = host.which(&entry.name) else { continue };
@@ -122,7 +125,7 @@ fn entries_agree_with_the_installed_programs() {
         let is_gnu = help.contains("gnu.org") && !help.contains("Usage: /");
         for (name, seems_to_take) in documented(&help) {
             let stage = lift(&format!("{} {name} x x", entry.name));
-            let Some(flag) = stage.flags().next().filter(|flag| flag.is_on_this_host()) else { continue };
+            let Some(flag) = stage.flags().next().filter(|flag| flag.suits(Flavour::USUAL)) else { continue };
             compared += 1;
             let takes = flag.value.is_some() && !flag.optional;
             // Help texts are loose, so a disagreement is put to the program's own parser.
@@ -135,5 +138,5 @@ fn entries_agree_with_the_installed_programs() {
         }
     }
     assert_eq!(faults, Vec::<String>::new());
-    assert!(compared > 500 || Flavour::HOST == Flavour::Bsd, "only {compared} options were compared");
+    assert!(compared > 500 || Flavour::USUAL == Flavour::Bsd, "only {compared} options were compared");
 }

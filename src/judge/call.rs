@@ -18,7 +18,9 @@ impl Inquiry<'_> {
         let name = given.rsplit('/').next().unwrap_or_default();
         let installed = self.host.which(name);
         let argv = [&[name.into()], &words.argv[1..]].concat();
-        let Some(stage) = self.judge.catalog.lift(&argv).filter(|_| first.basis.is_known()) else {
+        let flavour = Flavour::of_installed(&self.host, installed.as_deref());
+        let Some(stage) = self.judge.catalog.lift_as(flavour, &argv).filter(|_| first.basis.is_known())
+        else {
             self.unknown_program(name, words);
             return None;
         };
@@ -42,7 +44,7 @@ impl Inquiry<'_> {
     }
 
     pub fn is_gnu(&self, program: &str) -> bool {
-        !program.is_empty() && Flavour::HOST == Flavour::Gnu
+        Flavour::of(&self.host, program) != Flavour::Bsd
     }
 
     /// Notes a variable that is set for one command.

@@ -28,6 +28,17 @@ impl Inquiry<'_> {
             .into_iter()
             .chain(stage.flags().filter_map(|flag| flag.runs))
             .for_each(|code| self.runs(stage, code));
+        let late = stage
+            .operands()
+            .filter_map(|arg| arg.value.as_ref()?.to_str())
+            .find(|word| word.len() > 1 && word.starts_with('-'));
+        if let Some(flag) =
+            late.filter(|_| stage.is_ordered_by_flavour() && !stage.argv.contains(&"--".into()))
+        {
+            self.found
+                .warnings
+                .add(format_args!("BSD's {} takes {flag} for a name; put flags first", stage.name));
+        }
         self.declared_dangers(stage);
         // Dangers have raised the risk already, if they hold.
         let risk = stage.given().map(|traits| traits.risk).fold(entry.risk, Risk::max).min(Risk::Write);

@@ -1,7 +1,7 @@
 //! Help pages drawn from the catalogue.
 
 use super::{columns, count, escape, section};
-use crate::catalog::{Capability, Catalog, Count, Entry, Flag, Operand, Risk};
+use crate::catalog::{Capability, Catalog, Count, Entry, Flag, Flavour, Operand, Risk};
 use crate::config::Settings;
 
 /// How many examples stand for each capability when all are listed.
@@ -116,7 +116,8 @@ impl Topics {
             .filter(|(_, text)| !text.is_empty())
             .map(|(name, text)| [name.into(), text])
             .collect();
-        let mut flags: Vec<_> = entry.flags.iter().filter(|flag| flag.is_on_this_host()).map(flag).collect();
+        let mut flags: Vec<_> =
+            entry.flags.iter().filter(|flag| flag.suits(Flavour::USUAL)).map(flag).collect();
         flags.sort_by_key(|[spellings, _]| (spellings.starts_with("--"), spellings.to_lowercase()));
         [
             format!("{}: {}\n\n", escape(&entry.name), escape(&entry.summary)),

@@ -87,7 +87,9 @@ fn a_guess_is_inserted_as_previewed_without_asking_the_model_again() {
 fn what_is_not_understood_or_is_experimental_needs_a_second_press() {
     in_each_shell(|shell, sandbox| {
         let session = Session::start(&sandbox, shell);
-        for (words, command) in [("ship it", "shipper --now"), ("peek at it", "sed -n 1p notes.txt")] {
+        for (words, command) in
+            [("ship it", "shipper --now"), ("peek at it", "sed -n '1w top.txt' notes.txt")]
+        {
             sandbox.oterminus(&["save", words, "--command", command]).assert().success();
             session.ask(words).expect(command, words).press(KEY).wait_for_line(command);
             session.abandon();

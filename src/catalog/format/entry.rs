@@ -35,6 +35,8 @@ pub struct Entry {
     pub curated: Vec<Form>,
     pub platform: Option<Platform>,
     pub syntax: Syntax,
+    /// BSD's version stops reading options at the first operand.
+    pub bsd_ordered: bool,
     pub open: bool,
     pub any_case: bool,
     pub count_flag: Option<String>,
@@ -189,20 +191,23 @@ impl Entry {
         }
     }
 
-    /// The flag with exactly this spelling; the host's, where GNU and BSD both have one.
+    /// The flag with exactly this spelling; the platform's, where GNU and BSD both have one.
     pub fn flag(&self, spelling: &str) -> Option<&Flag> {
-        let spelled = self.flags.iter().filter(|flag| flag.is_spelled(spelling));
-        spelled.min_by_key(|flag| !flag.is_on_this_host())
+        self.flag_in(Flavour::USUAL, spelling)
+    }
+
+    fn flag_in(&self, flavour: Flavour, spelling: &str) -> Option<&Flag> {
+        self.flags.iter().filter(|flag| flag.is_spelled(spelling)).min_by_key(|flag| !flag.suits(flavour))
     }
 
     /// The flag with this spelling, else one whose spelling is a pattern that fits, as `-c:*` does `-c:v`.
-    pub fn flag_like(&self, word: &str) -> Option<&Flag> {
+    pub fn flag_like(&self, flavour: Flavour, word: &str) -> Option<&Flag> {
         let has_pattern = |flag: &&Flag| {
             (flag.value.is_none() || !word.contains('='))
                 && flag.key.contains('*')
                 && flag.spellings().any(|pattern| fits(pattern, word))
         };
-        self.flag(word).or_else(|| self.flags.iter().find(has_pattern))
+        self.flag_in(flavour, word).or_else(|| self.flags.iter().find(has_pattern))
     }
 
     /// Whether it obeys files of the project that it is run in, even when it is told to change nothing.
@@ -234,8 +239,8 @@ impl Flag {
             && !(self.destructive || self.secret || self.contacts || self.place)
     }
 
-    pub fn is_on_this_host(&self) -> bool {
-        self.only.is_none_or(|flavour| flavour == Flavour::HOST)
+    pub fn suits(&self, flavour: Flavour) -> bool {
+        self.only.is_none_or(|only| (only == Flavour::Bsd) == (flavour == Flavour::Bsd))
     }
 
     pub fn traits(&self) -> Traits<'_> {

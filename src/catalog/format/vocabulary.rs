@@ -84,6 +84,9 @@ pub enum Platform {
 pub enum Flavour {
     Gnu,
     Bsd,
+    /// Its flags are some of GNU's.
+    #[serde(rename = "busybox")]
+    BusyBox,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -341,12 +344,14 @@ impl Platform {
 }
 
 impl Flavour {
-    pub const HOST: Self = if cfg!(target_os = "linux") { Self::Gnu } else { Self::Bsd };
+    /// That of the platform's own programs. `Flavour::of` tells that of one which is installed.
+    pub const USUAL: Self = if cfg!(target_os = "linux") { Self::Gnu } else { Self::Bsd };
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Gnu => "GNU",
             Self::Bsd => "BSD",
+            Self::BusyBox => "BusyBox",
         }
     }
 }

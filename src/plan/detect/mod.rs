@@ -27,7 +27,7 @@ pub enum Input {
 }
 
 pub fn detect(input: &str, context: &Context) -> Input {
-    let ground = Ground::new(context.host, Flavour::HOST);
+    let ground = Ground::new(context.host, Flavour::USUAL);
     let words = split(input, &ground);
     match words.first() {
         None => Input::English,
@@ -43,7 +43,7 @@ pub fn is_command(input: &str, context: &Context) -> bool {
 }
 
 pub fn is_other_language(input: &str, context: &Context) -> bool {
-    is_foreign(&split(input, &Ground::new(context.host, Flavour::HOST)), context)
+    is_foreign(&split(input, &Ground::new(context.host, Flavour::USUAL)), context)
 }
 
 /// Whether most of the prose is in no English dictionary, and is too much for a program and its subcommand.
@@ -110,7 +110,7 @@ fn without_program(words: &[Word], sign: Option<usize>, context: &Context) -> In
     let first = &words[0];
     let is_name = first.text.is_ascii() && !first.text.ends_with([':', ',']) && !first.has_apostrophe();
     let joints = |words: &[Word]| words.iter().filter(|word| word.is_joint()).count();
-    let is_verb = || first.is_english() || first.is_jargon(&Ground::new(context.host, Flavour::HOST));
+    let is_verb = || first.is_english() || first.is_jargon(&Ground::new(context.host, Flavour::USUAL));
     let english = words.iter().filter(|word| word.is_english()).count();
     match sign {
         _ if !is_name || first.is_joint() || (first.is_plain() && joints(words) > 1) => Input::English,

@@ -38,7 +38,7 @@ fn empty_suffix(suspect: &Suspect, stage: &Stage) -> Option<Mend> {
     };
     let reason = format!(
         "the {} version takes the suffix of {} differently",
-        Flavour::HOST.name(),
+        stage.flavour.name(),
         suspect.word(next - 1)?
     );
     Some(Mend::new(command, reason))
@@ -48,7 +48,7 @@ pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
     let stage = suspect.stage()?;
     let unknown = |problem: &Problem| matches!(problem, Problem::UnknownFlag(_));
     let faults = |stage: &Stage| stage.problems.iter().filter(|problem| unknown(problem)).count();
-    let known = stage.entry.flags.iter().filter(|flag| flag.is_on_this_host()).flat_map(Flag::spellings);
+    let known = stage.entry.flags.iter().filter(|flag| flag.suits(stage.flavour)).flat_map(Flag::spellings);
     let known: Vec<_> = known.chain(["--help", "--version"]).collect();
     (1..stage.argv.len()).filter(|_| faults(stage) > 0).find_map(|at| {
         let word = suspect.word(at).filter(|word| word.starts_with('-'))?;

@@ -163,7 +163,7 @@ impl Suspect<'_> {
     fn deeper(&self, path: &Named) -> Option<String> {
         let is_wanted = !path.is_destination && self.call.is_some();
         let found =
-            is_wanted.then(|| Ground::new(self.context.host, Flavour::HOST).resolve(&path.name))??;
+            is_wanted.then(|| Ground::new(self.context.host, Flavour::USUAL).resolve(&path.name))??;
         (!found.starts_with(['-', '~']) && (path.need != Need::Folder || self.resolve(&found).is_dir()))
             .then_some(found)
     }

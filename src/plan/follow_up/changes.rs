@@ -114,7 +114,7 @@ impl Change {
             None => call.has(flag),
         };
         (self.is_general() || self.on.split(", ").any(|name| name == call.name()))
-            && self.only.is_none_or(|flavour| flavour == Flavour::HOST)
+            && self.only.is_none_or(|flavour| flavour == Flavour::USUAL)
             && (self.with.is_empty() || self.with.split(' ').any(has))
             && !call.has(&self.unless)
     }

@@ -41,7 +41,7 @@ pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Prop
     let declined =
         |reason: String| Declined { trace: vec!["revise:none".into()], ..Declined::because(reason) };
     let no_rule = || declined("no built-in rule makes that change".into());
-    let ground = Ground::new(context.host, Flavour::HOST);
+    let ground = Ground::new(context.host, Flavour::USUAL);
     let mut tokens = tokenise(follow_up);
     // A request may open with it out of politeness, but here it narrows.
     tokens.iter_mut().filter(|token| token.key == "just").for_each(|token| token.key = "only".into());

@@ -51,7 +51,7 @@ pub fn solve(
     }
     let link = Link::open(settings, context.host, journal, dialogue)
         .map_err(|error| Declined::because(explain(&error)))?;
-    let ground = Ground::new(context.host, Flavour::HOST);
+    let ground = Ground::new(context.host, Flavour::USUAL);
     let judge = Judge::new(context.host, context.catalog, settings);
     let asked = read_task(task, &ground, &judge);
     let mut secrets = Secrets::new(context.catalog);
@@ -221,7 +221,7 @@ fn examples(context: &Context, settings: &Settings) -> Vec<Example<'static>> {
     let entries = context.catalog.entries().filter(|entry| entry.is_on_this_platform());
     let catalogued = entries.flat_map(|entry| &entry.examples).map(|example| (&*example.ask, &*example.line));
     // The rules' examples are written for GNU tools.
-    let ruled = rules::examples().filter(|_| Flavour::HOST == Flavour::Gnu);
+    let ruled = rules::examples().filter(|_| Flavour::USUAL == Flavour::Gnu);
     let is_usable = |program: &str| {
         let entry = context.catalog.get(program);
         entry.is_some_and(|entry| !settings.disabled_command_packs.contains(&entry.pack))

@@ -66,8 +66,8 @@ fn last_lines(error: &str) -> String {
 
 /// Every token after the fixed start is read afresh, so a second nearby example would cost seconds on a CPU.
 pub fn messages(task: Task, nearby: Option<Example>) -> Vec<Message> {
-    let system = match Flavour::HOST {
-        Flavour::Gnu => "Linux",
+    let system = match Flavour::USUAL {
+        Flavour::Gnu | Flavour::BusyBox => "Linux",
         Flavour::Bsd => "macOS",
     };
     let instruction = format!(

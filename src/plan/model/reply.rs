@@ -132,8 +132,9 @@ fn typed(entry: &Entry, arguments: &Value) -> Option<Command> {
         match entry.operands.iter().position(|operand| is_operand(&operand.name)) {
             Some(place) => operands.push((place, operand_words(entry.operands[place].kind, value)?)),
             None => {
-                let flag =
-                    entry.flags.iter().find(|flag| flag.is_on_this_host() && flag.spellings().any(is_key))?;
+                let flag = entry.flags.iter().find(|flag| {
+                    flag.suits(crate::catalog::Flavour::USUAL) && flag.spellings().any(is_key)
+                })?;
                 flags.extend(flag_words(flag, value)?);
             }
         }

@@ -46,7 +46,7 @@ impl Answer {
 type LeftOver = Vec<String>;
 
 pub fn plan(request: &str, context: &Context) -> Result<Proposal, Declined> {
-    plan_on(request, &Ground::new(context.host, Flavour::HOST))
+    plan_on(request, &Ground::new(context.host, Flavour::USUAL))
 }
 
 pub(super) fn plan_on(request: &str, ground: &Ground) -> Result<Proposal, Declined> {

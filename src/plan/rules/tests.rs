@@ -115,7 +115,7 @@ impl Project {
     }
 
     pub fn only_reads(&self, request: &str) -> bool {
-        self.answer(request, Flavour::HOST).is_some_and(|(line, _)| self.judge(&line).risk() == Risk::Safe)
+        self.answer(request, Flavour::USUAL).is_some_and(|(line, _)| self.judge(&line).risk() == Risk::Safe)
     }
 }
 
@@ -142,7 +142,7 @@ fn each_example_gets_its_command_from_its_rule() {
         assert_eq!(line.to_string(), command, "{request}");
         assert!(trace.contains(&format!("rule:{}", rule.name)), "{request}: {trace:?}");
         assert!(
-            flavour != Flavour::HOST
+            flavour != Flavour::USUAL
                 || crate::plan::detect(request, &project.context()) != crate::plan::Input::Command,
             "{request}"
         );
@@ -181,7 +181,7 @@ fn a_condition_that_no_rule_knows_is_never_dropped() {
 fn the_judge_understands_every_example_and_finds_no_write_in_a_rule_that_shows() {
     let project = Project::new();
     let faults = cases().into_iter().filter_map(|(rule, request, _)| {
-        let judged = project.judge(&project.answer(request, Flavour::HOST)?.0);
+        let judged = project.judge(&project.answer(request, Flavour::USUAL)?.0);
         let fits = judged.risk() == Risk::Safe || (rule.writes && judged.risk() != Risk::Unknown);
         (!fits).then(|| format!("{request}: {:?}\n", judged.reasons()))
     });
@@ -302,7 +302,10 @@ fn a_question_about_writing_writes_nothing() {
         "files only the owner can read and write",
         "files I deleted",
     ] {
-        assert!(project.answer(request, Flavour::HOST).is_none() || project.only_reads(request), "{request}");
+        assert!(
+            project.answer(request, Flavour::USUAL).is_none() || project.only_reads(request),
+            "{request}"
+        );
     }
 }
 
