@@ -1,5 +1,7 @@
 //! The executor against bash: the same line on twin folders gives the same output, status and files.
 
+mod flags;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};

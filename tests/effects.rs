@@ -85,6 +85,76 @@ fn copies_and_moves() {
 }
 
 #[test]
+fn awkward_operands_and_flags_that_contradict() {
+    let sandbox = Sandbox::new();
+    sandbox.write("backup/main.py", "old");
+    sandbox.write("src/sub/main.py", "inner");
+    let spilled = "create backup/sub, create backup/util.py, overwrite backup/main.py";
+    assert_effects(
+        &sandbox,
+        &[
+            ("cp -r src/./ backup", spilled),
+            ("cp -r src/sub/.. backup", spilled),
+            ("mv src/. backup", ""),
+            ("mv -fn notes.txt README.md", ""),
+            ("mv -nf notes.txt data.csv", "move notes.txt data.csv, overwrite data.csv"),
+            ("mkdir -p fresh/../other", "create fresh, create other"),
+            ("install -d -m 700 docs new", "chmod docs, create new"),
+            ("zip -r backup/.hidden src", "create backup/.hidden"),
+            ("zip -m archive.zip '*.txt'", "overwrite archive.zip, …"),
+            ("tar -czf a.tgz --exclude '*.o' build", "create a.tgz"),
+            ("xz -t -z app.log", "create app.log.xz, delete app.log"),
+            ("zstd -c -o o.zst --rm app.log", "create o.zst, delete app.log"),
+            ("zstd --rm -k app.log", "create app.log.zst"),
+            ("zstd --rm -o o.zst app.log data.csv", "create o.zst, …"),
+            ("bunzip2 notes.txt", "…"),
+            ("xxd notes.txt -", ""),
+            ("xxd -ul 8 notes.txt", "overwrite notes.txt, …"),
+            ("curl -o '#1' 'http://localhost/{a,b}'", "…"),
+            ("curl -g -o '#1' 'http://localhost/{a,b}'", "create #1"),
+        ],
+    );
+}
+
+#[test]
+fn what_an_entry_does_not_vouch_for_is_not_called_complete() {
+    let sandbox = Sandbox::new().with_env("TAR_OPTIONS", "--remove-files").with_env("XZ_OPT", "-9 -T0");
+    assert_effects(
+        &sandbox,
+        &[
+            ("touch -m notes.txt", "modify notes.txt"),
+            ("touch -h notes.txt", "modify notes.txt, …"),
+            ("tar -cf a.tar src", "create a.tar, …"),
+            ("xz -k app.log", "create app.log.xz"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_moved_into_a_folder_is_deleted_with_it() {
+    let sandbox = Sandbox::new();
+    for line in
+        ["mkdir x && mv src/* x && rm -r x", "mkdir x && mv src/* x && mv x y && mv y docs && rm -r docs"]
+    {
+        assert_eq!(check(&sandbox, line)["destructive"], true, "{line}");
+        assert!(preview(&sandbox, line).contains("deletes 2 files"), "{line}");
+    }
+    assert_eq!(
+        check(&sandbox, "mkdir x && mv src/* x && mv x/main.py x/util.py docs && rm -r x")["destructive"],
+        false
+    );
+}
+
+#[test]
+fn a_twin_that_can_answer_differently_gives_no_list() {
+    let sandbox = Sandbox::new();
+    for order in ["-R", "-k1R", "--sort=random"] {
+        assert_eq!(effects(&sandbox, &format!("ls | sort {order} | head -1 | xargs touch")), "…");
+    }
+    assert_effects(&sandbox, &[("ls | sort -k1 | tail -1 | xargs touch", "modify users.json")]);
+}
+
+#[test]
 fn a_write_through_one_of_several_hard_links_is_not_called_complete() {
     let sandbox = Sandbox::new();
     fs::hard_link(sandbox.path("notes.txt"), sandbox.path("twin")).unwrap();
@@ -109,6 +179,9 @@ fn later_commands_see_what_earlier_ones_did() {
                 "create lib, move src/util.py lib/util.py, overwrite lib/util.py",
             ),
             ("cd missing; rm notes.txt", "delete notes.txt"),
+            ("ln -s src/ l && cd l && cd .. && rm app.log", "create l, delete app.log"),
+            ("ln -sr notes.txt docs/n && echo > docs/n", "create docs/n, overwrite notes.txt"),
+            ("cd src | cat; rm app.log", "delete app.log, …"),
             ("rm -r build && mkdir build", "create build, overwrite build"),
             ("ln notes.txt twin; install -D run.sh a/b", "create a, create a/b, create twin"),
             ("mv src lib && rm lib/util.py", "delete lib/util.py, move src lib"),
@@ -132,6 +205,10 @@ fn twins_list_the_victims_of_find_and_xargs() {
             ("find src -name 'm*' -execdir cp {} {}.bak \\;", "create src/main.py.bak"),
             ("find . -name '*.o' | xargs rm", "delete build/out.o"),
             ("find . -name '*.o' -delete -o -name '*.csv' -delete", "delete build/out.o, delete data.csv"),
+            ("find . -name nope | xargs rm -f app.log", "delete app.log"),
+            ("find . -name nope | xargs -r rm -f app.log", ""),
+            ("find . -name nope | xargs mv -t docs", ""),
+            ("xargs -L1 cp < list", "overwrite app.log"),
             ("xargs rm < list", "delete app.log, delete run.sh"),
             (
                 "grep -rl greet src | xargs -I F mv F backup",

@@ -76,3 +76,83 @@ impl Inquiry<'_> {
         ours.git_decides |= other.git_decides;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use crate::catalog::Catalog;
+    use crate::config::{Paths, Settings};
+    use crate::judge::{Judge, Knowledge};
+    use crate::syntax::Host;
+
+    /// After `setup` in a small folder, each line must expose, or be bounded to, just these.
+    fn assert_reach(setup: &str, cases: &[(&str, &str)]) {
+        let root = tempfile::tempdir().unwrap();
+        let cwd = root.path().canonicalize().unwrap();
+        let script = format!("mkdir d e; for f in a b d/a; do echo $f > $f; done; {setup}");
+        assert!(Command::new("sh").args(["-ec", &script]).current_dir(&cwd).status().unwrap().success());
+        let mut settings = Settings::defaults(Paths::new(Some(cwd.join("home")), cwd.join("run")));
+        settings.preview_budget_ms = 60_000;
+        let (host, catalog) = (Host::at(cwd), Catalog::builtin());
+        for &(line, expected) in cases {
+            let judged = Judge::new(&host, &catalog, &settings).text(line);
+            let effects = judged.effects();
+            let shown = |path| host.shorten(path).display();
+            let exposed = effects.exposed.iter().map(|one| format!("{:?} {}", one.harm, shown(&one.path)));
+            let bounds = effects.bounds.iter().map(|bound| format!("within {}", shown(&bound.path)));
+            let found = match effects.knowledge() {
+                Knowledge::Unknown(_) => "unknown".into(),
+                _ => exposed.chain(bounds).collect::<Vec<_>>().join(", "),
+            };
+            assert_eq!(found, expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_step_that_may_fail_exposes_what_later_ones_would_then_meet() {
+        assert_reach(
+            "",
+            &[
+                ("mv a e; rm -f a", "Removal a"),
+                ("mv a e; echo > a", "Content a"),
+                ("mv -i a e && rm -f a", "Removal a"),
+                ("mv a c; mv c e; rm -f a c", "Removal a, Removal c"),
+                ("mkdir x; cd x; rm -f a", "Removal a"),
+                ("chmod 0 d; cd d; rm a", "Removal a"),
+                ("mkdir x; mv a x", "Removal a, Content x"),
+            ],
+        );
+    }
+
+    #[test]
+    fn ordinary_lines_expose_nothing() {
+        let lines = ["mv a e", "mkdir x && mv a x", "cd d && rm a", "cd d; rm a", "rm a; rm b; mv d e"];
+        assert_reach("", &lines.map(|line| (line, "")));
+    }
+
+    #[test]
+    fn git_exposes_what_its_status_hides() {
+        let setup = "git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm one
+            git config core.fileMode false; chmod +x a; touch -t 200101010000 a";
+        assert_reach(setup, &[("git checkout -- .", "Removal a"), ("git restore d", "")]);
+    }
+
+    #[test]
+    fn programs_that_choose_their_files_are_bounded() {
+        assert_reach(
+            "",
+            &[
+                ("rsync -a --delete d/ e/", "within e"),
+                ("rsync -a d e", "within e/d"),
+                ("rsync -a --remove-source-files d/ e", "within d, within e"),
+                ("rsync -aR d e", "unknown"),
+                ("rsync -a d host:e", "unknown"),
+                ("patch a b", "within a, within a.orig, within a.rej"),
+                ("black d", "within d"),
+                ("ruff format", "within ."),
+                ("rsync -a d/ e && rm e/a", "unknown"),
+            ],
+        );
+    }
+}
