@@ -13,7 +13,8 @@ use crate::support::terminal::Terminal;
 use crate::support::tree::Tree;
 
 /// These talk to something outside the sandbox.
-const CAPABILITIES_LEFT_OUT: [&str; 4] = ["network", "project", "desktop", "admin"];
+const CAPABILITIES_LEFT_OUT: [&str; 8] =
+    ["network", "project", "desktop", "admin", "packages", "containers", "cloud", "keys"];
 const SERVICE_CLIENTS: [&str; 4] = ["systemctl", "journalctl", "getent", "lsof"];
 /// Left out by name, so that a fault in the judge cannot make this test signal someone else's process.
 const SIGNALLERS: [&str; 5] = ["kill", "pkill", "killall", "fuser", "renice"];
@@ -167,13 +168,22 @@ fn files(sandbox: &Sandbox) -> Tree {
     Tree::of(&sandbox.project).without(".git/index")
 }
 
+/// The entries that have a `[[command]]` table, each with its capability.
 fn entries() -> Vec<Value> {
     let packs = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/catalog/packs");
-    let files = walkdir::WalkDir::new(packs).sort_by_file_name().into_iter().map(Result::unwrap);
-    let parse =
-        |file: walkdir::DirEntry| toml::from_str::<Value>(&fs::read_to_string(file.path()).unwrap()).unwrap();
-    let packs = files.filter(|file| file.file_type().is_file()).map(parse);
-    packs.flat_map(|pack| pack["command"].as_array().unwrap().clone()).collect()
+    let parse = |file: &Path| toml::from_str::<Value>(&fs::read_to_string(file).unwrap()).unwrap();
+    let mut entries = Vec::new();
+    for file in walkdir::WalkDir::new(packs).min_depth(2).sort_by_file_name().into_iter().map(Result::unwrap)
+    {
+        let pack = parse(&file.path().with_file_name("pack.toml"));
+        for mut entry in parse(file.path())["command"].as_array().cloned().unwrap_or_default() {
+            if entry["capability"].is_null() {
+                entry["capability"] = pack["capability"].clone();
+            }
+            entries.push(entry);
+        }
+    }
+    entries
 }
 
 /// The entries of the commands in a verdict, with those inside others.
@@ -184,7 +194,10 @@ fn entries_in<'a>(verdict: &Value, by_name: &HashMap<&str, &'a Value>) -> Vec<&'
         let words = [&stage["command_family"], &stage["subcommand"]].into_iter().filter_map(Value::as_str);
         words.collect::<Vec<_>>().join(" ")
     };
-    stages.map(|stage| by_name[&*name(stage)]).collect()
+    let entry = |stage: &Value| {
+        by_name.get(&*name(stage)).or(by_name.get(stage["command_family"].as_str()?)).copied()
+    };
+    stages.map(|stage| entry(stage).unwrap()).collect()
 }
 
 fn is_safe_to_run(sandbox: &Sandbox, verdict: &Value, entries: &[&Value]) -> bool {
