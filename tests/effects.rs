@@ -108,6 +108,8 @@ fn awkward_operands_and_flags_that_contradict() {
             ("zstd --rm -k app.log", "create app.log.zst"),
             ("zstd --rm -o o.zst app.log data.csv", "create o.zst, …"),
             ("bunzip2 notes.txt", "…"),
+            ("perl -i.bak -pe 's/a/b/' notes.txt", "create notes.txt.bak, overwrite notes.txt"),
+            ("perl -pi -e 's/a/b/e' notes.txt", "overwrite notes.txt, …"),
             ("xxd notes.txt -", ""),
             ("xxd -ul 8 notes.txt", "overwrite notes.txt, …"),
             ("curl -o '#1' 'http://localhost/{a,b}'", "…"),

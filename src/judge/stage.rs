@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::path::Path;
 
 use super::danger::Danger;
-use super::effects::Aim;
+use super::effects::{Aim, is_plain_edit};
 use super::inquiry::Inquiry;
 use super::protect::is_sink;
 use super::scope;
@@ -158,6 +158,9 @@ impl Inquiry<'_> {
     /// Scripts, and anything else that gets run.
     fn code(&mut self, call: Call) {
         let (stage, name) = (call.stage, &call.stage.entry.name);
+        if is_plain_edit(call) {
+            return self.found.opaque = true;
+        }
         self.script(call);
         for arg in stage.args.iter().filter(|arg| matches!(arg.kind, Some(Kind::Shell | Kind::Program))) {
             self.found.doubt(format_args!("{name} {} runs code that cannot be checked", arg.spec.name()));

@@ -22,6 +22,9 @@ const REPOSITORY: &str = "mkdir -p d/sub e empty; for f in a b c d/a d/sub/c e/a
     git commit -qm two; echo mine >> a; echo mine >> d/a; git add d/a; git update-index --assume-unchanged b; echo mine >> b
     rm c; mkdir -p c e; for f in c/mine e/a new d/x.o; do echo mine > $f; done";
 
+/// With this `shuf` never stops.
+const ENDLESS: [&str; 1] = ["-r --repeat"];
+
 /// None leads out of the folder.
 const PATHS: &str = "a a b d d e e d/ e/ d/. d/./ d/sub/.. d/a link dlink dlink/ dangling empty new new/ new/deep new/../other .dot";
 const PACKED: &str = "a b d link a.gz a.bz2 a.xz a.zst b.lzma c.tgz U.GZ";
@@ -110,8 +113,12 @@ impl Bench {
             _ => PATHS,
         };
         let pick = |rng: &mut Rng| rng.choice(paths.split(' ').collect::<Vec<_>>()).unwrap();
-        let flags: Vec<_> =
-            entry["flags"].as_object().into_iter().flatten().filter(|(_, flag)| is_tried(flag)).collect();
+        let flags: Vec<_> = entry["flags"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, flag)| is_tried(flag) && !ENDLESS.contains(&key.as_str()))
+            .collect();
         let (inert, telling): (Vec<_>, Vec<_>) =
             flags.into_iter().partition(|(_, flag)| flag["means"] == "inert");
         let rounds = std::env::var("FLAG_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
@@ -143,9 +150,8 @@ fn files(sandbox: &Sandbox) -> Tree {
 
 fn is_tried(flag: &Value) -> bool {
     let runs_code = ["program", "shell", "command"].iter().any(|kind| flag["value"] == *kind);
-    let is_endless = flag["help"].as_str().is_some_and(|help| help.contains("repeat"));
     flag.is_object()
-        && !(runs_code || is_endless || flag["means"] == "unlisted")
+        && !(runs_code || flag["means"] == "unlisted")
         && flag["interactive"] != true
         && flag["risk"] != "dangerous"
 }

@@ -7,6 +7,7 @@ mod compress;
 mod find;
 mod git;
 mod members;
+mod perl;
 mod record;
 mod repository;
 mod split;
@@ -16,6 +17,7 @@ mod transfer;
 mod typed;
 mod xargs;
 
+pub use perl::is_plain_edit;
 pub use record::Aim;
 pub use supply::Trial;
 pub use tally::Doomed;
