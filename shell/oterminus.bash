@@ -3,26 +3,48 @@
 # This file only carries text between bash and the binary; docs/shell.md describes their protocol.
 # The key and the hook need bash 4.4. The rest must also work in 3.2, which macOS ships.
 
-# Sends an event and leaves the answer in the caller's $verb, $state and $text.
+# Sends an event and leaves the answer in the caller's $verb and $text.
 _oterminus_send() {
+  local state jobs='' wanted='' enabled="${BASHOPTS-}:$SHELLOPTS${GLOBIGNORE:+:GLOBIGNORE}${GLOBSORT:+:GLOBSORT}"
+  [[ ${IFS-$' \t\n'} == $' \t\n' ]] || enabled+=:IFS
+  [[ $1 == key || $1 == collect ]] || jobs=$(builtin jobs -ps)
   _oterminus_trap_exit
-  { IFS= read -rd '' verb && IFS= read -rd '' state && IFS= read -rd '' text; } < <(
-    {
-      builtin printf '%s\0' "$_oterminus_state" "$2" "${3-}" "$_oterminus_status"
-      [[ $1 != key ]] || _oterminus_names
-    } | command oterminus __shell 1 bash "$1"
-  )
+  while :; do
+    { IFS= builtin read -rd '' verb && IFS= builtin read -rd '' state && IFS= builtin read -rd '' text; } < <(
+      {
+        builtin printf '%s\0' "$_oterminus_state" "$2" "${3-}" "$_oterminus_status" "$jobs"
+        [[ $1 == after || $1 == exit ]] || _oterminus_describe
+      } | command oterminus __shell 2 bash "$1"
+    ) || return
+    [[ $verb == define ]] || break
+    wanted+=" $text"
+  done
+  _oterminus_state=$state
 }
 
-_oterminus_names() {
-  local name
-  for name in "${!BASH_ALIASES[@]}"; do builtin printf '%s\0' "$name=${BASH_ALIASES[$name]}"; done
-  while read -r name; do builtin printf '%s\0' "$name"; done < <(builtin compgen -A function -X '_*')
+_oterminus_list() {
+  builtin printf '%s\0' $# "$@"
+}
+
+# Runs in a subshell.
+_oterminus_describe() {
+  local name IFS=' '
+  set -f +eu
+  _oterminus_list options "$enabled"
+  _oterminus_list cdpath "$CDPATH"
+  _oterminus_list aliases "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"
+  builtin printf '%s\0' 2 functions
+  builtin compgen -A function
+  for name in $wanted; do
+    builtin printf '\0%s' 3 bodies "$name" ''
+    builtin declare -f -- "$name"
+  done
+  builtin printf '\0'
 }
 
 _oterminus_report() {
-  local verb state text
-  if _oterminus_send "$@"; then _oterminus_state=$state; fi
+  local verb text
+  _oterminus_send "$@"
 }
 
 # Prints the newest history entry, or with `-1` the one before the running line.
@@ -48,59 +70,79 @@ _oterminus_may_skip() {
   [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} || :$SHELLOPTS: != *:history:* ]]
 }
 
-_oterminus_widget() {
-  local verb='' state text prompt='' above='' interrupt
+# In a bound function bash has erased the line and the prompt's last row, and will draw only those again.
+# Prints them, and leaves the rows above in the caller's $above.
+_oterminus_echo_line() {
+  local prompt=${PS1@P}
+  prompt=${prompt//[$'\1\2']/}
+  [[ $prompt != *$'\n'* ]] || above=${prompt%$'\n'*}$'\n'
+  builtin printf '%s%s\n' "${prompt##*$'\n'}" "$READLINE_LINE" >&2
+}
+
+# Without a trap, Ctrl-C would throw the line away. Before 5.1 a trap here breaks it, so the binary shields us.
+_oterminus_send_line() {
+  local interrupt result=0
   export -n READLINE_LINE READLINE_POINT
-  # bash has erased the line and the prompt's last row. A second press prints nothing, so they can stay erased.
-  if [[ $_oterminus_held != "+$READLINE_LINE" ]]; then
-    prompt=${PS1@P}
-    prompt=${prompt//[$'\1\2']/}
-    [[ $prompt != *$'\n'* ]] || above=${prompt%$'\n'*}$'\n'
-    builtin printf '%s%s\n' "${prompt##*$'\n'}" "$READLINE_LINE" >&2
-  fi
-  _oterminus_held=
-  # Without a trap, Ctrl-C would throw the line away. Before 5.1 a trap here breaks it, so the binary shields us.
   if [[ -z $_oterminus_old ]]; then
     interrupt=$(trap -p INT)
     trap : INT
   fi
-  if OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_send key "$READLINE_LINE" "$(_oterminus_last)"; then
-    _oterminus_state=$state
+  OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_send "$1" "$READLINE_LINE" "${2-}" || result=$?
+  [[ $_oterminus_old ]] || eval "${interrupt:-trap - INT}"
+  return $result
+}
+
+_oterminus_widget() {
+  local verb='' text above=''
+  export -n READLINE_LINE READLINE_POINT
+  # A second press prints nothing, so the line can stay erased.
+  [[ $_oterminus_held == "+$READLINE_LINE" ]] || _oterminus_echo_line
+  _oterminus_held=
+  if _oterminus_send_line key "$(_oterminus_last)"; then
     case $verb in
       hold) _oterminus_held=+$READLINE_LINE ;;
       insert) READLINE_LINE=$text READLINE_POINT=0x7fffffff ;;
     esac
     READLINE_POINT=$((READLINE_POINT))
   fi
-  [[ $_oterminus_old ]] || eval "${interrupt:-trap - INT}"
   _oterminus_watch_enter
   builtin printf %s "$above" >&2
 }
 
-# While a command is on offer, each key that runs the line shows it to `_oterminus_before` first.
+# While there is a state, each key that runs the line types two chords. The first asks, and binds the second
+# either to what the key did before or to nothing.
 _oterminus_watch_enter() {
-  [[ $_oterminus_state && -z $_oterminus_enter ]] || return 0
-  local keymap key action chord
-  while read -r keymap key action; do
-    case $action in
-      accept-line) chord='\C-x\C-_j' ;;
-      operate-and-get-next) chord='\C-x\C-_o' ;;
-      *) continue ;;
-    esac
-    [[ $key == '"\C-'?'":' ]] || continue
-    builtin bind -m "$keymap" "\"$chord\": $action"
+  [[ $_oterminus_state && -z $_oterminus_release ]] || return 0
+  local keymap key action chord bind
+  while IFS=' ' builtin read -r keymap key action; do
+    [[ $key != *o* || $action == operate-and-get-next ]] || continue
+    chord="\\C-x\\C-_${key:4:1}" bind="builtin bind -m $keymap"
     builtin bind -m "$keymap" "$key \"\\C-x\\C-_b$chord\""
-    _oterminus_enter+="builtin bind -m $keymap '$key $action';"
+    builtin printf -v _oterminus_release '%s%s %q;' "$_oterminus_release" "$bind" "$key $action"
+    builtin printf -v _oterminus_go '%s%s %q;' "$_oterminus_go" "$bind" "\"$chord\": $action"
+    builtin printf -v _oterminus_stop '%s%s %q;' "$_oterminus_stop" "$bind" "\"$chord\": \"\""
   done < <(
     for keymap in emacs vi-insert vi-command; do
-      builtin bind -m $keymap -p | command sed -n "/accept-line\$/s/^/$keymap /p; /get-next\$/s/^/$keymap /p"
-    done
+      builtin printf '%s\n' $keymap
+      builtin bind -m $keymap -ps
+    done | command awk 'NF == 1 { keymap = $0 } /^"\\C-[jmo]": / { print keymap, $0 }'
   )
 }
 
+_oterminus_enter() {
+  local verb=go text='' above=''
+  # With no answer nothing was saved. The line stays this once, below the binary's complaint.
+  [[ -z $_oterminus_state ]] || _oterminus_send_line enter || verb=stop _oterminus_state=''
+  if [[ $text ]]; then
+    _oterminus_echo_line
+    builtin printf %s "$text$above" >&2
+  fi
+  if [[ $verb == go ]]; then eval "$_oterminus_go"; else eval "$_oterminus_stop"; fi
+}
+
+# ble.sh runs lines itself, past readline's bindings.
 _oterminus_before() {
-  export -n READLINE_LINE READLINE_POINT
-  OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_report before "$READLINE_LINE"
+  [[ -z $_oterminus_state ]] || _oterminus_report before "$1"
 }
 
 # The first argument is `$_`. Before bash 5.1 starship may call this, having put the status aside.
@@ -114,12 +156,12 @@ _oterminus_after() {
     if [[ $entries == "$_oterminus_entries" ]] && _oterminus_may_skip; then _oterminus_proof=${1:-$'\1'}; fi
     [[ -z $_oterminus_state ]] || line=$(_oterminus_last)
   fi
-  [[ -z $_oterminus_state ]] || _oterminus_report after "$line"
-  eval "$_oterminus_enter"
-  _oterminus_state=$_oterminus_next _oterminus_next='' _oterminus_enter='' _oterminus_held=''
+  [[ -z $_oterminus_state ]] || _oterminus_report after "$line" || _oterminus_state=''
+  eval "$_oterminus_release"
+  _oterminus_release='' _oterminus_go='' _oterminus_stop='' _oterminus_held=''
   _oterminus_watch_enter
   entries='\!'
-  _oterminus_commands=$commands _oterminus_entries=${entries@P}.${HISTCMD-}
+  _oterminus_number=${HISTCMD-} _oterminus_commands=$commands _oterminus_entries=${entries@P}.${HISTCMD-}
   return "${statuses%%[!0-9]*}"
 }
 
@@ -135,23 +177,32 @@ _oterminus_trap_exit() {
 
 _oterminus_exit() {
   local result=$?
-  _oterminus_report exit ''
+  _oterminus_report exit '' || :
   return $result
 }
 
+# Prints the running line, from history. If the newest entry is no call of ours with this last argument, history
+# skipped the line. It may then have started with a space, so it is given as one.
+_oterminus_running() {
+  local line
+  line=$(_oterminus_history)
+  [[ ${HISTCONTROL-} != *ignore[sb]* || $_oterminus_number == "$2" || $line == *oterminus*"$1"* ]] || line=' '
+  builtin printf %s "$line"
+}
+
 _oterminus_wrapper() {
-  local result=0 verb state text
+  local result=0 verb text line
+  line=$(_oterminus_running "${*: -1}" "${HISTCMD-}")
   if [[ " $* " == *' fix '* || " $* " == *' save '* ]]; then
-    OTERMINUS_LINE=$(_oterminus_history) OTERMINUS_LAST=$(_oterminus_last -1) \
+    OTERMINUS_LINE=$line OTERMINUS_LAST=$(_oterminus_last -1) \
       OTERMINUS_STATUS=$_oterminus_status OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
   else
-    OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
+    OTERMINUS_LINE=${line:0:1} OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
   fi
   if ((BASH_SUBSHELL == 0)) && _oterminus_send collect ''; then
     case $verb in
       cd) builtin cd -- "$text" || result=$? ;;
       insert)
-        _oterminus_next=$state
         # The first `history -s` of a line replaces that line's own entry.
         builtin history -s -- "$(_oterminus_history)"
         HISTIGNORE='' builtin history -s -- "$text"
@@ -184,9 +235,10 @@ _oterminus_hook() {
   local keymap hook='_oterminus_after "$_"'
   for keymap in emacs vi-insert vi-command; do
     # A bound function overwrites `$_` with its last argument.
-    builtin bind -m $keymap -x '"\C-x\C-_b": _oterminus_before "$_"'
+    builtin bind -m $keymap -x '"\C-x\C-_b": _oterminus_enter "$_"'
   done
   [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND-} ${precmd_functions[*]-}" != *_oterminus_* ]] || return 0
+  [[ -z ${BLE_VERSION-} ]] || blehook PREEXEC+=_oterminus_before
   if [[ ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(_oterminus_after)
   elif [[ -z $_oterminus_old ]]; then
@@ -202,8 +254,9 @@ _oterminus_load() {
   [[ $- == *i* ]] || return 0
   [[ -z $2 ]] || builtin printf '%s\n' "$2" >&2
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="bash ${BASH_VERSION%%[!0-9.]*}"
-  : "${_oterminus_state=}${_oterminus_next=}${_oterminus_held=}${_oterminus_enter=}${_oterminus_used=}"
-  : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}"
+  : "${_oterminus_state=}${_oterminus_held=}${_oterminus_used=}"
+  : "${_oterminus_release=}${_oterminus_go=}${_oterminus_stop=}"
+  : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}${_oterminus_number=}"
   _oterminus_wrapped=unhooked _oterminus_old=''
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) || _oterminus_old=1
 

@@ -1,28 +1,51 @@
 # OTerminus for fish. Load it from ~/.config/fish/config.fish with:  oterminus init fish | source
 # This file only carries text between fish and the binary; docs/shell.md describes their protocol.
 
-# Sends an event. In a command substitution it gives the three fields of the answer.
+# Sends an event, and leaves the verb and the text of the answer in $_oterminus_reply.
 function _oterminus_send --argument-names event line
     set -g _oterminus_used 1
-    printf '%s\0' "$_oterminus_state" "$line" "$_oterminus_last" "$_oterminus_status" $argv[3..] |
-        command oterminus __shell 1 fish $event | string split0
-end
-
-function _oterminus_report
-    set -l reply (_oterminus_send $argv)
-    set -q reply[3]; and set -g _oterminus_state $reply[2]
-end
-
-# The user's functions, without fish's own thin covers for cd, ls, grep and the like.
-function _oterminus_names
-    for name in (functions --names)
-        if test $name = cd; or command -q -- $name
-            set -l file (functions --details -- $name)
-            string match -q -- "$__fish_data_dir/functions/*" $file; and continue
-            string match -q -- 'embedded:*' $file; and continue
+    set -l wanted
+    set -l jobs (jobs --pid 2>/dev/null)
+    while true
+        set -l reply (begin
+            printf '%s\0' "$_oterminus_state" "$line" "$_oterminus_last" "$_oterminus_status" "$jobs"
+            contains -- $event after exit; or _oterminus_describe $wanted
+        end | command oterminus __shell 2 fish $event | string split0)
+        set -q reply[3]; or return
+        if test $reply[1] != define
+            set -g _oterminus_state $reply[2]
+            set -g _oterminus_reply $reply[1] $reply[3]
+            return 0
         end
-        echo $name
+        set -a wanted (string split ' ' -- $reply[3])
     end
+end
+
+function _oterminus_list
+    printf '%s\0' (count $argv) $argv
+end
+
+function _oterminus_describe
+    _oterminus_list cdpath $CDPATH
+    _oterminus_list abbreviations (abbr --show)
+    printf '%s\0' 2 functions
+    functions --all --names
+    for name in $argv
+        printf '\0%s' 3 bodies $name ''
+        # fish's own covers for cd, ls, grep and the like do what their namesakes do.
+        set -l file (functions --details -- $name)
+        if not contains -- $name ll la
+            and begin
+                string match -q -- "$__fish_data_dir/functions/*" $file; or string match -q 'embedded:*' -- $file
+            end
+            set -l escape command
+            test $name = cd; and set escape builtin
+            printf 'function\n%s %s $argv\nend' $escape $name
+        else
+            functions -- $name
+        end
+    end
+    printf '\0'
 end
 
 # How many rows fish will move up when it next draws the prompt.
@@ -37,36 +60,104 @@ function _oterminus_rows_above_cursor
     math "max(0, $count)"
 end
 
+# Writing the rest of the line again takes the cursor below it, however it wraps.
+function _oterminus_go_below --argument-names line
+    printf '\e[J%s\n' "$(string sub --start (math (commandline --cursor) + 1) -- "$line")" >&2
+end
+
+function _oterminus_repaint --argument-names rows
+    string repeat --no-newline --count $rows \n >&2
+    commandline --function repaint
+end
+
+# Without a handler, Ctrl-C would end the caller before the prompt is drawn again.
+function _oterminus_send_line
+    function _oterminus_stay --on-signal INT
+    end
+    _oterminus_send $argv
+    set -l result $status
+    functions --erase _oterminus_stay
+    return $result
+end
+
 function _oterminus_widget
     set -l line (commandline | string collect)
     set -l rows 0
     # A second press prints nothing, so the line can change where it stands.
     if test "$_oterminus_held" != "+$line"
         set rows (_oterminus_rows_above_cursor)
-        # Writing the rest of the line again takes the cursor below it, however it wraps.
-        printf '\e[J%s\n' "$(string sub --start (math (commandline --cursor) + 1) -- "$line")" >&2
+        _oterminus_go_below "$line"
     end
     set -g _oterminus_held
-    # Without a handler, Ctrl-C would end this function before the prompt is drawn again.
-    function _oterminus_stay --on-signal INT
-    end
-    set -l reply (_oterminus_send key "$line" (_oterminus_names))
-    functions --erase _oterminus_stay
-    if set -q reply[3]
-        set -g _oterminus_state $reply[2]
-        switch $reply[1]
+    if _oterminus_send_line key "$line"
+        switch $_oterminus_reply[1]
             case hold
                 set -g _oterminus_held "+$line"
             case insert
-                commandline --replace -- $reply[3]
+                commandline --replace -- $_oterminus_reply[2]
         end
     end
-    string repeat --no-newline --count $rows \n >&2
-    commandline --function repaint
+    _oterminus_watch_enter
+    _oterminus_repaint $rows
+end
+
+# While there is a state, each key that runs the line asks first, and then does what it did before.
+function _oterminus_watch_enter
+    test -n "$_oterminus_state"; and test -z "$_oterminus_release"; or return 0
+    set -l keys \r \n
+    string match -q '3.*' $version; or set keys enter ctrl-j ctrl-m
+    for mode in default insert
+        for key in $keys
+            # The user's binding comes last, as the command that would make it.
+            set -l made (bind --mode $mode $key 2>/dev/null)[-1]
+            test -n "$made"; or continue
+            printf %s $made | read --tokenize --list words
+            argparse --stop-nonopt preset M/mode= m/sets-mode= -- $words[2..]; or continue
+            set -l place (string escape -- --mode $mode $key)
+            set -q _flag_preset; and set made "bind --erase $place"
+            set -ga _oterminus_release $made
+            bind --mode $mode $key (string escape -- _oterminus_enter "$_flag_sets_mode" $argv[2..] | string join ' ')
+        end
+    end
+end
+
+function _oterminus_release_enter
+    for binding in $_oterminus_release
+        eval $binding
+    end
+    set -g _oterminus_release
+end
+
+function _oterminus_enter --argument-names mode
+    set -l line (commandline | string collect)
+    if test -n "$_oterminus_state"; and commandline --is-valid; and not commandline --paging-mode
+        # With no answer nothing was saved. The line stays this once, below the binary's complaint.
+        if not _oterminus_send_line enter "$line"
+            set -g _oterminus_state
+            set -g _oterminus_reply stop \n
+        end
+        if test -n "$_oterminus_reply[2]"
+            set -l rows (_oterminus_rows_above_cursor)
+            _oterminus_go_below "$line"
+            printf %s $_oterminus_reply[2] >&2
+            _oterminus_repaint $rows
+        end
+        test $_oterminus_reply[1] = go; or return
+        set -g _oterminus_entered "$line"
+    end
+    for action in $argv[2..]
+        if contains -- $action (bind --function-names)
+            commandline --function $action
+        else
+            eval $action
+        end
+    end
+    test -z "$mode"; or set -g fish_bind_mode $mode
 end
 
 function _oterminus_wrapper
     set -lx OTERMINUS_WRAPPED 1
+    set -fx OTERMINUS_LINE (string sub --length 1 -- "$_oterminus_line")
     if contains -- fix $argv; or contains -- save $argv
         set -fx OTERMINUS_LINE "$_oterminus_line"
         set -fx OTERMINUS_LAST "$_oterminus_last"
@@ -74,13 +165,13 @@ function _oterminus_wrapper
     end
     command oterminus $argv
     set -l result $status
-    set -l reply (_oterminus_send collect '')
-    switch "$reply[1]"
+    set -e OTERMINUS_LINE OTERMINUS_LAST
+    _oterminus_send collect ''; or return $result
+    switch $_oterminus_reply[1]
         case cd
-            cd $reply[3]; or set result $status
+            cd $_oterminus_reply[2]; or set result $status
         case insert
-            set -g _oterminus_next $reply[2]
-            commandline --replace -- $reply[3]
+            commandline --replace -- $_oterminus_reply[2]
     end
     return $result
 end
@@ -88,20 +179,23 @@ end
 function _oterminus_hook
     function _oterminus_before --on-event fish_preexec
         set -g _oterminus_line $argv[1]
-        test -z "$_oterminus_state"; or _oterminus_report before $argv[1]
+        _oterminus_release_enter
+        # Some other binding may have run the line, or an abbreviation changed it on the way.
+        test -z "$_oterminus_state"; or test "$argv[1]" = "$_oterminus_entered"; or _oterminus_send before $argv[1]
     end
     function _oterminus_note --on-event fish_postexec
         set -g _oterminus_status $status $pipestatus
         set -g _oterminus_last $argv[1]
     end
     function _oterminus_after --on-event fish_prompt --on-event fish_cancel
-        test -z "$_oterminus_state"; or _oterminus_report after ''
-        set -g _oterminus_state $_oterminus_next
-        set -g _oterminus_next
+        test -z "$_oterminus_state"; or _oterminus_send after ''; or set -g _oterminus_state
         set -g _oterminus_held
+        set -g _oterminus_entered
+        _oterminus_release_enter
+        _oterminus_watch_enter
     end
     function _oterminus_exit --on-event fish_exit
-        test -z "$_oterminus_used"; or _oterminus_report exit ''
+        test -z "$_oterminus_used"; or _oterminus_send exit ''
     end
 end
 

@@ -3,77 +3,139 @@
 
 # Sends an event and leaves the three fields of the answer in $reply.
 function _oterminus_send {
+  local enabled="${(kj: :)options[(R)on]}"
   emulate -L zsh
+  local -a wanted jobs=(${${${(v)jobstates[(R)suspended*]}#*:*:}%%=*})
   # Ctrl-C is for the binary. Untrapped it throws the line away, and a handler redraws the prompt too early.
   # This lasts until the function returns.
   trap '' INT
   _oterminus_used=1
-  reply=("${(@0)$(
-    builtin print -rN -- "$_oterminus_state" "$2" "$_oterminus_last" "$_oterminus_status" "${@:3}" |
-      command oterminus __shell 1 zsh $1
-  )}")
-  (( $#reply > 3 ))
+  while
+    reply=("${(@0)$(
+      {
+        builtin print -rN -- "$_oterminus_state" "$2" "$_oterminus_last" "$_oterminus_status" "$jobs"
+        [[ $1 == (after|exit) ]] || _oterminus_describe
+      } | command oterminus __shell 2 zsh $1
+    )}")
+    [[ $reply[1] == define ]]
+  do wanted+=(${(s: :)reply[3]}); done
+  (( $#reply > 3 )) && _oterminus_state=$reply[2]
 }
 
-function _oterminus_widget {
-  emulate -L zsh
-  local -a reply names=(${(k)functions:#_*})
+function _oterminus_list {
+  builtin print -rN -- $# "$@"
+}
+
+function _oterminus_describe {
   local name
-  for name in ${(k)aliases}; names+=("$name=$aliases[$name]")
+  _oterminus_list options "$enabled"
+  _oterminus_list cdpath "$CDPATH"
+  _oterminus_list aliases "${(@k)aliases}" "${(@v)aliases}"
+  _oterminus_list globals "${(@k)galiases}" "${(@v)galiases}"
+  _oterminus_list functions ${(k)functions}
+  for name in $wanted; do
+    builtin print -rN -- 3 bodies "$name"
+    builtin functions -- "$name"
+    builtin print -N ''
+  done
+}
+
+# What calls `_oterminus_send` or changes an option runs under the user's options: `emulate -L` would hide
+# them from the one, and take back the other.
+function _oterminus_widget {
+  local -a reply
+  # The words of a follow-up must never run as operands.
+  [[ $BUFFER != *'#'* ]] || _oterminus_for_this_line interactivecomments
   # A second press prints nothing, so the line can change where it stands.
   [[ $_oterminus_held == "+$BUFFER" ]] || zle -I
   _oterminus_held=
-  _oterminus_send key "$BUFFER" $names || return 0
-  _oterminus_state=$reply[2]
-  case $reply[1] in
+  _oterminus_send key "$BUFFER" || return 0
+  _oterminus_watch_enter
+  case ${reply[@]:0:1} in
     (hold) _oterminus_held="+$BUFFER" ;;
     (insert)
       zle split-undo
-      BUFFER=$reply[3]
-      CURSOR=$#BUFFER
+      BUFFER=${reply[@]:2:1}
+      CURSOR=${#BUFFER}
       ;;
   esac
 }
 
-# The hooks run under the user's options, since `emulate -L` would take back the change to NOMATCH.
-function _oterminus_before {
-  _oterminus_line=${1:-${3-}}
-  # zsh would reject `oterminus what is big?` as a pattern that matches no file.
-  if [[ $_oterminus_line == 'oterminus '* && -o nomatch ]]; then
-    _oterminus_lenient=1
-    unsetopt nomatch
+# While there is a state, each key that runs the line asks first. Our widget is named after the one it stands for.
+function _oterminus_watch_enter {
+  emulate -L zsh
+  [[ -n $_oterminus_state && -z $_oterminus_keys ]] || return 0
+  local keymap key widget row
+  for row in ${(f)"$(
+    for keymap in main vicmd; for key in '^M' '^J' '^O'; { builtin print -n "$keymap "; builtin bindkey -M $keymap $key }
+  )"}; do
+    keymap=${row%% *} key=${row[(w)2]} widget=${row#* * }
+    [[ $widget != (\"*|undefined-key|self-insert) && ( $key != *O* || $widget == *accept* ) ]] || continue
+    zle -N oterminus-enter-$widget _oterminus_enter
+    builtin bindkey -M $keymap ${(Q)key} oterminus-enter-$widget
+    _oterminus_keys+=($keymap ${(Q)key} $widget)
+  done
+}
+
+function _oterminus_release_enter {
+  emulate -L zsh
+  local keymap key widget
+  for keymap key widget in $_oterminus_keys; builtin bindkey -M $keymap $key $widget
+  _oterminus_keys=()
+}
+
+function _oterminus_enter {
+  local -a reply
+  if [[ -n $_oterminus_state ]]; then
+    # With no answer nothing was saved. The line stays this once, below the binary's complaint.
+    _oterminus_send enter "$PREBUFFER$BUFFER" || { _oterminus_state=; zle -I; return 0; }
+    [[ -z ${reply[@]:2:1} ]] || { zle -I; builtin print -rnu2 -- "${reply[@]:2:1}"; }
+    [[ ${reply[@]:0:1} == go ]] || return 0
+    _oterminus_entered=$PREBUFFER$BUFFER
   fi
-  [[ -z $_oterminus_state ]] || _oterminus_report before "$_oterminus_line"
+  zle "${WIDGET#oterminus-enter-}" -w
+}
+
+function _oterminus_before {
+  local -a reply
+  _oterminus_line=${1:-${3-}}
+  # Some other widget may have run the line, or changed it on the way.
+  [[ -z $_oterminus_state || $_oterminus_line == "$_oterminus_entered" ]] || _oterminus_send before "$_oterminus_line"
+  # zsh would reject `oterminus what is big?` as a pattern that matches no file.
+  [[ ${_oterminus_line# } != 'oterminus '* ]] || _oterminus_for_this_line nonomatch
+  _oterminus_release_enter
 }
 
 function _oterminus_after {
   local statuses="$? ${pipestatus[*]}"
-  _oterminus_restore_nomatch
+  local -a reply
+  _oterminus_restore_options
+  _oterminus_release_enter
   [[ -z $_oterminus_line ]] || _oterminus_last=$_oterminus_line _oterminus_status=$statuses
-  [[ -z $_oterminus_state ]] || _oterminus_report after ''
-  _oterminus_state=$_oterminus_next _oterminus_next= _oterminus_line= _oterminus_held=
+  [[ -z $_oterminus_state ]] || _oterminus_send after '' || _oterminus_state=
+  _oterminus_line= _oterminus_held= _oterminus_entered=
+  _oterminus_watch_enter
 }
 
 function _oterminus_exit {
-  (( ZSH_SUBSHELL || ! _oterminus_used )) || _oterminus_report exit ''
-}
-
-function _oterminus_report {
-  emulate -L zsh
   local -a reply
-  if _oterminus_send "$@"; then _oterminus_state=$reply[2]; fi
+  (( ZSH_SUBSHELL || ! _oterminus_used )) || _oterminus_send exit ''
 }
 
-function _oterminus_restore_nomatch {
-  [[ -z $_oterminus_lenient ]] || setopt nomatch
-  _oterminus_lenient=
+function _oterminus_for_this_line {
+  [[ -o $1 ]] || { setopt "$1"; _oterminus_borrowed+=("$1"); }
+}
+
+function _oterminus_restore_options {
+  (( ! ${#_oterminus_borrowed[@]} )) || unsetopt "${_oterminus_borrowed[@]}"
+  _oterminus_borrowed=()
 }
 
 function _oterminus_wrapper {
   local -a reply
   local result=0
   () {
-    local -x OTERMINUS_WRAPPED=1
+    local -x OTERMINUS_WRAPPED=1 OTERMINUS_LINE=${_oterminus_line:0:1}
     if [[ " $* " == *' '(fix|save)' '* ]]; then
       local -x OTERMINUS_LINE=$_oterminus_line OTERMINUS_LAST=$_oterminus_last OTERMINUS_STATUS=$_oterminus_status
     fi
@@ -82,10 +144,7 @@ function _oterminus_wrapper {
   if (( ! ZSH_SUBSHELL )) && _oterminus_send collect ''; then
     case ${reply[@]:0:1} in
       (cd) builtin cd -- "${reply[@]:2:1}" || result=$? ;;
-      (insert)
-        _oterminus_next=${reply[@]:1:1}
-        builtin print -rz -- "${reply[@]:2:1}"
-        ;;
+      (insert) builtin print -rz -- "${reply[@]:2:1}" ;;
     esac
   fi
   return $result
@@ -104,13 +163,20 @@ function _oterminus_bind {
 # `oterminus init` ends with a call of this: the key, empty for none, and a complaint about the settings.
 function _oterminus_load {
   [[ -o interactive ]] || return 0
+  # Without this, Enter on `rm a # not b` would delete b too.
+  setopt interactivecomments
+  _oterminus_install "$@"
+}
+
+function _oterminus_install {
   emulate -L zsh
   [[ -z $2 ]] || builtin print -ru2 -- $2
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="zsh $ZSH_VERSION"
-  typeset -g _oterminus_{state,next,held,line,last,status,lenient,used}
+  typeset -g _oterminus_{state,held,entered,line,last,status,used}
+  typeset -ga _oterminus_{keys,borrowed}
 
   function oterminus {
-    _oterminus_restore_nomatch
+    _oterminus_restore_options
     _oterminus_wrapper "$@"
   }
   autoload -Uz add-zsh-hook

@@ -7,10 +7,11 @@ use anyhow::Context;
 use clap::Args;
 
 use super::Status;
+use super::shell::Name;
 use crate::config::Scope;
 use crate::plan::Proposal;
 use crate::request::{Finish, User};
-use crate::syntax::MAX_LINE_BYTES;
+use crate::syntax::{MAX_LINE_BYTES, Shell};
 use crate::ui::{self, Terminal, View};
 
 #[derive(Debug, Args)]
@@ -24,13 +25,17 @@ pub struct Check {
     /// The scope to judge it for
     #[arg(long)]
     scope: Option<Scope>,
+    /// The shell that will read the line
+    #[arg(long)]
+    shell: Option<Name>,
     /// The command line as one argument, or - to read it from standard input
     line: OsString,
 }
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Status> {
-        let session = super::session(self.scope)?;
+        let mut session = super::session(self.scope)?;
+        session.host.shell = self.shell.map_or(session.host.shell, Name::dialect);
         let mut bytes = self.line.into_encoded_bytes();
         if bytes == b"-" {
             bytes.clear();
@@ -41,7 +46,8 @@ impl Check {
                 .context("cannot read standard input")?;
         }
         let line = String::from_utf8_lossy(&bytes);
-        let answer = session.answer_with(&line, Proposal::typed(&line));
+        let posix = self.shell.map_or(Shell::Posix, Name::dialect).to_posix(&line);
+        let answer = session.answer_with(&line, Proposal::typed(&posix));
         let view = match (self.json, self.explain) {
             (true, _) => View::Json,
             (_, true) => View::Explanation,

@@ -26,7 +26,7 @@ pub struct Fix {
 
 impl Fix {
     pub fn run(self) -> anyhow::Result<Status> {
-        let session = super::session(self.options.scope)?;
+        let session = self.options.applied_to(super::session(None)?);
         let error = piped_error()?;
         let failure = match self.command {
             Some(line) => Ok(Failure { line, ..Failure::default() }),

@@ -127,6 +127,7 @@ impl Command {
 
 /// Runs the `oterminus` program with this process's arguments.
 pub fn run() -> ExitCode {
+    shell::Wrapper::get();
     let result = match args::read(std::env::args_os().collect()).unwrap_or_else(|error| error.exit()) {
         Invocation::Subcommand(command) => command.run(|| session(None)),
         Invocation::Request(request) => request.run(),

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::Args;
 
 use super::Status;
-use super::shell::Handoff;
+use super::shell::{Handoff, Name, Wrapper};
 use crate::config::Scope;
 use crate::exec::{Consent, Ending};
 use crate::judge::Outcome;
@@ -44,6 +44,9 @@ pub struct Options {
     /// Save nothing for undo, so that deleted files free their space at once
     #[arg(long)]
     pub no_undo: bool,
+    /// The shell that will read the line
+    #[arg(long)]
+    pub shell: Option<Name>,
 }
 
 impl OneShot {
@@ -61,7 +64,12 @@ impl OneShot {
 
     pub fn serve(self, session: Session) -> Status {
         let session = self.options.applied_to(session);
-        let input = join(&self.words, &session);
+        let mut input = join(&self.words, &session);
+        if let Some(posix) = self.options.shell.map(|shell| shell.dialect().to_posix(&input))
+            && plan::is_command(&posix, &session.context())
+        {
+            input = posix;
+        }
         self.options.serve(&session, |terminal| session.answer(&input, terminal))
     }
 }
@@ -71,6 +79,7 @@ impl Options {
     pub fn applied_to(&self, mut session: Session) -> Session {
         session.settings.scope = self.scope.unwrap_or(session.settings.scope);
         session.settings.undo_enabled &= !self.no_undo;
+        session.host.shell = self.shell.map_or(session.host.shell, Name::dialect);
         session
     }
 
@@ -84,6 +93,9 @@ impl Options {
         };
         let mut terminal = Terminal::new(view);
         let mut answer = answer(&mut terminal);
+        if Wrapper::get().is_private() {
+            answer.input.insert(0, ' ');
+        }
         // The REPL has a prompt and a folder of its own.
         let handoff =
             (intent != Intent::Look && !session.own_history).then(|| Handoff::open(&session.settings.paths));

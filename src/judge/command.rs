@@ -72,6 +72,8 @@ impl Inquiry<'_> {
                     self.found.out_of_time();
                     self.found.doubt(slow);
                 }
+                // Undo is ready for any step to fail.
+                Some(stop @ Doubt::Unmatched(_)) => self.found.warnings.add(stop),
                 Some(doubt) => self.found.doubt(doubt),
                 None => {}
             }
@@ -89,8 +91,8 @@ impl Inquiry<'_> {
     fn redirect(&mut self, redirect: &Redirect<Word>) -> Redirect<PathBuf> {
         self.found.needs(Reach::Extended, "a redirect");
         let targets = self.expand(redirect.target());
-        if targets.argv.len() > 1 {
-            self.found.doubt("a redirect's wildcard matches several files");
+        if redirect.target().is_some() && targets.argv.len() != 1 {
+            self.found.doubt("a redirect's wildcard does not match exactly one file");
         }
         let kind = match redirect {
             Redirect::Write(..) => Kind::Overwrite,

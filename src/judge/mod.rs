@@ -38,9 +38,9 @@ use inquiry::Inquiry;
 use verdict::Text;
 pub use verdict::{Builtin, Invocation, Judged, Mode, Outcome, Step};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Reach};
 use crate::config::Settings;
-use crate::syntax::{self, Host, Line};
+use crate::syntax::{self, Host, Line, Malformed, Reading, Shell};
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -60,27 +60,57 @@ impl<'a> Judge<'a> {
         Self { is_thorough: true, ..self }
     }
 
+    /// Judges a line of ours as the shell will read the text that we give it.
     pub fn line(&self, line: &Line) -> Judged {
-        let mut inquiry = self.inquiry();
-        let steps = inquiry.line(line);
-        policy::decide(Text::Exact(line.clone()), steps, inquiry.finish(), self.settings)
+        if self.host.shell == Shell::Posix || line.has_foreign() {
+            let mut inquiry = self.inquiry();
+            let steps = inquiry.line(line);
+            return policy::decide(Text::Exact(line.clone(), None), steps, inquiry.finish(), self.settings);
+        }
+        let spelled = self.host.spell(line);
+        let reading = self.host.read(&self.host.shell.to_posix(&spelled));
+        self.reading(reading, Text::Exact(line.clone(), Some(spelled)))
     }
 
+    /// Judges text in the spelling of bash and zsh, which [`Shell::to_posix`] gives for fish.
     pub fn text(&self, text: &str) -> Judged {
-        match syntax::parse(text) {
-            Ok(parsed) if parsed.foreign.is_empty() => self.line(&parsed.line),
-            Ok(parsed) => {
-                let mut inquiry = self.inquiry();
-                let steps = inquiry.partly_understood(&parsed);
-                policy::decide(Text::Verbatim(text.trim().into()), steps, inquiry.finish(), self.settings)
+        let reading = self.host.read(text);
+        let exact = reading.as_ref().ok().filter(|reading| reading.is_exact());
+        // Text is spelled anew only if that leaves it the same line: `\rm` is not `rm` where that is an alias.
+        let respelled = exact.and_then(|exact| {
+            if self.host.shell == Shell::Posix {
+                return Some(Text::Exact(exact.parsed.line.clone(), None));
             }
+            let line = syntax::parse(text).ok().filter(|parsed| parsed.foreign.is_empty())?.line;
+            let spelled = line.render(self.host.shell);
+            let again = self.host.read(&self.host.shell.to_posix(&spelled)).ok()?;
+            let is_same = again.is_exact() && again.parsed.line == exact.parsed.line;
+            (is_same && self.host.spell(&line) == spelled).then_some(Text::Exact(line, Some(spelled)))
+        });
+        self.reading(reading, respelled.unwrap_or_else(|| Text::Verbatim(text.trim().into())))
+    }
+
+    fn reading(&self, reading: Result<Reading, Malformed>, text: Text) -> Judged {
+        let reading = match reading {
+            Ok(reading) => reading,
             Err(malformed) => {
                 let mut found = Findings::default();
                 found.doubt(&malformed);
                 found.refuse(malformed);
-                policy::decide(Text::Malformed, Vec::new(), found, self.settings)
+                return policy::decide(Text::Malformed, Vec::new(), found, self.settings);
             }
+        };
+        let mut inquiry = self.inquiry();
+        reading.notes.iter().for_each(|note| inquiry.found.warnings.add(note));
+        reading.opaque.iter().for_each(|why| inquiry.found.doubt(why));
+        if matches!(text, Text::Verbatim(_)) {
+            inquiry.found.needs(Reach::Shell, "a line that shells read differently");
         }
+        let steps = match reading.is_exact() {
+            true => inquiry.line(&reading.parsed.line),
+            false => inquiry.partly_understood(&reading.parsed),
+        };
+        policy::decide(text, steps, inquiry.finish(), self.settings)
     }
 
     fn inquiry(&self) -> Inquiry<'a> {

@@ -40,7 +40,8 @@ pub struct Judged {
 
 #[derive(Clone, Debug)]
 pub(super) enum Text {
-    Exact(Line),
+    /// With its spelling for the host's shell, if that is a particular one.
+    Exact(Line, Option<String>),
     /// Outside the subset, so it cannot be rendered again.
     Verbatim(String),
     Malformed,
@@ -100,7 +101,8 @@ impl Judged {
     /// The text for a prompt line. `None` if the line is malformed.
     pub fn command(&self, shell: Shell) -> Option<String> {
         match &self.text {
-            Text::Exact(line) => Some(line.render(shell)),
+            Text::Exact(_, Some(spelled)) if shell != Shell::Posix => Some(spelled.clone()),
+            Text::Exact(line, _) => Some(line.render(shell)),
             Text::Verbatim(text) => Some(text.clone()),
             Text::Malformed => None,
         }
@@ -109,7 +111,7 @@ impl Judged {
     /// The line, if all of it is within the subset.
     pub fn line(&self) -> Option<&Line> {
         match &self.text {
-            Text::Exact(line) => Some(line),
+            Text::Exact(line, _) => Some(line),
             Text::Verbatim(_) | Text::Malformed => None,
         }
     }

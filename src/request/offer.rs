@@ -105,6 +105,10 @@ impl Offer {
         Start::Go
     }
 
+    pub fn has_started(&self) -> bool {
+        self.started.is_some()
+    }
+
     fn holds_back(&self, line: &str) -> bool {
         match &self.undo {
             Undo::TurnedOff | Undo::Unpromised => false,

@@ -1,19 +1,27 @@
 //! Gives meaning to the unquoted characters of a word: braces, a tilde and wildcards.
 
 use super::lex::Atom;
+use super::setup::{Dialect, Habit};
 use super::word::is_name;
-use super::{Construct, Part, Word};
+use super::{Construct, Part, Shell, Word};
 
-/// Braces always mean `review`. They are expanded only so that `rm -r /{etc,usr}` is seen to be dangerous.
+/// Braces that are not plain lists are expanded too, so that `rm -r /{etc,{usr,var}}` is seen to be dangerous.
 const MAX_ALTERNATIVES: usize = 64;
 /// The longest `[...]` that is looked for, which keeps a word of many `[` linear.
 const MAX_CLASS_LENGTH: usize = 256;
 
-pub fn words(atoms: Vec<Atom>, foreign: &mut Vec<Construct>) -> Vec<Word> {
+pub fn words(
+    atoms: Vec<Atom>,
+    is_argument: bool,
+    dialect: Dialect,
+    foreign: &mut Vec<Construct>,
+) -> Vec<Word> {
+    let is_plain = is_argument && dialect.has(Habit::Braces) && has_plain_lists(&atoms, dialect.shell);
+    let mut braces = Vec::new();
     let mut words = Vec::new();
     let mut pending = vec![atoms];
     while let Some(atoms) = pending.pop() {
-        let cuts = innermost_list(&atoms, foreign)
+        let cuts = innermost_list(&atoms, &mut braces)
             .filter(|cuts| words.len() + pending.len() + cuts.len() <= MAX_ALTERNATIVES);
         match cuts.as_deref() {
             Some(cuts @ [first, .., last]) => {
@@ -21,10 +29,35 @@ pub fn words(atoms: Vec<Atom>, foreign: &mut Vec<Construct>) -> Vec<Word> {
                     [&atoms[..*first], &atoms[pair[0] + 1..pair[1]], &atoms[last + 1..]].concat()
                 }))
             }
-            _ => words.push(word(&atoms, foreign)),
+            _ => words.push(word(&atoms, dialect, foreign)),
         }
     }
+    if !is_plain || words.iter().any(|word| word.parts().is_empty()) {
+        foreign.append(&mut braces);
+    }
     words
+}
+
+/// Whether its braces are a few lists of plain text side by side, which give the same words in every shell.
+fn has_plain_lists(atoms: &[Atom], shell: Shell) -> bool {
+    let (mut open, mut lists, mut count) = (None::<usize>, 0, 1usize);
+    for (index, atom) in atoms.iter().enumerate() {
+        match (atom, open) {
+            (Atom::Bare('{'), None) => open = Some(1),
+            (Atom::Bare(','), Some(members)) => open = Some(members + 1),
+            (Atom::Bare('}'), Some(members @ 2..)) => {
+                (open, lists, count) = (None, lists + 1, count.saturating_mul(members));
+            }
+            (Atom::Bare('.'), Some(_)) if matches!(atoms.get(index + 1), Some(Atom::Bare('.'))) => {
+                return false;
+            }
+            (Atom::Bare('~' | '='), Some(_)) | (Atom::Bare('{' | '}' | '[' | '$'), _) => return false,
+            (Atom::Bare(_) | Atom::Part(Part::Text(_)), _) => {}
+            (Atom::Part(_), _) => return false,
+        }
+    }
+    // fish combines several lists in another order.
+    open.is_none() && count <= MAX_ALTERNATIVES / 2 && (lists == 1 || shell != Shell::Fish)
 }
 
 /// The positions of the `{`, the commas and the `}` of the first list that closes.
@@ -51,7 +84,13 @@ fn innermost_list(atoms: &[Atom], foreign: &mut Vec<Construct>) -> Option<Vec<us
     None
 }
 
-fn word(mut atoms: &[Atom], foreign: &mut Vec<Construct>) -> Word {
+fn word(mut atoms: &[Atom], dialect: Dialect, foreign: &mut Vec<Construct>) -> Word {
+    // Shells differ over whether empty quotes keep a tilde from its meaning.
+    let mut leading =
+        atoms.iter().skip_while(|atom| matches!(atom, Atom::Part(Part::Text(text)) if text.is_empty()));
+    if matches!((atoms.first(), leading.next()), (Some(Atom::Part(_)), Some(Atom::Bare('~')))) {
+        foreign.push(Construct::Tilde);
+    }
     let mut word = Word::default();
     while let Some((atom, after)) = atoms.split_first() {
         let (part, more) = match atom {
@@ -59,8 +98,10 @@ fn word(mut atoms: &[Atom], foreign: &mut Vec<Construct>) -> Word {
             Atom::Bare('~') if takes_tilde(&word) => tilde(&word, after, foreign),
             Atom::Bare('*') => {
                 let more = after.iter().take_while(|atom| matches!(atom, Atom::Bare('*'))).count();
-                foreign.extend((more > 0).then_some(Construct::Wildcard));
-                (Part::Wildcard("*".into()), more)
+                let is_deep = more == 1 && dialect.has(Habit::GlobsDeep) && spans_folders(&word, &after[1..]);
+                let is_single = dialect.shell == Shell::Bash && !dialect.has(Habit::GlobsDeep);
+                foreign.extend((more > 0 && !is_deep && !is_single).then_some(Construct::Wildcard));
+                (Part::Wildcard("*".repeat(more.min(1) + 1)), more)
             }
             Atom::Bare('?') => (Part::Wildcard("?".into()), 0),
             Atom::Bare('[') => class(after, foreign).unwrap_or((Part::Text("[".into()), 0)),
@@ -70,6 +111,15 @@ fn word(mut atoms: &[Atom], foreign: &mut Vec<Construct>) -> Word {
         atoms = &after[more..];
     }
     word
+}
+
+/// Whether a `**` is a whole component with a name after it, as in `src/**/*.py`.
+fn spans_folders(before: &Word, after: &[Atom]) -> bool {
+    let starts_component = match before.parts().last() {
+        Some(Part::Text(text)) => text.ends_with(b"/"),
+        other => other.is_none(),
+    };
+    starts_component && !before.has_wildcard() && matches!(after, [Atom::Bare('/'), _, ..])
 }
 
 fn takes_tilde(before: &Word) -> bool {

@@ -1,10 +1,11 @@
-//! Expands a word as bash would, and says where a shell might do otherwise.
+//! Expands a word as the host's shell would, and says where it might do otherwise.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::time::Instant;
 
 use super::glob::{self, MAX_MATCHES};
+use super::setup::Habit;
 use super::{Host, Part, Shell, Word};
 
 #[derive(Debug)]
@@ -25,6 +26,15 @@ pub enum Doubt {
     Foreign(String),
     #[error("fish does not read {0} as a wildcard")]
     NotInFish(String),
+    /// The pattern stands in for the value.
+    #[error("nothing matches {0}, and at that your shell stops the command")]
+    Unmatched(String),
+    #[error("your shell's settings change what {0} matches")]
+    Filtered(String),
+    #[error("shells differ over whether ** follows the link {0}")]
+    DeepLink(String),
+    #[error("fish takes ${0} for a list")]
+    List(String),
     #[error("a wildcard matches more than {MAX_MATCHES} names; use find instead")]
     TooManyMatches,
     #[error("a wildcard took too long to expand")]
@@ -47,11 +57,19 @@ pub fn expand(word: &Word, host: &Host, deadline: Instant) -> Expansion {
         });
         vec![OsString::from_vec(bytes.copied().collect())]
     };
-    if !known.has_wildcard() {
+    let dialect = host.dialect();
+    if !known.has_wildcard() || !dialect.has(Habit::Globs) {
         return Expansion { values: unmatched(), doubt };
     }
-    let (matches, cut_short) = glob::matches(&known, &host.cwd, deadline);
-    Expansion { values: if matches.is_empty() { unmatched() } else { matches }, doubt: cut_short.or(doubt) }
+    let (matches, cut_short) = glob::matches(&known, host, deadline);
+    let pattern = || word.render(host.shell);
+    let doubt =
+        cut_short.or(doubt).or_else(|| dialect.has(Habit::GlobsFiltered).then(|| Doubt::Filtered(pattern())));
+    if !matches.is_empty() || dialect.has(Habit::DropsUnmatched) {
+        return Expansion { values: matches, doubt };
+    }
+    let stop = || dialect.has(Habit::StopsAtUnmatched).then(|| Doubt::Unmatched(pattern()));
+    Expansion { values: unmatched(), doubt: doubt.or_else(stop) }
 }
 
 /// Turns a part into text or a wildcard.
@@ -63,6 +81,9 @@ fn substitute(part: &Part, host: &Host) -> (Part, Option<Doubt>) {
             None => unseen("HOME"),
         },
         Part::Variable { name, quoted } => match value(name, host) {
+            Some(value) if host.shell == Shell::Fish && !quoted && name.ends_with("PATH") => {
+                (Part::Text(value), Some(Doubt::List(name.clone())))
+            }
             Some(value) => {
                 let fragile = value.is_empty() || value.iter().any(|byte| b" \t\n*?[".contains(byte));
                 (Part::Text(value), (fragile && !quoted).then(|| Doubt::Split(name.clone())))
@@ -70,7 +91,7 @@ fn substitute(part: &Part, host: &Host) -> (Part, Option<Doubt>) {
             None => unseen(name),
         },
         Part::Foreign(source) => (Part::Text(source.clone().into()), Some(Doubt::Foreign(source.clone()))),
-        Part::Wildcard(text) if host.shell == Shell::Fish && text != "*" => {
+        Part::Wildcard(text) if host.shell == Shell::Fish && !text.starts_with('*') => {
             (part.clone(), Some(Doubt::NotInFish(text.clone())))
         }
         Part::Text(_) | Part::Wildcard(_) => (part.clone(), None),

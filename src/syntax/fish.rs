@@ -5,7 +5,7 @@ use super::Shell;
 impl Shell {
     /// A line typed in this shell, spelled so that [`super::parse`] finds the same words.
     pub fn to_posix(self, line: &str) -> String {
-        if self == Self::Posix {
+        if self != Self::Fish {
             return line.into();
         }
         let (mut out, mut quote, mut chars) = (String::new(), None, line.chars().peekable());

@@ -4,8 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Shell;
+use super::setup::Dialect;
+use super::{Setup, Shell};
 
 #[derive(Clone, Debug)]
 pub struct Host {
@@ -14,6 +16,7 @@ pub struct Host {
     pub home: Option<PathBuf>,
     /// The shell whose prompt the line is for.
     pub shell: Shell,
+    pub setup: Arc<Setup>,
     /// Values that stand before this process's environment.
     assigned: Vec<(String, OsString)>,
 }
@@ -26,7 +29,11 @@ impl Host {
 
     pub fn at(cwd: PathBuf) -> Self {
         let home = std::env::home_dir().filter(|home| home.is_absolute());
-        Self { cwd, home, shell: Shell::Posix, assigned: Vec::new() }
+        Self { cwd, home, shell: Shell::Posix, setup: Arc::default(), assigned: Vec::new() }
+    }
+
+    pub(super) fn dialect(&self) -> Dialect<'_> {
+        Dialect { shell: self.shell, options: self.setup.options.as_ref() }
     }
 
     pub fn var(&self, name: &str) -> Option<OsString> {

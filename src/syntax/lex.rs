@@ -1,7 +1,8 @@
 //! Splits a line into words and operators, in one pass and without recursion.
 
+use super::setup::{Dialect, Habit};
 use super::word::{is_name, is_name_char};
-use super::{Construct, Malformed, Part, Stream, When, Word, braces, split_assignment};
+use super::{Construct, Malformed, Part, Shell, Stream, When, Word, braces, quirks, split_assignment};
 
 pub enum Token {
     /// `source` is the text as typed, which decides whether it is a keyword or an assignment.
@@ -20,6 +21,12 @@ pub enum Token {
         from: Stream,
         to: Stream,
     },
+}
+
+impl Token {
+    pub fn source(&self) -> Option<&str> {
+        if let Self::Word { source, .. } = self { Some(source) } else { None }
+    }
 }
 
 /// A redirect operator, which the next word completes.
@@ -53,8 +60,8 @@ pub struct Lexed {
 }
 
 /// With `verbatim`, an argument that is outside the subset becomes one foreign part, and is not noted.
-pub fn lex(text: &str, verbatim: bool) -> Result<Lexed, Malformed> {
-    let mut lexer = Lexer { rest: text, verbatim, out: Lexed::default() };
+pub fn lex(text: &str, verbatim: bool, dialect: Dialect) -> Result<Lexed, Malformed> {
+    let mut lexer = Lexer { text, rest: text, verbatim, dialect, out: Lexed::default() };
     loop {
         lexer.take_while(|c| c == ' ' || c == '\t');
         if lexer.eat("\\\n") {
@@ -64,7 +71,13 @@ pub fn lex(text: &str, verbatim: bool) -> Result<Lexed, Malformed> {
             None => return Ok(lexer.out),
             Some('\n') if lexer.rest.trim().is_empty() => return Ok(lexer.out),
             Some('\n') => return Err(Malformed::LineBreak),
-            Some('#') => lexer.out.comment = Some(lexer.take_while(|c| c != '\n')[1..].trim().into()),
+            Some('#') if dialect.has(Habit::Comments) => {
+                lexer.out.comment = Some(lexer.take_while(|c| c != '\n')[1..].trim().into());
+            }
+            Some('#') => {
+                lexer.note(Construct::Hash);
+                lexer.word()?;
+            }
             Some(_) => match lexer.redirect().or_else(|| lexer.operator()) {
                 Some(token) => lexer.out.tokens.push(token),
                 None => lexer.word()?,
@@ -74,8 +87,10 @@ pub fn lex(text: &str, verbatim: bool) -> Result<Lexed, Malformed> {
 }
 
 struct Lexer<'a> {
+    text: &'a str,
     rest: &'a str,
     verbatim: bool,
+    dialect: Dialect<'a>,
     out: Lexed,
 }
 
@@ -127,13 +142,18 @@ impl<'a> Lexer<'a> {
 
     fn redirect(&mut self) -> Option<Token> {
         if self.eat("&>") {
-            return Some(Token::Arrow(Arrow::WriteBoth { append: self.eat(">") }));
+            let append = self.eat(">");
+            self.clobber_sign(false);
+            return Some(Token::Arrow(Arrow::WriteBoth { append }));
         }
         let start = self.rest;
         let number = self.take_while(|c| c.is_ascii_digit());
         if !self.rest.starts_with(['<', '>']) || self.at_process_substitution() {
             self.rest = start;
             return None;
+        }
+        if self.dialect.shell == Shell::Zsh && quirks::starts_with_range(self.rest) {
+            self.note(Construct::Wildcard);
         }
         Some(if self.eat(">") { self.output(number) } else { Token::Arrow(self.input(number)) })
     }
@@ -159,9 +179,10 @@ impl<'a> Lexer<'a> {
         }
         if !self.eat("&") {
             let append = self.eat(">");
-            let _overrides_noclobber = !append && self.eat("|");
+            self.clobber_sign(!append);
             return Token::Arrow(Arrow::Write { stream, append });
         }
+        self.clobber_sign(false);
         self.take_while(|c| c == ' ');
         let start = self.rest;
         match self.take_while(|c| !ends_word(c)) {
@@ -178,6 +199,28 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Passes what overrides `noclobber` after an arrow. `is_plain` is for `>`, where bash has a sign for it too.
+    fn clobber_sign(&mut self, is_plain: bool) {
+        let shell = self.dialect.shell;
+        match shell {
+            Shell::Zsh => _ = self.eat("|") || self.eat("!"),
+            // To fish these are a pipe, and a redirect that spares a file.
+            Shell::Fish if self.eat("|") || self.eat("?") => self.note(Construct::Descriptor),
+            _ => _ = is_plain && self.eat("|"),
+        }
+    }
+
+    fn bang(&mut self, quoted: bool) {
+        let before = &self.text[..self.text.len() - self.rest.len() - 1];
+        let ends_quotes = quoted && self.dialect.shell == Shell::Bash && self.rest.starts_with('"');
+        if self.dialect.has(Habit::History)
+            && !ends_quotes
+            && quirks::recalls_history(before, self.rest, self.dialect.shell)
+        {
+            self.note(Construct::History);
+        }
+    }
+
     fn at_process_substitution(&self) -> bool {
         self.rest.starts_with("<(") || self.rest.starts_with(">(")
     }
@@ -189,7 +232,11 @@ impl<'a> Lexer<'a> {
             self.atom(&mut atoms)?;
         }
         let source = self.since(start);
-        let mut words = braces::words(atoms, &mut self.out.foreign);
+        self.out.foreign.extend(quirks::of_word(&atoms, self.rest, self.dialect));
+        // Shells differ over braces in the target of a redirect and in an assignment.
+        let is_argument = !matches!(self.out.tokens.last(), Some(Token::Arrow(_)))
+            && split_assignment(source.as_ref()).is_none();
+        let mut words = braces::words(atoms, is_argument, self.dialect, &mut self.out.foreign);
         if self.verbatim && self.out.foreign.len() > noted && split_assignment(source.as_ref()).is_none() {
             self.out.foreign.truncate(noted);
             words = vec![Word::default()];
@@ -208,7 +255,13 @@ impl<'a> Lexer<'a> {
                 '\n' => return Ok(()),
                 c => text(c),
             },
-            '\'' => Part::Text(self.single_quoted()?.into()),
+            '\'' => {
+                let mut inside = self.single_quoted()?.to_owned();
+                while self.dialect.has(Habit::DoubledQuotes) && self.eat("'") {
+                    inside.extend(["'", self.single_quoted()?]);
+                }
+                Part::Text(inside.into())
+            }
             '"' => return self.double_quoted(atoms),
             '$' if self.eat("'") => self.escaped_text()?,
             '$' if self.eat("\"") => {
@@ -222,6 +275,9 @@ impl<'a> Lexer<'a> {
                 self.enclosed(start, ')', Construct::ProcessSubstitution)?
             }
             c => {
+                if c == '!' {
+                    self.bang(false);
+                }
                 atoms.push(Atom::Bare(c));
                 return Ok(());
             }
@@ -242,6 +298,14 @@ impl<'a> Lexer<'a> {
             let part = match self.next().ok_or(Malformed::Unclosed("a double quote"))? {
                 '"' => return Ok(()),
                 '\\' if self.eat("\n") => continue,
+                '\\' if self.dialect.has(Habit::History) && self.eat("!") => {
+                    Part::Text(if self.dialect.shell == Shell::Zsh { "!" } else { "\\!" }.into())
+                }
+                '\\' if self.dialect.shell == Shell::Fish && self.eat("`") => Part::Text("\\`".into()),
+                '!' => {
+                    self.bang(true);
+                    text('!')
+                }
                 '\\' if self.rest.starts_with(['"', '\\', '$', '`']) => text(self.next().unwrap_or('\\')),
                 '$' => self.dollar(start, true)?,
                 '`' => self.backquoted(start)?,
@@ -300,7 +364,17 @@ impl<'a> Lexer<'a> {
                 Ok(Part::Foreign(self.since(start).into()))
             }
             Some(c) if is_name_char(c) => {
-                Ok(Part::Variable { name: self.take_while(is_name_char).into(), quoted })
+                let name = self.take_while(is_name_char).into();
+                let goes_on =
+                    self.dialect.shell.has_wide_names() && self.peek().is_some_and(char::is_alphanumeric);
+                if goes_on || quirks::modifies_variable(self.rest, self.dialect.shell) {
+                    self.note(Construct::Parameter);
+                }
+                Ok(Part::Variable { name, quoted })
+            }
+            Some(c) if self.dialect.shell.has_wide_names() && (c.is_alphanumeric() || "=~^+".contains(c)) => {
+                self.note(Construct::Parameter);
+                Ok(text('$'))
             }
             _ => Ok(text('$')),
         }

@@ -1,6 +1,6 @@
 //! Commands, pipelines and lists.
 
-use super::Word;
+use super::{Part, Word};
 
 /// Pipelines joined by `;`, `&&` or `||`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -125,6 +125,17 @@ impl Line {
         }
         self.pipelines.extend(added);
         self
+    }
+
+    /// Its arguments, programs and the targets of its redirects.
+    pub fn words(&self) -> impl Iterator<Item = &Word> {
+        self.commands().flat_map(|command| {
+            command.words.iter().chain(command.redirects.iter().filter_map(Redirect::target))
+        })
+    }
+
+    pub fn has_foreign(&self) -> bool {
+        self.words().flat_map(Word::parts).any(|part| matches!(part, Part::Foreign(_)))
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {

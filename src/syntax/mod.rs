@@ -1,8 +1,10 @@
 //! The subset of shell syntax that OTerminus understands: parsing, expansion and quoting.
 
+mod alias;
 mod braces;
 mod expand;
 mod fish;
+mod function;
 mod glob;
 mod hidden;
 mod host;
@@ -10,7 +12,10 @@ mod lex;
 mod line;
 mod parse;
 mod problem;
+mod quirks;
 mod quote;
+mod reading;
+mod setup;
 #[cfg(test)]
 mod tests;
 mod word;
@@ -23,4 +28,6 @@ pub use line::{Command, Line, Pipeline, Redirect, Stream, When};
 pub use parse::{Parsed, check_characters, parse, parse_as_typed};
 pub use problem::{Construct, MAX_LINE_BYTES, Malformed};
 pub use quote::Shell;
+pub use reading::Reading;
+pub use setup::{Abbreviation, Setup};
 pub use word::{Part, Word, split_assignment};

@@ -3,8 +3,9 @@
 use std::mem::take;
 use std::os::unix::ffi::OsStrExt;
 
-use super::lex::{Arrow, Token, lex};
+use super::lex::{Arrow, Lexed, Token, lex};
 use super::problem::MAX_STAGES;
+use super::setup::Dialect;
 use super::{
     Command, Construct, Line, MAX_LINE_BYTES, Malformed, Part, Pipeline, Redirect, Stream, When, Word,
     is_hidden_char, split_assignment,
@@ -32,7 +33,10 @@ pub fn parse_as_typed(text: &str) -> Option<Line> {
 
 fn read(text: &str, verbatim: bool) -> Result<Parsed, Malformed> {
     check_characters(text)?;
-    let lexed = lex(text.trim_start_matches('\n'), verbatim)?;
+    assemble(lex(text.trim_start_matches('\n'), verbatim, Dialect::COMMON)?)
+}
+
+pub(super) fn assemble(lexed: Lexed) -> Result<Parsed, Malformed> {
     let mut parser = Parser { foreign: lexed.foreign, ..Parser::default() };
     let mut tokens = lexed.tokens.into_iter();
     while let Some(token) = tokens.next() {
@@ -185,13 +189,12 @@ fn redirects(arrow: Arrow, target: Word) -> Vec<Redirect<Word>> {
 /// What follows the `=` of an assignment. Wildcards are inert there.
 fn value_of(assignment: &Word) -> Word {
     let mut value = Word::default();
-    for (index, part) in assignment.parts().iter().enumerate() {
+    for (index, part) in assignment.unglobbed().parts().iter().enumerate() {
         value.push(match part {
             Part::Text(text) if index == 0 => {
                 let after = split_assignment(OsStrExt::from_bytes(text)).map(|(_, after)| after.as_bytes());
                 Part::Text(after.unwrap_or(text).to_vec())
             }
-            Part::Wildcard(text) => Part::Text(text.clone().into()),
             other => other.clone(),
         });
     }

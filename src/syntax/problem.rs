@@ -60,4 +60,18 @@ pub enum Construct {
     HereText,
     #[error("an unusual redirect")]
     Descriptor,
+    #[error("a ! that recalls history")]
+    History,
+    #[error("a # that your shell takes for a word, not a comment,")]
+    Hash,
+    #[error("a word that zsh expands for its leading =")]
+    Equals,
+    #[error("a redirect that zsh adds to a pipe or to another")]
+    Multios,
+    #[error("a backslash that your shell's echo reads")]
+    EchoEscape,
+    #[error("an argument that `set -k` makes an assignment")]
+    Keyword,
+    #[error("a cd that your shell's settings may send elsewhere")]
+    OtherFolder,
 }

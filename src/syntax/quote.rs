@@ -10,9 +10,19 @@ use super::{Command, Line, Part, Redirect, Stream, When, Word, is_hidden_char, s
 /// bash and zsh share one quoting, which avoids all that differs between them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shell {
+    /// No shell in particular: a line is read by what all three share.
     #[default]
     Posix,
+    Bash,
+    Zsh,
     Fish,
+}
+
+impl Shell {
+    /// Whether a variable's name may hold letters beyond ASCII.
+    pub(super) fn has_wide_names(self) -> bool {
+        matches!(self, Self::Zsh | Self::Fish)
+    }
 }
 
 impl fmt::Display for Line {
@@ -156,8 +166,8 @@ fn push_quoted(out: &mut String, text: &str, shell: Shell) {
 /// Spells hidden characters and bytes that are not UTF-8 as visible escapes.
 fn push_escaped(out: &mut String, text: &OsStr, shell: Shell) {
     let (quotes, hex) = match shell {
-        Shell::Posix => (["$'", "'"], 'x'),
         Shell::Fish => (["", ""], 'X'),
+        _ => (["$'", "'"], 'x'),
     };
     let push_bytes = |out: &mut String, bytes: &[u8]| {
         for byte in bytes {
@@ -171,7 +181,7 @@ fn push_escaped(out: &mut String, text: &OsStr, shell: Shell) {
                 '\n' => out.push_str("\\n"),
                 '\t' => out.push_str("\\t"),
                 '\\' | '\'' => out.extend(['\\', c]),
-                ' ' | '.' | '/' | '-' | '_' if shell == Shell::Posix || c != ' ' => out.push(c),
+                ' ' | '.' | '/' | '-' | '_' if shell != Shell::Fish || c != ' ' => out.push(c),
                 _ if c.is_alphanumeric() && !is_hidden_char(c) => out.push(c),
                 _ => push_bytes(out, c.encode_utf8(&mut [0; 4]).as_bytes()),
             }

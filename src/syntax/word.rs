@@ -87,6 +87,18 @@ impl Word {
         }
     }
 
+    /// The word with each wildcard as plain text.
+    pub(super) fn unglobbed(&self) -> Self {
+        let mut word = Self::default();
+        for part in &self.0 {
+            word.push(match part {
+                Part::Wildcard(text) => Part::Text(text.clone().into()),
+                other => other.clone(),
+            });
+        }
+        word
+    }
+
     pub fn has_wildcard(&self) -> bool {
         self.0.iter().any(|part| matches!(part, Part::Wildcard(_)))
     }

@@ -19,6 +19,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import prompts
+
 ROOT = Path(__file__).resolve().parents[2]
 ENGLISH = "--dry-run 'find python files changed this week'"
 ROUNDS = 5
@@ -125,19 +127,25 @@ class Bench:
         bash, ours = self.medians([f"bash -c {line}", f"{self.binary} --scope extended --yes {line}"], 2)
         return Figure("a 1 GB pipeline", f"{ours:.0f} ms; bash {bash:.0f} ms", ours / bash, 1.1, "x")
 
+    def key_presses(self) -> Iterator[Figure]:
+        for shell in prompts.SHELLS:
+            ms = prompts.key_press(shell, Path(shlex.split(self.binary)[0]), self.folder(shell), self.env)
+            yield Figure(f"a key press in {shell} with {prompts.ALIASES:,} aliases", "", ms, 50, " ms")
+
     def figures(self) -> Iterator[Figure]:
         yield from self.start_up()
         yield self.large_logs()
         yield self.peak("peak memory, English", ENGLISH, 12)
         yield self.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64)
         yield self.pipeline()
+        yield from self.key_presses()
         yield from self.many_files()
         yield from self.refusals()
 
 
 def main() -> int:
     if len(sys.argv) == 1:
-        subprocess.run([ROOT / "tests/need", "hyperfine", "/usr/bin/time:time"], check=True)
+        subprocess.run([ROOT / "tests/need", "hyperfine", "zsh", "fish", "/usr/bin/time:time"], check=True)
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     binary = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else ROOT / "target/release/oterminus"
     missed = False

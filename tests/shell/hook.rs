@@ -35,12 +35,51 @@ fn an_edited_line_is_judged_again_and_saved_as_it_stands() {
 }
 
 #[test]
-fn the_user_is_told_when_a_promised_undo_was_not_saved() {
+fn a_line_that_cannot_be_saved_returns_to_the_prompt_and_a_further_enter_runs_it() {
     in_each_shell(|shell, sandbox| {
         let session = Session::start(&sandbox, shell);
         offer_deletion(&session);
+        let _absent = std::fs::remove_dir_all(sandbox.state("snapshots"));
         sandbox.write(sandbox.state("snapshots"), "a file where the folder should be");
-        session.enter().expect("cannot be undone", "");
+        session.press(ENTER).expect("Enter again", DESTRUCTIVE.1).expect("cannot be undone", DESTRUCTIVE.1);
+        assert!(sandbox.path("notes.txt").exists());
+        session.enter();
+        assert!(!sandbox.path("notes.txt").exists());
+        assert_eq!(events(&sandbox), "planned inserted line_run:0");
+    });
+}
+
+#[test]
+fn what_a_plugin_bound_to_enter_still_runs() {
+    in_each_shell(|shell, sandbox| {
+        let plugin = shell.pick(
+            "mine() { echo >> ~/entered; zle accept-line; }; zle -N mine; bindkey '^M' mine",
+            r#"bind -x '"\C-xm": echo >> ~/entered'; bind '"\C-m": "\C-xm\C-j"'"#,
+            r"function mine; echo >> ~/entered; commandline -f execute; end; bind \r mine",
+        );
+        let session = Session::with_startup(&sandbox, shell, &format!("{}\n{plugin}", shell.load()));
+        offer_deletion(&session).enter().run("oterminus undo --yes").run("true");
+        assert!(sandbox.path("notes.txt").exists());
+        assert_eq!(sandbox.read(sandbox.home.join("entered")), "\n\n\n");
+    });
+}
+
+#[test]
+fn a_snapshot_stays_open_while_its_stopped_job_lives() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        let line = "rm -i notes.txt";
+        session.ask(line).expect("can be undone", line).press(ENTER).wait_for("?").send("\x1a");
+        session.wait_for_line("").run("true").type_line("fg").press(ENTER);
+        session.wait_until("the job", |screen| {
+            screen.contents().split_once("> fg").is_some_and(|(_, below)| below.contains(line))
+        });
+        session.send("y\r");
+        session.wait_for_line("");
+        assert!(!sandbox.path("notes.txt").exists());
+        session.run("oterminus undo --yes");
+        assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
+        assert!(events(&sandbox).starts_with("planned inserted line_run:0"));
     });
 }
 
@@ -61,11 +100,8 @@ fn ctrl_c_during_the_snapshot_loses_nothing() {
             .wait_until("the snapshot", |_| sandbox.read("/proc/locks").lines().any(is_waiter));
         session.press(CTRL_C);
         drop(lock);
-        session.wait_for_line("");
-        // The shell either dropped the line or ran it, and then it must have been saved.
-        if !sandbox.path("notes.txt").exists() {
-            sandbox.oterminus(&["undo", "--yes"]).assert().success();
-        }
+        session.expect("not run", DESTRUCTIVE.1).enter();
+        sandbox.oterminus(&["undo", "--yes"]).assert().success();
         assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
     });
 }

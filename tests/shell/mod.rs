@@ -7,7 +7,9 @@ mod load;
 mod neighbours;
 mod one_shot;
 mod picker;
+mod promises;
 mod recipes;
+mod setups;
 mod widget;
 
 use crate::support::fake_server::{FakeServer, Reply};

@@ -64,3 +64,26 @@ fn a_question_mark_does_not_stop_zsh_and_wildcards_still_match() {
     session.run("oterminus --yes cat *.txt").expect("second note", "");
     session.run("echo big?").expect("no matches found: big?", "");
 }
+
+#[test]
+fn with_no_undo_the_line_that_it_leaves_keeps_no_copy() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.type_line("oterminus --no-undo delete notes.txt").press(ENTER);
+        if shell == Shell::Bash {
+            session.expect("Up", "").press(UP);
+        }
+        session.wait_for_line("rm notes.txt").enter();
+        assert!(!sandbox.path("notes.txt").exists());
+        assert!(!holds(&sandbox, "first note"));
+    });
+}
+
+/// Whether any file of ours has this text.
+fn holds(sandbox: &Sandbox, text: &str) -> bool {
+    let files =
+        [sandbox.state(""), sandbox.runtime.clone()].into_iter().flat_map(walkdir::WalkDir::new).flatten();
+    let mut contents =
+        files.filter(|file| file.file_type().is_file()).flat_map(|file| std::fs::read(file.path()));
+    contents.any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+}

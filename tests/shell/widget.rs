@@ -257,7 +257,7 @@ fn the_text_reaches_the_binary_on_its_input_alone() {
         Session::start(&sandbox, shell).ask(HARMLESS.0).wait_for_line(HARMLESS.1).enter();
         let seen = sandbox.read(sandbox.home.join("seen"));
         assert!(
-            seen.contains(" key\n") && seen.contains(" before\n") && !seen.contains("notes.txt"),
+            seen.contains(" key\n") && seen.contains(" enter\n") && !seen.contains("notes.txt"),
             "{seen}"
         );
     });

@@ -3,10 +3,13 @@
 //! It leaves a file in the private runtime folder, which the wrapper function then asks for. Reading a pipe
 //! instead would put the one-shot in a subshell, out of reach of job control.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use nix::unistd::Pid;
+use serde::{Deserialize, Serialize};
 
 use super::protocol::{Response, State, Verb};
 use crate::catalog::Catalog;
@@ -14,14 +17,21 @@ use crate::config::{Paths, private};
 use crate::exec::Tty;
 use crate::journal::Ending;
 use crate::judge::{Builtin, Judged};
-use crate::request::{Answer, Offer, Session, User};
-use crate::syntax::Shell;
-use crate::ui::{self, Terminal};
+use crate::plan::Proposal;
+use crate::request::{Answer, Offer, Session, User, is_private};
+use crate::syntax::{Host, Shell, Word, expand, parse};
+use crate::ui::{self, Terminal, View};
 
 pub struct Handoff {
     file: PathBuf,
     /// The shell's name and version.
     shell: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Left {
+    Insert { offer: Offer, undo_enabled: bool },
+    Cd(OsString),
 }
 
 impl Handoff {
@@ -52,9 +62,11 @@ impl Handoff {
             user.preview(answer, session);
         }
         let Some(judged) = answer.judged() else { return };
-        let offer = Offer::new(judged.command(session.host.shell).unwrap_or_default(), answer, session, user);
-        let state = State { armed: Some(offer.clone()), ..State::default() };
-        let is_left = self.leave(&Response { verb: Verb::Insert(offer.line.clone()), state });
+        let space = if is_private(&answer.input) { " " } else { "" };
+        let command = judged.command(session.host.shell).unwrap_or_default();
+        let offer = Offer::new(format!("{space}{command}"), answer, session, user);
+        let is_left =
+            self.leave(&Left::Insert { offer: offer.clone(), undo_enabled: session.settings.undo_enabled });
         offer.record(if is_left { Ending::Inserted } else { Ending::NotRun }, session, user);
         ui::report(&match (is_left, self.shell.starts_with("bash")) {
             (true, true) => ui::hint("yours to run: press Up to get it"),
@@ -73,34 +85,66 @@ impl Handoff {
             _ => None,
         });
         let folder = named.find(|folder| folder.canonicalize().is_ok_and(|real| real == now)).unwrap_or(&now);
-        self.leave(&Response { verb: Verb::Cd(folder.into()), state: State::default() });
+        self.leave(&Left::Cd(folder.into()));
     }
 
-    /// What the last one-shot left, once.
-    pub(super) fn collect() -> Response {
-        let left = Paths::from_env().ok().and_then(|paths| {
-            let file = Self::of(&paths).filter(|handoff| handoff.file.exists())?.file;
-            let bytes = private::claim_folder(&paths.runtime).and_then(|()| fs::read(&file)).ok()?;
-            fs::remove_file(file).ok()?;
-            serde_json::from_slice(&bytes).ok()
-        });
-        if let Some(Response { verb: Verb::Insert(_), .. }) = left {
-            // An Enter typed while waiting would run it unseen.
-            Tty::open().iter().for_each(Tty::discard_input);
-        }
-        left.unwrap_or(Response { verb: Verb::Keep, state: State::default() })
+    /// What the last one-shot left.
+    pub(super) fn left() -> Option<Left> {
+        let paths = Paths::from_env().ok()?;
+        let file = Self::of(&paths).filter(|handoff| handoff.file.exists())?.file;
+        serde_json::from_slice(&private::claim_folder(&paths.runtime).and_then(|()| fs::read(file)).ok()?)
+            .ok()
+    }
+
+    /// Gives it to the shell, once. `session` knows the shell's set-up.
+    pub(super) fn collect(left: Option<Left>, mut state: State, session: Option<Session>) -> Response {
+        let remove = || fs::remove_file(Self::of(&Paths::from_env().ok()?)?.file).ok();
+        let verb = match (left.filter(|_| remove().is_some()), session) {
+            (Some(Left::Cd(folder)), _) => Verb::Cd(folder),
+            (Some(Left::Insert { mut offer, undo_enabled }), Some(mut session)) => {
+                session.settings.undo_enabled = undo_enabled;
+                adapt(&mut offer, &session);
+                // An Enter typed while waiting would run it unseen.
+                Tty::open().iter().for_each(Tty::discard_input);
+                Verb::Insert(state.next.insert(offer).line.clone())
+            }
+            _ => Verb::Keep,
+        };
+        Response { verb, state }
     }
 
     fn of(paths: &Paths) -> Option<Self> {
         Some(Self { file: paths.runtime.join(format!("handoff-{}", session_pid()?)), shell: shell() })
     }
 
-    fn leave(&self, response: &Response) -> bool {
+    fn leave(&self, left: &Left) -> bool {
         let claimed = self.file.parent().map_or(Ok(()), private::claim_folder);
-        let left = claimed.and_then(|()| fs::write(&self.file, serde_json::to_vec(response)?));
+        let left = claimed.and_then(|()| fs::write(&self.file, serde_json::to_vec(left)?));
         left.inspect_err(|cause| ui::warn(format_args!("cannot write {}: {cause}", self.file.display())))
             .is_ok()
     }
+}
+
+/// The one-shot knew nothing of the shell's set-up. Spells its line for that, and previews it again if the
+/// shell will read it otherwise.
+fn adapt(offer: &mut Offer, session: &Session) {
+    let host = &session.host;
+    let Some(line) = parse(&host.shell.to_posix(&offer.line)).ok().filter(|parsed| parsed.foreign.is_empty())
+    else {
+        return;
+    };
+    let spelled = host.spell(&line.line);
+    let (plain, deadline) = (Host::at(host.cwd.clone()), Instant::now() + Duration::from_secs(1));
+    let matches_alike =
+        |word: &Word| expand(word, host, deadline).values == expand(word, &plain, deadline).values;
+    let posix = host.shell.to_posix(&spelled);
+    let reads_alike = host.read(&posix).is_ok_and(|reading| reading.is_exact() && reading.notes.is_empty());
+    if !reads_alike || !line.line.words().filter(|word| word.has_wildcard()).all(matches_alike) {
+        ui::report(&ui::hint("in this shell:"));
+        Terminal::new(View::Preview)
+            .preview(&session.answer_with(&spelled, Proposal::typed(&posix)), session);
+    }
+    offer.line = format!("{}{spelled}", if is_private(&offer.line) { " " } else { "" });
 }
 
 fn session_pid() -> Option<Pid> {

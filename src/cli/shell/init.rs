@@ -27,7 +27,7 @@ impl Init {
             Name::Fish => include_str!("../../../shell/oterminus.fish"),
         };
         let key = key.map_or("''".into(), |key| self.spell(key));
-        let complaint = Word::literal(complaint).render(self.shell.quoting());
+        let complaint = Word::literal(complaint).render(self.shell.dialect());
         ui::print(&format!("{script}\n_oterminus_load {key} {complaint}\n"))?;
         Ok(Status::Success)
     }

@@ -3,6 +3,7 @@
 use super::last::{Last, Missing};
 use super::protocol::{Held, Message, Response, State, Verb};
 use crate::config::WidgetAction;
+use crate::english;
 use crate::interrupt::Watch;
 use crate::journal::Ending;
 use crate::judge::{Builtin, Judged, Mode, Outcome};
@@ -11,8 +12,8 @@ use crate::plan::{self, Origin, Proposal};
 use crate::request::{self, Answer, Finish, Intent, Offer, Reply, Session, User, is_private};
 use crate::ui::{self, Terminal, View};
 
-/// An alias or function followed by more plain words than this is likelier the start of a sentence.
-const MOST_ARGUMENTS: usize = 2;
+/// A longer line that starts with an alias such as `show` is likelier a sentence that found no answer.
+const MOST_WORDS: usize = 3;
 
 struct Press<'a> {
     line: &'a str,
@@ -22,18 +23,15 @@ struct Press<'a> {
 }
 
 pub fn press(message: Message, session: &Session, watch: &Watch) -> Response {
-    let Message { state, line, last, statuses, definitions } = message;
+    let Message { state, line, last, statuses, .. } = message;
     let mut press = Press { line: &line, state, session, user: Terminal::new(View::Preview) };
     let verb = press.second().unwrap_or_else(|| {
         let answer = match line.trim() {
             "" => press.fix(&last, statuses),
-            text => Some(press.plan(text, &definitions)),
+            text => Some(press.plan(text)),
         };
         // Whoever pressed Ctrl-C needs no telling that there is no answer.
-        answer.filter(|_| !watch.interrupted()).map_or(Verb::Keep, |mut answer| {
-            note_definitions(&mut answer, &definitions);
-            press.respond(answer)
-        })
+        answer.filter(|_| !watch.interrupted()).map_or(Verb::Keep, |answer| press.respond(answer))
     });
     Response { verb, state: press.state }
 }
@@ -67,18 +65,27 @@ impl Press<'_> {
         }
     }
 
-    fn plan(&mut self, text: &str, definitions: &[String]) -> Answer {
+    fn plan(&mut self, text: &str) -> Answer {
         let session = self.session;
         let posix = session.host.shell.to_posix(text);
         if let Some(revised) = session.revise(&posix, &mut self.user) {
             return revised;
         }
-        if is_defined_command(text, definitions, session) {
-            return session.answer_with(text, Proposal::typed(&posix));
+        let typed = || Proposal::typed(&posix);
+        if is_defined_command(text, session) {
+            return session.answer_with(text, typed());
         }
         // English has no quoting to translate.
         let input = if posix != text && plan::is_command(&posix, &session.context()) { &posix } else { text };
-        session.answer(input, &mut self.user)
+        let answer = session.answer(input, &mut self.user);
+        match answer.reply {
+            Reply::NoPlan(_)
+                if is_defined(text, session) && text.split_whitespace().count() <= MOST_WORDS =>
+            {
+                session.answer_with(text, typed())
+            }
+            _ => answer,
+        }
     }
 
     fn respond(&mut self, mut answer: Answer) -> Verb {
@@ -177,46 +184,24 @@ fn needs_second_press(proposal: &Proposal, judged: &Judged) -> bool {
         || judged.risk() == crate::catalog::Risk::Dangerous
 }
 
-/// The text of an alias, or `Some(None)` for a function.
-fn definition<'a>(name: &str, definitions: &'a [String]) -> Option<Option<&'a str>> {
-    let found = definitions.iter().filter_map(|definition| match definition.strip_prefix(name)? {
-        "" => Some(None),
-        rest => rest.strip_prefix('=').map(Some),
-    });
-    // An alias hides a function of the same name.
-    found.max()
+/// Whether the line starts with a name that only the user's shell knows.
+fn is_defined(text: &str, session: &Session) -> bool {
+    let setup = &session.host.setup;
+    text.split_whitespace().next().is_some_and(|name| {
+        session.catalog.get(name).is_none() && (setup.defines(name) || setup.abbreviations.contains_key(name))
+    })
 }
 
-/// Whether the line calls something that only the user's shell knows, such as `ll src`.
-fn is_defined_command(text: &str, definitions: &[String], session: &Session) -> bool {
-    let mut words = text.split_whitespace();
-    words
-        .next()
-        .is_some_and(|name| session.catalog.get(name).is_none() && definition(name, definitions).is_some())
-        && words.filter(|word| !word.starts_with('-')).count() <= MOST_ARGUMENTS
+/// Whether it surely calls that, as `gco main` does. `show disk usage` is English even if `show` is an alias.
+fn is_defined_command(text: &str, session: &Session) -> bool {
+    let (name, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let is_operand =
+        |word: &str| !word.chars().all(char::is_alphabetic) || session.host.cwd.join(word).exists();
+    let mut words = rest.split_whitespace();
+    is_defined(text, session)
+        && (name.len() < 3 && words.clone().count() < MOST_WORDS
+            || !english::is_word(&name.to_lowercase())
+            || rest.trim_start().starts_with('-')
+            || words.all(is_operand))
         && !matches!(Recipes::of(&session.settings.paths).answer(text), Ok(Some(_)))
-}
-
-/// The verdict is about programs, and the shell may run something else under their names.
-fn note_definitions(answer: &mut Answer, definitions: &[String]) {
-    let Reply::Command { proposal, judged } = &mut answer.reply else { return };
-    let programs = judged.invocations().filter_map(|command| command.argv.first()?.to_str());
-    for name in programs.filter(|name| *name != "oterminus") {
-        let note = match definition(name, definitions) {
-            Some(Some(text)) if only_adds_colour(name, text) => continue,
-            Some(Some(text)) => format!("{name} is an alias in your shell, for {text}"),
-            Some(None) => format!("{name} is a function in your shell"),
-            None => continue,
-        };
-        if !proposal.warnings.contains(&note) {
-            proposal.warnings.push(note);
-        }
-    }
-}
-
-/// Most systems ship such aliases for `ls` and `grep`, and a note on every line would be noise.
-fn only_adds_colour(name: &str, alias: &str) -> bool {
-    let is_colour = |word: &str| word.starts_with("--color") || (name == "ls" && word == "-G");
-    let mut words = alias.split_whitespace();
-    words.next() == Some(name) && words.all(is_colour)
 }

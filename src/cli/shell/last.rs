@@ -1,8 +1,7 @@
 //! The command that ran last: the shell's own line, or else the newest in history.
 
-use std::env;
-
-use super::protocol::statuses;
+use super::Wrapper;
+use super::protocol::numbers;
 use crate::journal::{Ending, Entry, State};
 use crate::plan::Origin;
 use crate::plan::fix::Failure;
@@ -39,10 +38,10 @@ impl Last {
 
     /// As the wrapper function passes it. In `COMMAND 2>&1 | oterminus fix` it is that command.
     pub fn from_wrapper(session: &Session) -> Self {
-        let var = |name| env::var(name).unwrap_or_default();
-        match piped_from(&session.host.shell.to_posix(&var("OTERMINUS_LINE"))) {
+        let told = Wrapper::get();
+        match piped_from(&session.host.shell.to_posix(&told.line)) {
             Some(line) => Self { line, statuses: Vec::new() },
-            None => Self::new(&var("OTERMINUS_LAST"), statuses(&var("OTERMINUS_STATUS")), session),
+            None => Self::new(&told.last, numbers(&told.statuses), session),
         }
     }
 

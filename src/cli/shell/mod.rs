@@ -1,15 +1,20 @@
 //! The binary's half of the shell integration: the key, the prompt hook and the one-shot's wrapper.
 
 mod handoff;
+mod hook;
 mod init;
 mod key;
 mod last;
 mod protocol;
+mod report;
 mod shield;
+mod wrapper;
 
 use std::fs::File;
 use std::io;
+use std::mem::take;
 use std::os::fd::AsFd;
+use std::sync::Arc;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
@@ -17,17 +22,17 @@ use nix::sys::signal::{SigSet, Signal};
 use nix::unistd::{dup2_stdin, dup2_stdout};
 
 pub use self::handoff::Handoff;
+use self::handoff::Left;
 pub use self::init::Init;
 pub use self::last::Last;
-use self::protocol::{Event, Message, Response, State, Verb};
+use self::protocol::{Event, Message, Response, Verb};
 use self::shield::Shield;
+pub use self::wrapper::Wrapper;
 use super::Status;
 use crate::exec::Tty;
 use crate::interrupt::Watch;
-use crate::journal::Ending;
 use crate::request::Session;
 use crate::syntax::{Host, Shell};
-use crate::ui::{Terminal, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Name {
@@ -37,8 +42,12 @@ pub enum Name {
 }
 
 impl Name {
-    fn quoting(self) -> Shell {
-        if self == Self::Fish { Shell::Fish } else { Shell::Posix }
+    pub fn dialect(self) -> Shell {
+        match self {
+            Self::Zsh => Shell::Zsh,
+            Self::Bash => Shell::Bash,
+            Self::Fish => Shell::Fish,
+        }
     }
 }
 
@@ -55,69 +64,67 @@ impl Call {
         let message = Message::read(io::stdin())?;
         ensure!(self.version == protocol::VERSION, "this shell loaded another version; start a new shell");
         let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-        let response = match self.event {
-            Event::Key => self.key(message)?,
-            Event::Before => self.before(message)?,
-            Event::After | Event::Exit => self.after(&message)?,
-            Event::Collect => Handoff::collect(),
-        };
-        response.write(output)?;
+        self.respond(message)?.write(output)?;
         Ok(Status::Success)
     }
 
-    fn key(&self, message: Message) -> anyhow::Result<Response> {
+    fn respond(&self, mut message: Message) -> anyhow::Result<Response> {
+        let left = if self.event == Event::Collect { Handoff::left() } else { None };
+        let line = match (self.event, &left) {
+            (Event::After | Event::Exit, _) => {
+                return Ok(hook::after(message, self.event == Event::Exit, &session_anywhere()?));
+            }
+            (Event::Collect, Some(Left::Insert { offer, .. })) => &offer.line,
+            (Event::Collect, _) => return Ok(Handoff::collect(left, message.state, None)),
+            _ => &message.line,
+        };
         // Ctrl-C must end only the wait, so that the shell gets its answer and the terminal its modes.
         let watch = Watch::start()?;
         let _shield = Shield::raise();
-        let mut tty = Tty::open();
-        if let Some(tty) = &mut tty {
-            tty.hush();
-            // What the executor runs should find the terminal where the shell's pipes were.
-            dup2_stdin(&tty).and_then(|()| dup2_stdout(&tty))?;
+        let mut session = if self.event == Event::Key { super::session(None)? } else { session_anywhere()? };
+        let setup = report::setup(take(&mut message.lists), self.shell.dialect());
+        // A proposal may name any program in the catalogue.
+        let wanted =
+            setup.wanted(line, |name| self.event == Event::Key && session.catalog.get(name).is_some());
+        if !wanted.is_empty() {
+            return Ok(Response { verb: Verb::Define(wanted.join(" ")), state: message.state });
         }
-        let response =
-            super::session(None).map(|session| key::press(message, &self.in_shell(session), &watch));
-        // An Enter typed while waiting would run whatever is on the line, unseen.
-        tty.iter().for_each(Tty::discard_input);
-        response
-    }
-
-    fn before(&self, Message { mut state, line, .. }: Message) -> anyhow::Result<Response> {
-        if let Some(offer) = &mut state.armed {
-            // Ctrl-C makes a recent bash drop the line. The others run it, so their snapshot must finish.
-            let shield = Shield::raise();
-            if self.shell != Name::Bash || shield.is_some() {
+        (session.host.shell, session.host.setup) = (self.shell.dialect(), Arc::new(setup));
+        Ok(match self.event {
+            Event::Key => press(message, &session, &watch)?,
+            Event::Enter => {
+                let response = hook::enter(message, &session);
+                if matches!(response.verb, Verb::Stop(_)) {
+                    // An Enter typed while waiting would run the line unsaved.
+                    Tty::open().iter().for_each(Tty::discard_input);
+                }
+                response
+            }
+            Event::Collect => Handoff::collect(left, message.state, Some(session)),
+            _ => {
+                // The shell runs the line even after Ctrl-C, so the snapshot must finish.
                 SigSet::from(Signal::SIGINT).thread_block()?;
+                hook::before(message, &session)
             }
-            let session =
-                super::session(None).map_err(|error| error.context("nothing was saved for undo"))?;
-            let (session, user) = (self.in_shell(session), &mut Terminal::new(View::Preview));
-            if offer.start(&line, &session, user) == crate::request::Start::Stop {
-                offer.start(&line, &session, user);
-            }
-        }
-        Ok(Response { verb: Verb::Keep, state })
+        })
     }
+}
 
-    fn after(&self, Message { state, line, statuses, .. }: &Message) -> anyhow::Result<Response> {
-        // The command may have removed the working directory, and nothing here needs one.
-        let host = Host::current().unwrap_or_else(|_| Host::at("/".into()));
-        let session = super::session_at(host, None)?;
-        let user = &mut Terminal::new(View::Preview);
-        if let Some(held) = &state.held {
-            held.offer.record(Ending::Declined, &session, user);
-        }
-        if let Some(offer) = &state.armed {
-            offer.finish(line, statuses.first().copied().unwrap_or(0), &session, user);
-        }
-        if self.event == Event::Exit {
-            session.journal().end_session();
-        }
-        Ok(Response { verb: Verb::Keep, state: State::default() })
-    }
+/// A command may have removed the working directory, which must not keep the next line from running.
+fn session_anywhere() -> anyhow::Result<Session> {
+    let named = || std::env::var_os("PWD").unwrap_or_else(|| "/".into()).into();
+    super::session_at(Host::current().unwrap_or_else(|_| Host::at(named())), None)
+}
 
-    fn in_shell(&self, mut session: Session) -> Session {
-        session.host.shell = self.shell.quoting();
-        session
+fn press(message: Message, session: &Session, watch: &Watch) -> anyhow::Result<Response> {
+    let mut tty = Tty::open();
+    if let Some(tty) = &mut tty {
+        tty.hush();
+        // What the executor runs should find the terminal where the shell's pipes were.
+        dup2_stdin(&tty).and_then(|()| dup2_stdout(&tty))?;
     }
+    let response = key::press(message, session, watch);
+    // An Enter typed while waiting would run whatever is on the line, unseen.
+    tty.iter().for_each(Tty::discard_input);
+    Ok(response)
 }

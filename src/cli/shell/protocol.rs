@@ -7,13 +7,15 @@ use std::os::unix::ffi::OsStrExt;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use super::report::Lists;
 use crate::request::Offer;
 
-pub const VERSION: &str = "1";
+pub const VERSION: &str = "2";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Event {
     Key,
+    Enter,
     Before,
     After,
     Collect,
@@ -26,11 +28,13 @@ pub struct Message {
     /// The line that ran before, and how it ended.
     pub last: String,
     pub statuses: Vec<i32>,
-    /// The shell's aliases as `NAME=TEXT`, and its functions as `NAME`.
-    pub definitions: Vec<String>,
+    /// A process or process group for each of the shell's stopped jobs.
+    pub jobs: Vec<i32>,
+    /// The shell's set-up.
+    pub lists: Lists,
 }
 
-/// What the shell keeps for us until its next prompt.
+/// What the shell keeps for us between events.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct State {
     /// The command on the line.
@@ -38,6 +42,19 @@ pub struct State {
     pub held: Option<Held>,
     /// The executor has run something since the shell's own last line.
     pub executed: bool,
+    /// What a one-shot has left for the next prompt.
+    pub next: Option<Offer>,
+    /// The jobs that were there before the line ran.
+    pub jobs: Vec<i32>,
+    pub stopped: Vec<Stopped>,
+}
+
+/// A line that has given the prompt back but may still change files, so its snapshot stays open.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Stopped {
+    pub offer: Offer,
+    pub jobs: Vec<i32>,
+    pub status: i32,
 }
 
 /// A command that waits for a second press.
@@ -48,15 +65,21 @@ pub struct Held {
     pub offer: Offer,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub enum Verb {
     Keep,
     Hold,
     Insert(String),
     Cd(OsString),
+    /// Send the event again, with the bodies of these functions.
+    Define(String),
+    /// Print the text, then run the line.
+    Go(String),
+    /// Print the text, and leave the line on the prompt.
+    Stop(String),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Response {
     pub verb: Verb,
     pub state: State,
@@ -69,17 +92,18 @@ impl Message {
         let text = String::from_utf8_lossy(&bytes);
         let mut fields = text.split_terminator('\0').map(String::from);
         let mut next = || fields.next().unwrap_or_default();
-        Ok(Self {
-            state: serde_json::from_str(&next()).unwrap_or_default(),
-            line: next(),
-            last: next(),
-            statuses: statuses(&next()),
-            definitions: fields.collect(),
-        })
+        let state = serde_json::from_str(&next()).unwrap_or_default();
+        let (line, last, statuses, jobs) = (next(), next(), numbers(&next()), numbers(&next()));
+        let mut lists = Lists::new();
+        while let (Some(count), Some(title)) = (fields.next(), fields.next()) {
+            let count = count.parse::<usize>().unwrap_or(0).saturating_sub(1);
+            lists.entry(title).or_default().extend(fields.by_ref().take(count));
+        }
+        Ok(Self { state, line, last, statuses, jobs, lists })
     }
 }
 
-pub fn statuses(field: &str) -> Vec<i32> {
+pub fn numbers(field: &str) -> Vec<i32> {
     field.split(|c: char| !c.is_ascii_digit()).filter_map(|status| status.parse().ok()).collect()
 }
 
@@ -90,10 +114,17 @@ impl Response {
             Verb::Hold => ("hold", &[][..]),
             Verb::Insert(line) => ("insert", line.as_bytes()),
             Verb::Cd(folder) => ("cd", folder.as_bytes()),
+            Verb::Define(names) => ("define", names.as_bytes()),
+            Verb::Go(text) => ("go", text.as_bytes()),
+            Verb::Stop(text) => ("stop", text.as_bytes()),
         };
         // An empty state tells the hooks that they have nothing to report.
-        let state = match self.state {
-            State { armed: None, held: None, executed: false } => Vec::new(),
+        let state = match &self.state {
+            State { armed: None, held: None, executed: false, next: None, stopped, .. }
+                if stopped.is_empty() =>
+            {
+                Vec::new()
+            }
             _ => serde_json::to_vec(&self.state)?,
         };
         output.write_all(&[verb.as_bytes(), &state, text, &[]].join(&0))?;
