@@ -125,23 +125,15 @@ impl Period {
     }
 }
 
-const MONTHS: [(Concept, i8); 12] = [
-    ("jan/january", 1),
-    ("feb/february", 2),
-    ("mar/march", 3),
-    ("apr/april", 4),
-    ("may", 5),
-    ("jun/june", 6),
-    ("jul/july", 7),
-    ("aug/august", 8),
-    ("sep/sept/september", 9),
-    ("oct/october", 10),
-    ("nov/november", 11),
-    ("dec/december", 12),
-];
+const MONTHS: &str = "january february march april may june july august september october november december";
 
 pub fn month(c: &mut Cursor) -> Option<i8> {
-    c.pick(&MONTHS)
+    let is_it = |name: &str, word: &str| {
+        word == name || word == &name[..3] || (word == "sept" && name.starts_with(word))
+    };
+    c.read(|token| {
+        MONTHS.split(' ').zip(1..).find_map(|(name, number)| is_it(name, &token.key).then_some(number))
+    })
 }
 
 pub fn year(c: &mut Cursor) -> Option<i16> {

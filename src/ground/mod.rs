@@ -2,6 +2,7 @@
 
 pub mod candidates;
 mod listing;
+mod foreign;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
@@ -10,6 +11,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 pub use candidates::Candidates;
+pub use foreign::Foreign;
 
 use crate::catalog::Flavour;
 use crate::syntax::Host;

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use crate::catalog::Flavour;
 use crate::edit::{Call, Merge, Pipe, Role, Site, as_written};
+use crate::english::lexicon::SHALLOW;
 use crate::english::lexicon::{COMMIT, DETAILS, FILE, HUMAN, IGNORE_CASE, PROCESS, RECURSIVE};
 use crate::english::{Concept, Words};
-use crate::queries::slots::selection::SHALLOW;
 use crate::syntax::{Word, parse};
 
 pub static TABLE: LazyLock<Table> =

@@ -3,7 +3,6 @@
 use crate::queries::files::listing::files_only;
 use crate::queries::prelude::*;
 use crate::queries::slots::mode;
-use crate::queries::slots::selection::FOLDER_ALONE;
 
 const PERMITTING: Concept = "make/set/chmod/change/give/grant/allow/let/add/remove/revoke/strip/take/mark/\
     lock/restrict/deny/drop/\

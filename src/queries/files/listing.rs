@@ -1,8 +1,7 @@
 //! Finding, listing, counting and ranking files.
 
-use crate::queries::lines::search::grep_files;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::{Condition, Filter};
+use crate::queries::slots::filter::Filter;
 use crate::queries::slots::period;
 use crate::queries::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
 
@@ -57,27 +56,11 @@ pub const RULES: &[Rule] = &[
 
 /// The selection, narrowed to regular files unless it is about something else.
 pub fn files_only(selection: Selection) -> Option<Selection> {
-    let fits = matches!(selection.entry, None | Some(Entry::File | Entry::Any));
-    fits.then_some(Selection { entry: Some(Entry::File), ..selection })
+    selection.files_only()
 }
 
-/// The command that prints the selected paths.
 pub fn names(selection: &Selection, w: &Words) -> Command {
-    let mut rest = selection.clone();
-    let content =
-        rest.conditions.iter().position(|each| matches!(&each.filter, Filter::Holds(all) if all.len() == 1));
-    match content.map(|at| rest.conditions.remove(at)) {
-        Some(Condition { filter: Filter::Holds(all), negated }) => {
-            grep_files(&rest, &all[0], if negated { "L" } else { "l" }, &[], w)
-        }
-        _ if selection.conditions.iter().any(|each| matches!(each.filter, Filter::Holds(_))) => {
-            selection.find(w.ground()).arg("-print")
-        }
-        _ if selection.entry == Some(Entry::BrokenLink) && !w.ground().is_gnu() => {
-            selection.find(w.ground()).arg("-print")
-        }
-        _ => selection.find(w.ground()),
-    }
+    selection.paths(w.ground())
 }
 
 fn tree(w: &mut Words) -> Option<Line> {

@@ -118,7 +118,7 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Line> {
         })?;
     to.is_folder |= makes_folder || (w.said("into") && !to.named.base().contains('.'));
     if let Some(name) = new_name {
-        to = Destination { named: to.named.child(&name.path, w.ground()), is_folder: false };
+        to = to.named.child(&name.path, w.ground()).into();
     }
     let program = |recursive: bool| {
         cmd(if !copies {

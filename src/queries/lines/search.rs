@@ -44,20 +44,7 @@ pub fn grep_files(
     options: &[String],
     w: &Words,
 ) -> Command {
-    let ground = w.ground();
-    match selection.grep_options(ground) {
-        Some(selecting) => {
-            let is_narrow = selecting.iter().any(|option| option.starts_with("--include"));
-            let letters = format!("r{letters}{}", if is_narrow { "" } else { "I" });
-            pattern.grep(&letters, &[options, &selecting].concat()).args(&selection.roots())
-        }
-        None => {
-            let letters =
-                if letters.contains(['l', 'L', 'h']) { letters.into() } else { format!("H{letters}") };
-            Selection { entry: Some(Entry::File), ..selection.clone() }
-                .each(ground, pattern.grep(&letters, options))
-        }
-    }
+    selection.grep(pattern, letters, options, w.ground())
 }
 
 fn definition(w: &mut Words) -> Option<Line> {

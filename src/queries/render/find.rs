@@ -1,13 +1,15 @@
 //! A selection as a `find` command, or as options of `grep -r`.
 
-use crate::ground::{Ground, Kind};
+use crate::ground::{Foreign, Ground, Kind};
 use crate::queries::build::{cmd, words};
 use crate::queries::slots::filter::{Condition, Filter, Stamp};
+use crate::queries::slots::mode::Access;
 use crate::queries::slots::names::Globs;
-use crate::queries::slots::path::Named;
+use crate::queries::slots::path::{self, Named};
+use crate::queries::slots::pattern::Pattern;
 use crate::queries::slots::period::{MINUTES_A_DAY, Moment, Period};
 use crate::queries::slots::quantity::{Comparison, in_units};
-use crate::queries::slots::selection::{Entry, Selection};
+use crate::queries::slots::selection::{Entry, Reach, Selection};
 use crate::syntax::{Command, Word};
 
 /// `-mtime +N` drops a part of a day. Below this many days the lost day would be noticed.
@@ -19,20 +21,83 @@ impl Selection {
     }
 
     pub fn find(&self, ground: &Ground) -> Command {
-        let mut find = cmd("find").args(&self.roots());
-        let matches_root = matches!(self.entry, None | Some(Entry::Folder | Entry::Any));
-        if matches_root && !self.is_named() {
-            find = find.args(["-mindepth", "1"]);
-        }
-        if let Some(depth) = self.max_depth {
-            find = find.arg("-maxdepth").arg(depth.to_string());
-        }
-        find.args(self.entry_test(ground)).args(self.git_guard(ground)).args(self.tests(ground))
+        let reads = self.conditions.iter().any(|each| matches!(each.filter, Filter::Holds(_)));
+        self.search(ground, reads)
     }
 
     /// `find … -exec COMMAND {} +`
     pub fn each(&self, ground: &Ground, command: Command) -> Command {
-        self.find(ground).arg("-exec").args(command.words).args(["{}", "+"])
+        let reads = matches!(command.program(), Some("grep" | "zgrep" | "cat" | "wc" | "head" | "tail"));
+        self.search(ground, reads).arg("-exec").args(command.words).args(["{}", "+"])
+    }
+
+    fn search(&self, ground: &Ground, reads: bool) -> Command {
+        let matches_root = matches!(self.entry, None | Some(Entry::Folder | Entry::Any))
+            && !self.has(|filter| filter.globs().is_some());
+        let depth = self.max_depth.into_iter().flat_map(|depth| ["-maxdepth".into(), depth.to_string()]);
+        let mut tests = self.tests(ground);
+        // Before any test that runs a program.
+        let at = tests.iter().position(|word| word.as_str() == Some("-exec")).unwrap_or(tests.len());
+        let at = if at > 0 && tests[at - 1].as_str() == Some("-not") { at - 1 } else { at };
+        let spared = self.passed_over(ground, reads).into_iter().map(|folder| format!("{}/*", folder.glob));
+        tests.splice(at..at, spared.flat_map(|glob| ["-not".into(), "-path".into(), glob.into()]));
+        let find = cmd("find").args(&self.roots()).args(words(if matches_root { "-mindepth 1" } else { "" }));
+        find.args(depth).args(self.entry_test(ground)).args(self.git_guard(ground)).args(tests)
+    }
+
+    /// The command that prints the selected paths.
+    pub fn paths(&self, ground: &Ground) -> Command {
+        let mut rest = self.clone();
+        let content = rest
+            .conditions
+            .iter()
+            .position(|each| matches!(&each.filter, Filter::Holds(all) if all.len() == 1));
+        if let Some(Condition { filter: Filter::Holds(all), negated }) =
+            content.map(|at| rest.conditions.remove(at))
+        {
+            return rest.grep(&all[0], if negated { "L" } else { "l" }, &[], ground);
+        }
+        let find = self.find(ground);
+        let runs = find.words.contains(&"-exec".into());
+        find.args(runs.then_some("-print"))
+    }
+
+    /// `grep` through the selected files, with these one-letter flags and further options.
+    pub fn grep(&self, pattern: &Pattern, letters: &str, options: &[String], ground: &Ground) -> Command {
+        let Some(selecting) = self.grep_options(ground) else {
+            let named = if letters.contains(['l', 'L', 'h']) { "" } else { "H" };
+            let files = Self { entry: Some(Entry::File), ..self.clone() };
+            return files.each(ground, pattern.grep(&format!("{named}{letters}"), options));
+        };
+        let is_narrow = selecting.iter().any(|option| option.starts_with("--include"));
+        let letters = format!("r{letters}{}", if is_narrow { "" } else { "I" });
+        pattern.grep(&letters, &[options, &selecting].concat()).args(&self.roots())
+    }
+
+    /// The folders of other people's files in which it would otherwise find something.
+    pub fn passed_over(&self, ground: &Ground, reads: bool) -> Vec<Foreign> {
+        let is_search = reads || self.has(|filter| matches!(filter, Filter::Type(_)));
+        let is_change = self.reach == Reach::Change;
+        if self.max_depth == Some(1) || !(is_change || (self.reach == Reach::Look && is_search)) {
+            return Vec::new();
+        }
+        let is_named = |name: &str| {
+            self.conditions.iter().any(|each| match &each.filter {
+                Filter::Under(path) => path.base() == name,
+                filter => filter.globs().is_some_and(|globs| globs.any.iter().any(|glob| glob == name)),
+            })
+        };
+        let holds_some = |folder: &Foreign| {
+            ground
+                .contents(&folder.path, true)
+                .is_none_or(|paths| paths.iter().any(|it| self.admits(path::base(it))))
+        };
+        let mut found: Vec<_> =
+            self.roots().iter().flat_map(|root| ground.foreign(root.trimmed(), is_change)).collect();
+        found.retain(|folder| !is_named(path::base(&folder.path)) && holds_some(folder));
+        found.sort_by(|a, b| a.glob.cmp(&b.glob));
+        found.dedup_by(|a, b| a.glob == b.glob);
+        found
     }
 
     pub fn entry_test(&self, ground: &Ground) -> Vec<Word> {
@@ -52,17 +117,13 @@ impl Selection {
         quick.into_iter().chain(slow).flat_map(|condition| self.test(condition, ground)).collect()
     }
 
-    fn is_named(&self) -> bool {
-        self.has(|filter| matches!(filter, Filter::Type(_) | Filter::Name(_)))
-    }
-
     /// Whether names alone keep git's own files out: it has no `*.py`, but it has a `config`.
     fn is_typed(&self) -> bool {
         let has_extension = |glob: &String| {
             let extension = glob.rsplit_once('.').map_or("*", |(_, extension)| extension);
             !extension.contains('*') && !matches!(extension, "lock" | "pack" | "idx" | "sample" | "rev")
         };
-        self.has(|filter| matches!(filter, Filter::Type(globs) | Filter::Name(globs) if globs.any.iter().all(has_extension)))
+        self.has(|filter| filter.globs().is_some_and(|globs| globs.any.iter().all(has_extension)))
     }
 
     fn reaches_git(&self, ground: &Ground) -> bool {
@@ -105,7 +166,11 @@ impl Selection {
             Filter::Hidden => vec![pair("-name", ".*")],
             Filter::HasExtension => vec![pair("-name", "*.*")],
             Filter::Mode(octal) => vec![pair("-perm", octal)],
-            Filter::Access(access) => vec![access.find_test(ground)],
+            Filter::Access(Access::Granted { who, right }) => vec![pair("-perm", &format!("-{who}+{right}"))],
+            Filter::Access(Access::ReadOnly) => vec![words("-not -perm -u+w")],
+            Filter::Access(Access::Private) => {
+                vec![words(ground.gnu_or_bsd("-not -perm /077", "-not -perm +077"))]
+            }
             Filter::Owner(name) => vec![pair("-user", name)],
             Filter::Mine => vec![vec!["-user".into(), Word::variable("USER")]],
             Filter::Group(name) => vec![pair("-group", name)],
@@ -135,7 +200,7 @@ impl Selection {
     }
 
     /// The `--include` and `--exclude` options that select the same files, if any do.
-    pub fn grep_options(&self, ground: &Ground) -> Option<Vec<String>> {
+    fn grep_options(&self, ground: &Ground) -> Option<Vec<String>> {
         if self.max_depth.is_some() || !matches!(self.entry, None | Some(Entry::File | Entry::Any)) {
             return None;
         }
@@ -158,6 +223,8 @@ impl Selection {
             }
         }
         excludes.extend(self.reaches_git(ground).then(|| "--exclude-dir=.git".into()));
+        let spared = self.passed_over(ground, true);
+        excludes.extend(spared.iter().map(|folder| format!("--exclude-dir={}", path::base(&folder.glob))));
         excludes.dedup();
         Some([includes, excludes].concat())
     }

@@ -52,9 +52,15 @@ pub struct Condition {
     pub negated: bool,
 }
 
-pub(super) const STAMPS: [(Concept, Stamp); 4] = [
-    ("status/metadata/permissions/inode was/were? changed, ctime", Stamp::Changed),
-    ("accessed/opened/read/used, last accessed/opened/read/used", Stamp::Accessed),
+impl Filter {
+    pub fn globs(&self) -> Option<&Globs> {
+        if let Self::Type(globs) | Self::Name(globs) = self { Some(globs) } else { None }
+    }
+}
+
+const STAMPS: [(Concept, Stamp); 4] = [
+    (STATUS_CHANGED, Stamp::Changed),
+    (ACCESSED, Stamp::Accessed),
     (MODIFIED, Stamp::Modified),
     ("created/added/made/dated", Stamp::Modified),
 ];
@@ -85,11 +91,7 @@ pub fn either(c: &mut Cursor) -> Option<Filter> {
 
 /// What reads differently under a negation: `not modified in a year`, `that do not belong to any user`.
 pub fn denied(c: &mut Cursor) -> Option<Filter> {
-    let orphans = [
-        ("not/dont belong to any user, belong~ to no user, not owned by any user, no owner", "-nouser"),
-        ("not/dont belong to any group, belong~ to no group", "-nogroup"),
-    ];
-    if let Some(test) = c.pick(&orphans) {
+    if let Some(test) = c.pick(&[(WITHOUT_OWNER, "-nouser"), (WITHOUT_GROUP, "-nogroup")]) {
         return Some(Filter::Orphaned(test));
     }
     let stamp = if c.maybe("untouched/unmodified/unchanged/stale") {
@@ -128,7 +130,7 @@ fn age(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn size(c: &mut Cursor) -> Option<Filter> {
-    let is_sized = c.maybe("size/sized/weighing/weigh is/of?, file size is/of?, take/takes/taking up");
+    let is_sized = c.maybe(SIZED);
     let bounds = c.attempt(|c| {
         c.eat("between/from")?;
         let low = c.attempt(quantity::bytes);
@@ -149,7 +151,7 @@ fn size(c: &mut Cursor) -> Option<Filter> {
 /// The size that `large files` stands for. It is a guess, so it never selects files to change.
 pub fn large(c: &mut Cursor) -> Option<Filter> {
     let is_question = c.follows("how");
-    c.eat("large/big/huge/heavy/giant/massive/enormous").filter(|()| !is_question)?;
+    c.eat(LARGE_FILE).filter(|()| !is_question)?;
     Some(Filter::Size(vec![(Comparison::Over, LARGE_BYTES)]))
 }
 
@@ -165,23 +167,15 @@ fn permission(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn ownership(c: &mut Cursor) -> Option<Filter> {
-    let numbered = |token: &Token| match token.key.split_once('=')? {
-        ("uid", id) => Some(Filter::Owner(id.into())),
-        ("gid", id) => Some(Filter::Group(id.into())),
-        _ => None,
-    };
-    if let Some(found) = c.attempt(|c| c.skip("with").read(numbered)) {
-        return Some(found);
-    }
     if let Some(owner) = c.attempt(|c| c.unknown().filter(|token| token.is_plain() && c.maybe("owns"))) {
         return Some(Filter::Owner(owner.text.clone()));
     }
-    if c.maybe("mine, owned by me, belong~ to me, i own, owned by current user") {
+    if c.maybe(OWNED_BY_ME) {
         return Some(Filter::Mine);
     }
     let is_owned = c.maybe("owned by, belong~ to, owner/owners is?");
     let account = |c: &mut Cursor| {
-        let is_word = c.is_at(FILLER) || c.is_at("other/another/someone/anyone/current/different/unknown/no");
+        let is_word = c.is_at(FILLER) || c.is_at(NO_ACCOUNT);
         c.token()
             .filter(|token| !is_word && !token.text.starts_with(['-', '$']))
             .map(|token| token.text.clone())
@@ -212,11 +206,8 @@ fn file_type(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn simple(c: &mut Cursor) -> Option<Filter> {
-    if c.maybe(EMPTY) {
-        return Some(Filter::Empty);
-    }
-    if c.maybe(HIDDEN) {
-        return Some(Filter::Hidden);
+    if let Some(is_empty) = c.pick(&[(EMPTY, true), (HIDDEN, false)]) {
+        return Some(if is_empty { Filter::Empty } else { Filter::Hidden });
     }
     let is_bare = c.skip("have/has").maybe("extension, file extension")
         && (c.is_paused() || c.is_at(IN) || c.peek().is_none());
@@ -226,8 +217,7 @@ fn simple(c: &mut Cursor) -> Option<Filter> {
 fn content(c: &mut Cursor) -> Option<Filter> {
     let is_inclusion = c.is_at("including/include");
     let cues = [(CONTAIN, Cue::Strong), ("with/has/have/having/missing/lack~/without", Cue::Weak)];
-    let is_import = c.is_at("import~");
-    if is_import && c.maybe("import~") {
+    if c.is_at("import~") && c.maybe("import~") {
         let module = pattern::escape(&c.unknown()?.text, ".*[\\");
         return Some(Filter::Holds(vec![Pattern::regex(&format!(r"(import|from|require).*\b{module}\b"))]));
     }
@@ -235,12 +225,8 @@ fn content(c: &mut Cursor) -> Option<Filter> {
     // `with a .txt extension` and `matching *.txt` are about names.
     let is_about_name = c.follows("match~") && c.sees("regex/regexp/pattern/glob/shell, regular expression");
     let is_tool = c.words.writes && c.follows("using");
-    if is_about_name
-        || is_tool
-        || c.is_at(EMPTY)
-        || c.sees("name")
-        || names::file_type(&mut { *c }).is_some_and(|_| cue == Cue::Weak)
-    {
+    let is_kind = || cue == Cue::Weak && names::file_type(&mut { *c }).is_some();
+    if is_about_name || is_tool || c.is_at(EMPTY) || c.sees("name") || is_kind() {
         return None;
     }
     let inside =

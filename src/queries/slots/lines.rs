@@ -151,7 +151,7 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
             found.filter(|_| is_plain).map(|found| c.closing("in it/them", found))
         },
     ];
-    let is_text = |c: &Cursor| !c.sees(names::IN_NAME) && !c.sees("in path+/pathname+");
+    let is_text = |c: &Cursor| !c.sees(IN_NAME) && !c.sees("in path+/pathname+");
     readers.into_iter().find_map(|read| c.attempt(|c| read(c).filter(|_| is_text(c))))
 }
 

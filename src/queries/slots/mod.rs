@@ -14,19 +14,23 @@ pub mod selection;
 pub mod stream;
 pub mod table;
 
-use crate::english::Concept;
+use crate::english::lexicon::*;
+use crate::english::{Concept, Cursor};
 pub use crate::english::{period, quantity};
+
+/// The key of the first row of a lexicon's table whose concept comes next.
+pub fn lookup(c: &mut Cursor, table: &[(&'static str, Concept)]) -> Option<&'static str> {
+    table.iter().find(|(_, concept)| c.maybe(concept)).map(|&(key, _)| key)
+}
 
 /// The words that slots read, in which a slip may be corrected.
 pub fn vocabulary() -> impl Iterator<Item = Concept> {
     fn of<T>(table: &[(Concept, T)]) -> Vec<Concept> {
         table.iter().map(|&(concept, _)| concept).collect()
     }
+    let keyed = [FILE_KINDS, FILE_KINDS_BEFORE_NOUN, LOOSE_FILE_KINDS, RIGHT_HOLDERS, RIGHTS].concat();
     let tables = [
-        of(&names::TYPES),
-        of(&names::TYPES_BEFORE_NOUN),
-        of(&names::LOOSE_TYPES),
-        of(&filter::STAMPS),
+        keyed.iter().map(|&(_, concept)| concept).chain([ACCESSED, STATUS_CHANGED]).collect(),
         of(&period::UNITS),
         of(&quantity::SIZE_UNITS),
         of(&quantity::COMPARISONS),
@@ -35,8 +39,6 @@ pub fn vocabulary() -> impl Iterator<Item = Concept> {
         of(&reduction::EXTREMES),
         of(&reduction::FREQUENT),
         of(&reduction::AGGREGATES),
-        of(&mode::WHO),
-        of(&mode::RIGHTS),
         of(&lines::SORTS),
         of(&pattern::MARKERS),
         of(&pattern::SHAPES),

@@ -1,25 +1,8 @@
 //! Permissions in words.
 
-use crate::english::{Concept, Cursor, Words};
-use crate::ground::Ground;
-use crate::queries::build::words;
-use crate::syntax::Word;
-
-pub(super) const WHO: [(Concept, &str); 4] = [
-    ("everyone/everybody/anyone/anybody/nobody else, no one else, rest, other users/people", "go"),
-    ("others/other/world", "o"),
-    ("group, group members", "g"),
-    ("owner/me/myself/i/user, file owner", "u"),
-];
-const EVERYONE: Concept = "everyone/everybody/anyone/anybody/nobody, all users, for/by/to all, no one";
-pub(super) const RIGHTS: [(Concept, &str); 5] = [
-    ("full access/permission+/rights/control, rwx, all permissions/access/rights, everything", "rwx"),
-    ("rw", "rw"),
-    ("read/readable/reading/view", "r"),
-    ("write/writable/writeable/writing/written/edit/editable/modify", "w"),
-    ("execute/executable/executables/exec/executed/execution/run/runnable/x/enter", "x"),
-];
-const READ_ONLY: Concept = "read only, readonly, write protect~, unwritable";
+use super::lookup;
+use crate::english::lexicon::*;
+use crate::english::{Cursor, Words};
 
 pub fn octal(c: &mut Cursor) -> Option<String> {
     let is_octal = |text: &&String| (3..=4).contains(&text.len()) && text.chars().all(|c| c.is_digit(8));
@@ -27,43 +10,29 @@ pub fn octal(c: &mut Cursor) -> Option<String> {
 }
 
 /// A right that a file grants, as a test.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Granted { who: &'static str, right: &'static str },
     ReadOnly,
     Private,
 }
 
-impl Access {
-    pub fn find_test(&self, ground: &Ground) -> Vec<Word> {
-        match self {
-            Self::Granted { who, right } => vec!["-perm".into(), format!("-{who}+{right}").into()],
-            Self::ReadOnly => words("-not -perm -u+w"),
-            Self::Private => words(ground.gnu_or_bsd("-not -perm /077", "-not -perm +077")),
-        }
-    }
-}
-
 /// `executable`, `world-writable`, `that anyone can write to`, `readable only by me`.
 pub fn access(c: &mut Cursor) -> Option<Access> {
     let who = |c: &mut Cursor| {
-        let found =
-            c.pick(&WHO).or_else(|| c.eat("everyone/everybody/anyone/anybody/all users?").map(|()| "o"))?;
+        let found = lookup(c, RIGHT_HOLDERS)
+            .or_else(|| c.eat("everyone/everybody/anyone/anybody/all users?").map(|()| "o"))?;
         Some(if found == "go" { "o" } else { found })
     };
-    if c.maybe(
-        "private, only readable/accessible by/to owner/me, readable/accessible only by/to owner/\
-        me, only owner/i can read/access",
-    ) {
-        return Some(Access::Private);
-    }
-    if c.maybe(READ_ONLY) {
-        return Some(Access::ReadOnly);
-    }
-    if let Some(who) =
-        c.pick(&[("setuid/suid bit? set?", "u"), ("setgid/sgid bit? set?", "g"), ("sticky bit? set?", "o")])
-    {
-        return Some(Access::Granted { who, right: if who == "o" { "t" } else { "s" } });
+    let whole = [
+        (PRIVATE_FILE, Access::Private),
+        (READ_ONLY, Access::ReadOnly),
+        ("setuid/suid bit? set?", Access::Granted { who: "u", right: "s" }),
+        ("setgid/sgid bit? set?", Access::Granted { who: "g", right: "s" }),
+        ("sticky bit? set?", Access::Granted { who: "o", right: "t" }),
+    ];
+    if let Some(access) = c.pick(&whole) {
+        return Some(access);
     }
     if c.follows("human") || (c.is_at("readable") && c.words.said("size+/du")) {
         return None;
@@ -71,9 +40,8 @@ pub fn access(c: &mut Cursor) -> Option<Access> {
     let is_inverted = c.maybe("can be?");
     let before = c.attempt(|c| who(c).filter(|_| !c.follows("all/me")));
     let can = before.is_some() && (is_inverted || c.maybe("can/could/may"));
-    let is_adjective =
-        c.sees("readable/writable/writeable/executable/executables/runnable, read/written/executed/run by");
-    let right = c.pick(&RIGHTS[2..])?;
+    let is_adjective = c.sees(ABLE_FILE);
+    let right = lookup(c, &RIGHTS[2..])?;
     let has_noun = c.maybe("permission+/bit+/access/flag set?");
     let after = c.attempt(|c| c.eat("by/for/to").and_then(|()| who(c)));
     (can || is_adjective || has_noun).then(|| Access::Granted { who: before.or(after).unwrap_or("u"), right })
@@ -97,26 +65,20 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
     let is_symbolic = |text: &&String| {
         text.contains(['+', '-', '=']) && text.chars().all(|c| "ugoa+-=rwxXst,".contains(c)) && text.len() > 1
     };
+    let octal = w.after("to", octal).or_else(|| w.find(octal));
     if let Some(typed) =
-        w.find(octal).or_else(|| w.find(|c| c.read(|token| Some(&token.text).filter(is_symbolic).cloned())))
+        octal.or_else(|| w.find(|c| c.read(|token| Some(&token.text).filter(is_symbolic).cloned())))
     {
         return Some(if typed.starts_with('-') { format!("a{typed}") } else { typed });
     }
 
-    if !w.said("else")
-        && w.take(
-            "nobody can change/edit/modify/write/overwrite, no one can change/edit/modify/write/overwrite",
-        )
-    {
+    if !w.said("else") && w.take(NOBODY_WRITES) {
         w.take("not even me, only read, read only");
         return Some("a-w".into());
     }
     let is_private = w.take("private, lock~ down, locked/lock");
     let is_only = w.take("only/alone") || w.said("just me/i/owner") || w.said("nobody/no one? else");
-    let denies = w.take(
-        "remove/revoke/strip/drop/deny/disallow/unset/clear/stop/prevent/not/non/no/cant/\
-        cannot/shouldnt/longer, take/taking away?, away/off, turn off",
-    ) || (w.said("nobody, no one") && !w.said("else"));
+    let denies = w.take(DENYING) || (w.said("nobody, no one") && !w.said("else"));
     if w.said(READ_ONLY) && !w.has("owner/me/group/others/else") {
         w.absorb(&[READ_ONLY, EVERYONE, "read"]);
         return (!denies).then(|| "a-w".into());
@@ -143,19 +105,17 @@ pub fn change(w: &mut Words, is_folder: bool) -> Option<String> {
 }
 
 fn private(rights: &str, is_folder: bool, w: &Words) -> Option<String> {
-    Some(
-        match rights {
-            "x" if is_folder => "700",
-            "x" => "u+x,go-x",
-            "w" => "u+w,go-w",
-            "r" if w.said(READ_ONLY) => "400",
-            "rw" if !is_folder => "600",
-            "rwx" => "700",
-            "" | "r" | "rw" => "go-rwx",
-            _ => return None,
-        }
-        .into(),
-    )
+    let mode = match rights {
+        "x" if is_folder => "700",
+        "x" => "u+x,go-x",
+        "w" => "u+w,go-w",
+        "r" if w.said(READ_ONLY) => "400",
+        "rw" if !is_folder => "600",
+        "rwx" => "700",
+        "" | "r" | "rw" => "go-rwx",
+        _ => return None,
+    };
+    Some(mode.into())
 }
 
 fn exact(clauses: &[Clause]) -> Option<String> {
@@ -177,21 +137,13 @@ fn exact(clauses: &[Clause]) -> Option<String> {
 }
 
 fn clauses(w: &mut Words) -> Vec<Clause> {
+    let everyone = |c: &mut Cursor| {
+        c.eat(EVERYONE).filter(|()| !c.follows("all") || c.is_paused() || c.is_at("on/for/in")).map(|()| "a")
+    };
     let pieces = w.find_all(|c| {
-        if c.is_at("everything in/inside/under") {
-            return None;
-        }
-        let right = c.pick(&RIGHTS).or_else(|| c.pick(&[("nothing/none", "")])).map(Piece::Right);
-        right.or_else(|| {
-            c.pick(&WHO)
-                .or_else(|| {
-                    c.attempt(|c| {
-                        c.pick(&[(EVERYONE, "a")])
-                            .filter(|_| !c.follows("all") || c.is_paused() || c.is_at("on/for/in"))
-                    })
-                })
-                .map(Piece::Who)
-        })
+        (!c.is_at("everything in/inside/under")).then_some(())?;
+        let right = lookup(c, RIGHTS).or_else(|| c.pick(&[("nothing/none", "")])).map(Piece::Right);
+        right.or_else(|| lookup(c, RIGHT_HOLDERS).or_else(|| c.attempt(everyone)).map(Piece::Who))
     });
     let is_who = |piece: &Piece| matches!(piece, Piece::Who(_));
     let mut clauses: Vec<Clause> = Vec::new();

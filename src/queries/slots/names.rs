@@ -1,8 +1,9 @@
 //! What files are called: types such as `python files`, extensions, and parts of names.
 
+use super::lookup;
 use super::path::{self, is_extension};
 use crate::english::lexicon::*;
-use crate::english::{Concept, Cursor};
+use crate::english::{Concept, Cursor, is_form};
 use crate::ground::Ground;
 
 /// Matches a name that fits any of the globs.
@@ -26,6 +27,15 @@ impl Globs {
         self.ignore_case |= other.ignore_case;
     }
 
+    pub fn fit(&self, name: &str) -> bool {
+        let options = glob::MatchOptions { case_sensitive: !self.ignore_case, ..glob::MatchOptions::new() };
+        // A class that only `find` knows, such as `[[:upper:]]`, might fit.
+        let fits = |glob: &String| {
+            glob.contains("[:") || glob::Pattern::new(glob).map_or(true, |it| it.matches_with(name, options))
+        };
+        self.any.iter().any(fits)
+    }
+
     fn union(all: Vec<Self>) -> Option<Self> {
         all.into_iter().reduce(|mut all, next| {
             all.add(next);
@@ -34,54 +44,13 @@ impl Globs {
     }
 }
 
-const NOUN: Concept = "file+/script+/code/source+/module+/document+/ones/program+/page+/dump+/leftovers, source/code file+/code";
-/// Types that are complete without a noun.
-pub(super) const TYPES: [(Concept, &str); 14] = [
-    ("minified js/javascript?, min.js", "min.js"),
-    ("python/py script+/source+/code?", "py"),
-    ("compiled python, python bytecode, bytecode", "pyc"),
-    ("javascript, java script", "js"),
-    ("typescript", "ts tsx"),
-    ("shell/bash/sh script+/file+, shellscript+", "sh"),
-    ("markdown docs?", "md"),
-    ("yaml+/yml", "yaml yml"),
-    ("jpegs/jpeg", "jpg jpeg"),
-    ("images/pictures/photos/pics, image/picture/photo file+", "jpg jpeg png gif webp svg"),
-    ("videos/movies, video/movie file+", "mp4 mov mkv avi webm"),
-    ("songs, audio/music/sound file+", "mp3 wav flac ogg m4a"),
-    ("tarballs, tar archives", "tar tar.gz tgz"),
-    ("stylesheets", "css"),
-];
-/// Types that are ordinary words until a noun follows.
-pub(super) const TYPES_BEFORE_NOUN: [(Concept, &str); 11] = [
-    ("text", "txt"),
-    ("rust", "rs"),
-    ("ruby", "rb"),
-    ("perl", "pl"),
-    ("golang", "go"),
-    ("c++", "cpp cc"),
-    ("header", "h hpp"),
-    ("object", "o"),
-    ("temp/temporary", "tmp"),
-    ("backup", "bak"),
-    ("gzipped/gzip", "gz"),
-];
-/// Types whose bounds are a matter of opinion: good enough to look at, not to change.
-pub(super) const LOOSE_TYPES: [(Concept, &str); 5] = [
-    ("config/configuration file+", "*.conf *.cfg *.ini *.toml *.yaml *.yml"),
-    ("archives, archive/compressed file+", "*.zip *.tar *.gz *.tgz *.bz2 *.xz"),
-    ("source/code file+", "*.py *.js *.ts *.go *.rs *.c *.h *.cpp *.java *.rb *.php *.sh"),
-    ("test file+", "test_* *_test.* *.test.* *.spec.*"),
-    ("temporary looking file+", "*.tmp *.bak *.swp *~"),
-];
-/// Cameras and Windows write these in capitals.
-const OFTEN_CAPITALS: [&str; 9] = ["jpg", "jpeg", "png", "gif", "mp4", "mov", "avi", "mp3", "pdf"];
-/// Extensions that are English words too.
-const WORD_LIKE: Concept =
-    "go/log/lock/class/doc/docs/bin/db/zip/tar/c/h/o/pid/war/bat/swift/bash/zsh/conf/dll/iso/ps/cs/ts/md/sh";
+/// Whether the name or glob ends in one of these extensions.
+pub fn has_extension(name: &str, extensions: Concept) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| is_form(extensions, &extension.to_lowercase()))
+}
 
 fn extensions(list: &str) -> Globs {
-    let ignore_case = list.split(' ').any(|extension| OFTEN_CAPITALS.contains(&extension));
+    let ignore_case = list.split(' ').any(|extension| is_form(OFTEN_CAPITALS, extension));
     Globs { any: list.split(' ').map(|extension| format!("*.{extension}")).collect(), ignore_case }
 }
 
@@ -90,22 +59,20 @@ fn one_type(c: &mut Cursor) -> Option<(Globs, bool)> {
     let ground = c.words.ground();
     let is_order = c.is_opening() && c.is_at("archive");
     c.skip(DETERMINER);
-    if let Some(list) = c.attempt(|c| {
-        c.pick(&LOOSE_TYPES).filter(|_| {
-            !c.words.writes && !is_order && c.peek().is_none_or(|next| next.extension().is_none())
-        })
-    }) {
+    let is_loose =
+        |c: &Cursor| !c.words.writes && !is_order && c.peek().is_none_or(|next| next.extension().is_none());
+    if let Some(list) = c.attempt(|c| lookup(c, LOOSE_FILE_KINDS).filter(|_| is_loose(c))) {
         return Some((Globs { any: list.split(' ').map(Into::into).collect(), ignore_case: false }, false));
     }
     c.attempt(|c| c.eat("compiled/compressed").filter(|()| c.is_at("pyc/.pyc/gz/.gz/zip/.zip")));
     let is_folder = c.peek().is_some_and(|token| ground.kind(&token.text).is_some());
-    if let Some(list) = c.attempt(|c| c.pick(&TYPES).filter(|_| !is_folder)) {
+    if let Some(list) = c.attempt(|c| lookup(c, FILE_KINDS).filter(|_| !is_folder)) {
         return Some((extensions(list), false));
     }
-    if let Some(list) = c.pick(&TYPES_BEFORE_NOUN) {
+    if let Some(list) = lookup(c, FILE_KINDS_BEFORE_NOUN) {
         return Some((extensions(list), true));
     }
-    let is_word_like = c.is_at(WORD_LIKE);
+    let is_word_like = c.is_at(WORD_LIKE_EXTENSION);
     let mut ahead = *c;
     let names_folder =
         ahead.token().is_some() && (ahead.is_at(FOLDER) || ahead.is_at("files and/or folders/directories"));
@@ -145,7 +112,7 @@ pub fn file_type(c: &mut Cursor) -> Option<Globs> {
         let is_pictures = found.iter().all(|(globs, _)| globs.ignore_case);
         let has_noun = c.is_at("test file+")
             || c.is_at(ANYTHING) && c.is_at(FILE)
-            || c.is_at(NOUN) && c.maybe(NOUN)
+            || c.is_at(KIND_NOUN) && c.maybe(KIND_NOUN)
             || c.maybe("extension+/suffix/ending/format, file extension+")
             || (is_pictures && c.maybe("image+/photo+/picture+/video+ file+?"));
         c.maybe("archives/backups/logs/docs");
@@ -169,37 +136,20 @@ pub fn file_type(c: &mut Cursor) -> Option<Globs> {
 pub fn is_kind(c: &Cursor) -> bool {
     let mut ahead = *c;
     file_type(&mut ahead).is_some()
-        && (ahead.follows(NOUN)
+        && (ahead.follows(KIND_NOUN)
             || !ahead.is_at(IN)
             || ahead.previous().is_some_and(|token| !token.is_plain() || token.key.ends_with('s')))
 }
 
 /// A piece of a name, as a glob.
 fn piece(c: &mut Cursor) -> Option<String> {
-    let classes = [
-        ("space+/whitespace/blanks", " "),
-        ("digit+/number+", "[0-9]"),
-        ("uppercase/capital/capitals letter+/character+?, upper case letter+/character+?", "[[:upper:]]"),
-        ("underscore+", "_"),
-        ("dash+/hyphen+", "-"),
-        ("apostrophe+, single quote+", "'"),
-        ("dot/period", "."),
-        ("tilde", "~"),
-        ("colon+", ":"),
-        ("comma+", ","),
-        ("non ascii character+/char+/letter+?, accent+, accented character+/letter+", "[! -~]"),
-    ];
-    if let Some(class) = c.pick(&classes) {
+    if let Some(class) = lookup(c, NAME_CHARACTERS) {
         return Some(class.into());
     }
     c.attempt(|c| {
         let is_introduced = c.maybe("word/string/text/letter/name/prefix/suffix/pattern/extension");
         c.attempt(|c| c.eat("a/an").and_then(|()| c.peek()).filter(|next| next.literal));
-        let is_prose = c.is_at(FILLER)
-            || c.is_at(NAME)
-            || c.is_at(FILE)
-            || c.is_at(NOT)
-            || c.is_at("special/weird/long/same/anywhere/somewhere/certain");
+        let is_prose = c.is_at(VAGUE_NAME);
         let token = c.token().filter(|token| !is_prose || (is_introduced && token.text.len() == 1))?;
         Some(token.text.clone()).filter(|text| !text.is_empty() && !text.contains(['/', '$']))
     })
@@ -217,10 +167,6 @@ fn pieces(c: &mut Cursor, before: &str, after: &str) -> Option<Globs> {
         |piece: String| if piece.contains(['*', '?']) { piece } else { format!("{before}{piece}{after}") };
     Some(Globs { any: found.into_iter().map(glob).collect(), ignore_case: false })
 }
-
-const ANY_EXTENSION: Concept = "any/whatever extension, regardless of extension, no matter extension";
-pub const IN_NAME: Concept =
-    "in/within file? name+/filename+/title, somewhere/anywhere in name+/filename+, as part of name+";
 
 /// `named X`, `starting with X`, `with X in the name`, or a glob.
 pub fn name(c: &mut Cursor) -> Option<Globs> {
@@ -249,12 +195,9 @@ pub fn name(c: &mut Cursor) -> Option<Globs> {
         return Some(glob);
     }
     let found = pieces(c, "*", "*")?;
-    let is_in_name = c.maybe(IN_NAME)
-        || (has_verb
-            && !c.is_paused()
-            && !c.is_at("names/filenames only")
-            && c.is_at("names/filenames")
-            && c.maybe(NAME));
+    let is_adjective =
+        has_verb && !c.is_paused() && c.is_at("names/filenames") && !c.is_at("names/filenames only");
+    let is_in_name = c.maybe(IN_NAME) || (is_adjective && c.maybe(NAME));
     if about_name {
         c.maybe("in it/them");
     }

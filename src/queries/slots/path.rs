@@ -1,46 +1,10 @@
 //! Paths, grounded in what exists.
 
+use super::lookup;
 use crate::english::lexicon::{self, *};
-use crate::english::{Concept, Cursor, Token, Words, is_form};
+use crate::english::{Cursor, Token, Words, is_form};
 use crate::ground::{Ground, Kind};
 use crate::syntax::Word;
-
-const FILE_NOUN: Concept = "file/script/archive/tarball/document/symlink/link/video/image/photo/picture/\
-    movie/song/spreadsheet, \
-    text/log/csv/json/zip/tar/config/shell/python/regular file/script/archive";
-/// Adds nothing when the path itself follows.
-const DESCRIPTION: Concept =
-    "old/big/huge/rotated/compressed/gzipped log/file/archive/backup/video?, log/config/backup";
-const FOLDER_NOUN: Concept =
-    "folder/directory/dir/subfolder/subdirectory/subdir, directory/folder tree/hierarchy";
-/// Files that people name without their extension or capitals.
-const FAMILIAR: Concept = "readme/makefile/gitignore/license/licence/changelog/dockerfile";
-const HOME_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
-const PLACES: [(Concept, &str); 4] = [
-    (
-        "home folder/directory/dir tree?, $home, my home folder/directory/dir?, users home folder/directory/dir?",
-        "~",
-    ),
-    (
-        "parent folder/directory/dir, one/a level/folder/directory up, up one/a level/folder/directory, \
-            folder/directory above",
-        "..",
-    ),
-    (
-        "root folder/directory, entire/whole file system, entire/whole filesystem/system/disk, filesystem root",
-        "/",
-    ),
-    ("project/repo root, root of project/repo", "."),
-];
-/// Nouns that say which extensions a file described as `the access log` may have.
-const SORTS: [(Concept, &str); 6] = [
-    ("log/logs/logfile file?", "log"),
-    ("script", "sh py bash"),
-    ("config/configuration/settings file?", "yaml yml ini toml conf json"),
-    ("archive/tarball/backup", "gz tgz tar zip"),
-    ("data/spreadsheet/table", "csv tsv json"),
-    ("file/list/doc/document/video/photo", ""),
-];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Named {
@@ -51,10 +15,8 @@ pub struct Named {
 
 impl Named {
     pub fn new(path: &str, ground: &Ground) -> Self {
-        let path = match path.strip_prefix("$HOME") {
-            Some(rest) => format!("~{rest}"),
-            None => path.into(),
-        };
+        let at_home = path.strip_prefix("$HOME").filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        let path = at_home.map_or_else(|| path.into(), |rest| format!("~{rest}"));
         Self { kind: ground.kind(&path), path }
     }
 
@@ -124,17 +86,35 @@ pub fn is_extension(token: &Token, ground: &Ground) -> bool {
         && ground.kind(&token.text).is_none()
 }
 
+/// `web1:/tmp`, `deploy@example.com`, `example.com` or `192.0.2.1`.
+fn is_remote(text: &str) -> bool {
+    let host = text.split('/').next().unwrap_or(text);
+    let is_domain = host.rsplit_once('.').is_some_and(|(_, end)| is_form("com/net/io/edu/local/lan", end));
+    let is_login = host.contains('@') && Token::word(text).extension().and_then(lexicon::extension).is_none();
+    host.contains(':') || is_domain || is_login || host.parse::<std::net::Ipv4Addr>().is_ok()
+}
+
+/// The local path that a token spells, if it can be one.
+fn typed(token: &Token, ground: &Ground) -> Option<Named> {
+    let text = token.owner().filter(|_| ground.kind(&token.text).is_none()).unwrap_or(&token.text);
+    // A file may be called `~`, and quotes are how people say so.
+    let is_odd = token.literal && text.starts_with(['~', '$']) && ground.kind(&format!("./{text}")).is_some();
+    let found = Named::new(&if is_odd { format!("./{text}") } else { text.into() }, ground);
+    let is_other =
+        token.is_glob() || text.is_empty() || text == "..." || found.path.contains('$') || is_remote(text);
+    (found.kind.is_some() || !is_other).then_some(found)
+}
+
 /// A file or folder that the request treats as being there.
 pub fn path(c: &mut Cursor) -> Option<Named> {
     c.attempt(|c| {
-        if let Some(place) =
-            c.attempt(|c| (!c.is_at("its/their") && !c.follows("its/their")).then(|| c.pick(&PLACES))?)
-        {
+        let is_anothers = c.is_at("its/their") || c.follows("its/their");
+        if let Some(place) = (!is_anothers).then(|| lookup(c, KNOWN_PLACES)).flatten() {
             return Some(Named::new(place, c.words.ground()));
         }
         let is_one = !c.is_at("all/every/any") && !c.follows("all/every/any");
         c.skip(DETERMINER).maybe("existing/whole/entire");
-        c.attempt(|c| c.eat(DESCRIPTION).and_then(|()| c.peek()).filter(|next| next.looks_like_path()));
+        c.attempt(|c| c.eat(FILE_DESCRIPTION).and_then(|()| c.peek()).filter(|next| next.looks_like_path()));
         let introduced = c.attempt(|c| {
             (c.maybe(FOLDER_NOUN) || c.maybe(FILE_NOUN)).then_some(())?;
             c.maybe(CALLED);
@@ -150,72 +130,66 @@ pub fn path(c: &mut Cursor) -> Option<Named> {
 fn named(c: &mut Cursor, is_introduced: bool, may_search: bool) -> Option<Named> {
     let ground = c.words.ground();
     let (is_word, is_here) = ({ *c }.unknown().is_none(), c.is_at(HERE));
-    let token = c.token().filter(|token| !token.is_glob() && !token.is_url() && !token.text.is_empty())?;
-    let text = token.owner().filter(|_| ground.kind(&token.text).is_none()).unwrap_or(&token.text);
-    let found = Named::new(text, ground);
-    if (found.path.contains('$') && found.kind.is_none())
-        || is_extension(token, ground)
-        || ((is_here || text.starts_with("tar.")) && found.kind.is_none())
-    {
+    let token = c.token()?;
+    let found = typed(token, ground)?;
+    let is_missing = found.kind.is_none();
+    if is_missing && (is_here || found.path.starts_with("tar.") || is_extension(token, ground)) {
         return None;
     }
-    let noun = if found.is_folder() || token.extension().is_none() { FOLDER_NOUN } else { FILE_NOUN };
-    let noun = if found.kind == Some(Kind::File) { FILE_NOUN } else { noun };
+    let is_file = found.kind.map_or(token.extension().is_some(), |kind| kind == Kind::File);
+    let noun = if is_file { FILE_NOUN } else { FOLDER_NOUN };
     let has_noun = !c.is_paused() && c.is_at(noun) && c.maybe(noun);
-    if is_word && found.kind.is_none() && !has_noun {
+    if is_word && is_missing && !has_noun {
         return None;
     }
-    if let Some(inside) = c.attempt(|c| {
-        c.eat("in/inside/from/under/within, out of")?;
-        Some(simple_folder(c)?.child(text, ground)).filter(|inside| inside.kind.is_some())
-    }) {
-        return Some(inside);
+    let inside = c.attempt(|c| Some(within(c)?.child(&found.path, ground)).filter(|it| it.kind.is_some()));
+    if inside.is_some() || !is_missing {
+        return inside.or(Some(found));
     }
-    if found.kind.is_some() {
-        return Some(found);
-    }
-    let is_name =
-        is_introduced || has_noun || token.literal || token.looks_like_path() || text.starts_with('.');
-    let is_credible =
-        (token.looks_like_path() && !c.is_at(CALL)) || ((is_introduced || has_noun) && token.is_marked());
+    let is_announced = is_introduced || has_noun;
+    let is_name = is_announced || token.literal || token.looks_like_path() || found.path.starts_with('.');
+    let is_credible = (token.looks_like_path() && !c.is_at(CALL)) || (is_announced && token.is_marked());
     // Looking costs a walk, which an adjective or a unit of time does not earn.
     let is_noun = !c.is_at("files/code/scripts/usage/space")
         && !c.follows("day+/week+/month+/year+/hour+/minute+/usage");
-    let elsewhere = || (is_name || (is_noun && !c.words.writes)).then(|| elsewhere(text, c.words))?;
-    may_search.then(|| elsewhere().or(is_credible.then_some(found)))?
+    let is_sought = is_name || (is_noun && !c.words.writes) || is_form(HOME_FOLDER, &token.key);
+    may_search.then(|| {
+        is_sought.then(|| elsewhere(&found.path, c.words)).flatten().or(is_credible.then_some(found))
+    })?
 }
 
 /// A name that is not in the working directory, but is in just one place nearby or is a usual folder of the home.
 fn elsewhere(name: &str, w: Words) -> Option<Named> {
     let ground = w.ground();
     let alike = || ground.only(|path| base(path).eq_ignore_ascii_case(name)).filter(|_| !w.writes);
-    let at_home = || {
-        let folder = HOME_FOLDERS.iter().find(|folder| folder.eq_ignore_ascii_case(name))?;
-        Some(format!("~/{folder}")).filter(|path| ground.kind(path).is_some())
-    };
-    ground.resolve(name).or_else(alike).or_else(at_home).map(|path| Named::new(&path, ground))
+    let found = ground.resolve(name).or_else(alike).map(|path| Named::new(&path, ground));
+    found.or_else(|| at_home(name, ground).filter(Named::is_folder))
 }
 
-fn simple_folder(c: &mut Cursor) -> Option<Named> {
-    c.skip(DETERMINER).maybe(FOLDER_NOUN);
-    let ground = c.words.ground();
-    let found = Named::new(&c.token()?.text, ground);
-    c.maybe(FOLDER_NOUN);
-    found.is_folder().then_some(found)
+/// `~/Desktop` for `desktop`.
+fn at_home(name: &str, ground: &Ground) -> Option<Named> {
+    let name = Some(name.to_lowercase()).filter(|name| is_form(HOME_FOLDER, name))?;
+    Some(Named::new(&format!("~/{}{}", name[..1].to_uppercase(), &name[1..]), ground))
+}
+
+/// `in the docs folder`, after a name.
+fn within(c: &mut Cursor) -> Option<Named> {
+    c.attempt(|c| {
+        c.eat("in/inside/from/under/within, out of")?;
+        c.skip(DETERMINER).maybe(FOLDER_NOUN);
+        let found = Named::new(&c.token()?.text, c.words.ground());
+        found.is_folder().then(|| c.closing(FOLDER_NOUN, found))
+    })
 }
 
 /// `the readme`, `the access log`, `the meeting minutes`: the one nearby file that fits.
 fn described(c: &mut Cursor) -> Option<Named> {
     let ground = c.words.ground();
-    let (is_familiar, is_filler) = (c.is_at(FAMILIAR), c.is_at(FILLER));
+    let (is_familiar, is_filler) = (c.is_at(FAMILIAR_FILE), c.is_at(FILLER));
     let is_word = { *c }.unknown().is_none();
     let mut stem = c.read(|token| (token.is_plain() && !is_filler).then(|| token.key.clone()))?;
-    let mut extensions = c.attempt(|c| {
-        let extension = c.read(|token| lexicon::extension(&token.key))?;
-        c.maybe("file");
-        Some(extension)
-    });
-    extensions = extensions.or_else(|| c.pick(&SORTS));
+    let extension = c.read(|token| lexicon::extension(&token.key)).map(|found| c.closing("file", found));
+    let extensions = extension.or_else(|| lookup(c, FILE_SORTS));
     if extensions.is_none() && !is_familiar {
         stem = format!("{stem} {}", c.unknown().filter(|token| token.is_plain() && !is_word)?.key);
         c.maybe("file");
@@ -241,8 +215,7 @@ fn only_of_its_sort(c: &mut Cursor) -> Option<Named> {
         None => vec![format!(".{}", c.read(|token| lexicon::extension(token.key.trim_start_matches('.')))?)],
     };
     (c.follows("tarball") || c.maybe("file/archive")).then_some(())?;
-    let folder = c.attempt(|c| c.eat("in/inside/under").and_then(|()| simple_folder(c)));
-    let prefix = folder.map(|folder| format!("{}/", folder.trimmed())).unwrap_or_default();
+    let prefix = within(c).map(|folder| format!("{}/", folder.trimmed())).unwrap_or_default();
     let fits = |path: &str| path.starts_with(&prefix) && endings.iter().any(|ending| path.ends_with(ending));
     let is_named = c.is_at(CALLED) || c.peek().is_some_and(Token::looks_like_path);
     Some(Named::new(&ground.only(fits).filter(|_| !is_named)?, ground))
@@ -271,58 +244,64 @@ pub fn folder_or_here(c: &mut Cursor) -> Option<Named> {
 
 /// A name exactly as typed, for something that is about to be made.
 pub fn fresh(c: &mut Cursor) -> Option<Named> {
-    let fits = |token: &&Token| !token.is_glob() && !token.is_url() && !token.text.is_empty();
-    let ground = c.words.ground();
-    let is_name = |token: &Token| {
-        fits(&token) && token.text != "..." && !token.text.trim_start_matches("$HOME").contains('$')
-    };
-    let token = c.peek().filter(|token| is_name(token))?;
-    if c.is_at(FILLER)
-        || c.is_at("new/it/here/same/another/somewhere/back/up/out")
-        || c.is_at(FOLDER)
-        || c.is_at(FILE)
-    {
-        return None;
-    }
-    c.token().map(|_| Named::new(&token.text, ground))
+    let found = typed(c.peek()?, c.words.ground())?;
+    let mut next = *c;
+    next.token();
+    let is_called = c.follows(CALLED) || c.follows(FOLDER_NOUN) || next.is_at(FOLDER_NOUN);
+    let is_last = next.is_paused() && (c.follows(CALLED) || c.follows("into/to"));
+    let is_adverb = c.is_at("out/new/back/up") && !is_last;
+    let is_other = is_adverb || c.is_at(NO_NEW_NAME) || (c.is_at(NO_FILE_NAME) && !is_called);
+    (!is_other || (found.is_folder() && next.is_paused())).then(|| c.token().map(|_| found))?
 }
 
 /// Where something is to go.
+#[derive(Clone, Debug)]
 pub struct Destination {
     pub named: Named,
     /// The request calls it a folder, or it is one.
     pub is_folder: bool,
+    /// A word that nothing here is called and that nothing marks as a new name. It may be a slip, or a host.
+    pub is_doubtful: bool,
+}
+
+impl From<Named> for Destination {
+    fn from(named: Named) -> Self {
+        Self { is_folder: named.is_folder(), is_doubtful: false, named }
+    }
 }
 
 pub fn destination(c: &mut Cursor) -> Option<Destination> {
     let ground = c.words.ground();
-    let known = c
-        .pick(&PLACES)
-        .or_else(|| c.pick(&[("top level folder/directory?, top of project/repo", ".")]))
-        .map(|place| Named::new(place, ground));
-    if let Some(named) = known.or_else(|| c.eat(HERE).map(|()| Named::here())) {
-        return Some(Destination { named, is_folder: true });
+    let known = lookup(c, KNOWN_PLACES).or_else(|| c.eat(HERE).map(|()| "."));
+    if let Some(place) =
+        known.or_else(|| c.pick(&[("top level folder/directory?, top of project/repo", ".")]))
+    {
+        return Some(Named::new(place, ground).into());
     }
-    let is_new = c.skip(DETERMINER).maybe("new/fresh, brand new");
-    let before = c.maybe(FOLDER_NOUN);
-    let is_file = !before && c.maybe(FILE_NOUN);
-    let is_called = c.maybe(CALLED);
-    let is_doubtful = c.peek().is_some_and(Token::is_plain) && !(before || is_file || is_called || is_new);
-    // After `called`, even an everyday word is a name.
-    let everyday = |c: &mut Cursor| {
-        c.read(|token| {
-            (is_called && is_form("out/new/back", &token.key)).then(|| Named::new(&token.text, ground))
-        })
-    };
-    let mut named = fresh(c).or_else(|| everyday(c))?;
-    let is_folder = before || c.maybe(FOLDER_NOUN) || named.path.ends_with('/');
-    if let Some(parent) = c.attempt(|c| c.eat("in/inside/under").and_then(|()| simple_folder(c))) {
+    let is_renaming = c.follows("as/called/named/name/it");
+    let is_prose = c.is_at(ARTICLE) || c.follows("in/under");
+    let is_new =
+        c.skip(DETERMINER).attempt(|c| c.eat("new/fresh, brand new").filter(|()| !c.is_paused())).is_some();
+    let is_folder = c.skip("existing/one/single").maybe(FOLDER_NOUN);
+    let is_announced = (!is_folder && c.maybe(FILE_NOUN)) | c.maybe(CALLED) || is_new;
+    let is_word = c.peek()?.is_plain();
+    let is_bare = !c.peek()?.literal && !c.peek()?.text.contains(['.', '/', '~']);
+    let mut named = fresh(c)?;
+    let is_folder = is_folder || c.maybe(FOLDER_NOUN) || named.path.ends_with('/');
+    if let Some(parent) = (!c.is_at("from/out")).then(|| within(c)).flatten() {
         named = parent.child(&named.path, ground);
-    } else if named.kind.is_none() && !is_new && !is_called && (is_folder || is_doubtful) {
+    } else if named.kind.is_none() && !is_announced && (is_folder || is_word) {
         let nested = ground.resolve(&named.path).map(|path| Named::new(&path, ground));
-        named = nested.filter(Named::is_folder).unwrap_or(named);
+        named = nested.filter(Named::is_folder).or_else(|| at_home(&named.path, ground)).unwrap_or(named);
     }
-    Some(Destination { is_folder: is_folder || named.is_folder(), named })
+    let is_folder = is_folder || named.is_folder() || (is_bare && named.path.starts_with('~'));
+    let is_unknown = is_bare && named.kind.is_none() && !is_folder && !is_announced;
+    // `as a precaution` and `in case` name nothing.
+    (!(is_unknown && is_prose)).then_some(Destination {
+        named,
+        is_folder,
+        is_doubtful: is_unknown && !is_renaming,
+    })
 }
 
 /// Every path in the request, or `None` if there is none.

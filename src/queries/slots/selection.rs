@@ -19,37 +19,22 @@ pub enum Entry {
 }
 
 const ENTRIES: [(Concept, Entry); 5] = [
-    ("broken/dangling/dead/stale/orphaned/invalid symbolic/soft/sym? link+/symlink+", Entry::BrokenLink),
+    (BROKEN_LINK, Entry::BrokenLink),
     (LINK, Entry::Link),
     (ANYTHING, Entry::Any),
     (FOLDER, Entry::Folder),
     (FILE, Entry::File),
 ];
-const BROKEN: Concept = "broken/dangling/dead, point~/lead~/go~ to? nowhere/nothing, \
-    target+ is/are? missing/gone, target+ doesnt/dont exist, target+ no longer exist+";
-pub const SHALLOW: Concept = "top level only?, toplevel, non recursive/recursively, \
-    not recursive/recursively, no recursion, \
-    dont/without recurse/recursing/descend/descending into/in? subfolders/subdirectories/subdirs?, \
-    directly/immediate/immediately, \
-    not/no/without/excluding/ignore/ignoring/skip/skipping in/the/including/counting? subfolder+/\
-    subdirectory+/subdir+, \
-    not/no/without/excluding in? sub folder+/directory+/dir+, first level, one level only, \
-    dont/without go/going/look/looking/search/searching into/in subfolder+/subdirectory+/subdir+, \
-    this/current folder/directory/dir only/itself, only/just in this/current folder/directory/dir, \
-    leave subfolders/subdirectories alone, no/dont recursing/recurse, not nested ones, not any deeper, not below it, \
-    no going/looking into/in subfolders/subdirectories";
-/// Means a named folder without what it holds.
-pub const FOLDER_ALONE: Concept = "only/just the folder/directory/dir itself?";
-const FILLED: Concept = "something/anything/stuff in/inside them, have/has/with some? content";
-const RESIDING: Concept = "reside~/hiding/lurking/located/stored/present/found/living/kept in/under/\
-    inside/within/below, starting from/at/in, \
-    under/in and/or below/under/beneath, look/looking/search/check in/under/inside, either/regular/normal/ordinary";
-const EVERYWHERE: Concept = "in/on/across/from entire/whole? file system/hierarchy, \
-    entire/whole file system/hierarchy, \
-    on/across entire/whole/this? system/machine/computer/filesystem, in entire/whole? filesystem";
-/// Words between a negation and what it negates.
-const LINKING: Concept = "been/be/being/is/are/that/which/those/ones/anything/any/everything/whats/for/\
-    stuff/present/located/only, the ones";
+
+/// How to treat the folders that hold other people's files: clones, dependencies and caches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reach {
+    /// A search by kind or content passes over them. A question of size or age is about the whole disk.
+    #[default]
+    Look,
+    Change,
+    Everything,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -60,33 +45,28 @@ pub struct Selection {
     pub conditions: Vec<Condition>,
     /// The request asks in so many words for subfolders too.
     pub is_deep: bool,
+    pub reach: Reach,
 }
 
 impl Selection {
     /// Reads whatever describes files. `None` if the description contradicts itself or could be read two ways.
     pub fn read(w: &mut Words) -> Option<Self> {
-        let mut found = Self { max_depth: depth(w), ..Self::default() };
-        let is_aside = |c: &mut Cursor| {
+        let usual = if w.writes { Reach::Change } else { Reach::Look };
+        let reach = if w.take(FOREIGN_TOO) { Reach::Everything } else { usual };
+        let mut found = Self { max_depth: depth(w), reach, ..Self::default() };
+        let is_everywhere = w.find(|c| {
             (c.is_paused() || c.follows("files"))
                 .then(|| c.eat("all folders/directories/dirs"))?
                 .filter(|()| c.is_done())
-        };
-        let is_everywhere = w.find(is_aside).is_some();
-        found.is_deep =
-            is_everywhere || !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
-        if w.take(
-            "not/no/without/excluding/except/skip/leave/leaving/keep counting/including? folders/\
-                directories/dirs themselves/alone?",
-        ) {
-            found.entry = Some(Entry::File);
-        }
-        w.take(
-            "including/include/incl/even/plus hidden/dotfiles ones/file+? too?, hidden or not, \
-            hidden ones/file+? included/too",
-        );
-        let matching = w.attempt(|w| Some(Matching::read(w)))?;
+        });
+        found.is_deep = is_everywhere.is_some()
+            || !w.said("anywhere/somewhere in file? name+/filename+") && w.take(RECURSIVE);
+        found.entry = w.take(WITHOUT_FOLDERS).then_some(Entry::File);
+        w.take(HIDDEN_TOO);
+        let matching = Matching::read(w);
         let mut is_clear = true;
         w.find_all(|c| found.step(c).map(|fits| is_clear &= fits));
+        let is_here = w.has("here");
         w.take(HERE);
         w.absorb_around(&[RESIDING]);
         found.is_deep |= w.take(TREE) || w.said("directory/folder tree/hierarchy");
@@ -96,12 +76,14 @@ impl Selection {
             w.take(MODIFIED);
             w.take("whose content+");
         }
-        if !found.has(|filter| matches!(filter, Filter::Size(_))) {
-            let large = if w.writes { None } else { w.find(filter::large) };
-            found.conditions.extend(large.map(|filter| Condition { filter, negated: false }));
-        } else {
-            w.find(filter::large);
-            w.take("small/tiny/little");
+        if found.has(|filter| matches!(filter, Filter::Size(_))) {
+            w.absorb(&[LARGE_FILE, "small/tiny/little"]);
+        } else if let Some(large) = (!w.writes).then(|| w.find(filter::large)).flatten() {
+            found.require(large);
+        }
+        let is_local = w.said(THIS_FOLDER_ONLY) || (is_here && !found.is_litter());
+        if w.writes && is_local && found.places.is_empty() && !found.is_deep && !w.said(AND_BELOW) {
+            found.max_depth.get_or_insert(1);
         }
         (is_clear && found.is_coherent(w) && found.apply(matching)).then_some(found)
     }
@@ -115,6 +97,44 @@ impl Selection {
         self.conditions.iter().any(|condition| !condition.negated && test(&condition.filter))
     }
 
+    pub fn require(&mut self, filter: Filter) {
+        self.conditions.push(Condition { filter, negated: false });
+    }
+
+    /// The same, narrowed to regular files unless it is about something else.
+    pub fn files_only(self) -> Option<Self> {
+        matches!(self.entry, None | Some(Entry::File | Entry::Any))
+            .then_some(Self { entry: Some(Entry::File), ..self })
+    }
+
+    /// Whether a name passes the conditions on names.
+    pub fn admits(&self, name: &str) -> bool {
+        self.conditions
+            .iter()
+            .all(|each| each.filter.globs().is_none_or(|globs| globs.fit(name) != each.negated))
+    }
+
+    /// Whether it asks for one of these extensions.
+    pub fn wants(&self, extensions: Concept) -> bool {
+        self.has(|filter| {
+            filter
+                .globs()
+                .is_some_and(|globs| globs.any.iter().any(|glob| names::has_extension(glob, extensions)))
+        })
+    }
+
+    pub fn is_text(&self) -> bool {
+        !self.wants(MEDIA_EXTENSION) && !self.wants(BINARY_EXTENSION)
+    }
+
+    /// What people clear out of a whole tree, and never of one folder.
+    pub fn is_litter(&self) -> bool {
+        self.wants(DISPOSABLE_EXTENSION)
+            || self.has(|filter| *filter == Filter::Empty)
+            || matches!(self.entry, Some(Entry::BrokenLink))
+            || self.has(|filter| *filter == Filter::Name(Globs::one("__pycache__")))
+    }
+
     fn is_coherent(&self, w: &Words) -> bool {
         // `in /a but not in /b` compares two folders.
         let is_elsewhere = |path: &Named| {
@@ -123,7 +143,7 @@ impl Selection {
         };
         self.conditions.iter().all(|condition| match &condition.filter {
             Filter::Under(path) => !is_elsewhere(path),
-            Filter::Holds(_) => !w.has(names::IN_NAME),
+            Filter::Holds(_) => !w.has(IN_NAME) && self.is_text(),
             _ => true,
         })
     }
@@ -144,12 +164,9 @@ impl Selection {
             self.places.dedup();
             return Some(true);
         }
-        if let Some((folder, glob)) = c.read(|token| {
-            token
-                .text
-                .rsplit_once('/')
-                .filter(|(folder, glob)| glob.contains('*') && !folder.contains(['*', '$']))
-        }) {
+        let is_glob_in =
+            |(folder, glob): &(&str, &str)| glob.contains('*') && !folder.contains(['*', '$', ':']);
+        if let Some((folder, glob)) = c.read(|token| token.text.rsplit_once('/').filter(is_glob_in)) {
             if !self.places.is_empty() || c.words.said(EXCEPT) && !self.conditions.is_empty() {
                 return Some(false);
             }
@@ -198,9 +215,11 @@ impl Selection {
         let excluded = c.list(|c| {
             let is_first = std::mem::take(&mut is_first);
             let names_only = |filter: &Filter| is_first || matches!(filter, Filter::Type(_));
-            let found = c.attempt(|c| filter::filter(c.skip(LINKING)).filter(names_only));
+            let found = c.attempt(|c| filter::filter(c.skip(AFTER_NEGATION)).filter(names_only));
             found
-                .or_else(|| c.attempt(|c| filter::filter(c.skip(LINKING).skip(FILE)).filter(names_only)))
+                .or_else(|| {
+                    c.attempt(|c| filter::filter(c.skip(AFTER_NEGATION).skip(FILE)).filter(names_only))
+                })
                 .or_else(|| c.attempt(|c| self.excluded_text(c)))
                 .or_else(|| excluded_path(c))
         })?;
@@ -247,86 +266,33 @@ impl Selection {
             return None;
         }
         let is_typed = self.has(|filter| matches!(filter, Filter::Type(_) | Filter::Holds(_)));
-        if is_typed
-            && first == Some(Entry::Folder)
-            && !self
-                .has(|filter| matches!(filter, Filter::Type(globs) if globs.any.len() == 1) && !w.said(FILE))
-        {
-            return None;
-        }
         let is_sized = self.has(|filter| matches!(filter, Filter::Size(_)));
-        // `find -size` measures a folder's own entry, not what it holds.
-        if is_sized && first == Some(Entry::Folder) {
+        let is_suffix = self.has(|filter| matches!(filter, Filter::Type(globs) if globs.any.len() == 1));
+        // A folder has no kind, and `find -size` measures its own entry, not what it holds.
+        if first == Some(Entry::Folder) && (is_sized || is_typed && (!is_suffix || w.said(FILE))) {
             return None;
         }
         let is_other_type = nouns.is_empty()
-            && self.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)))
-            && w.said(FILE);
-        let is_both = w.said("files and/or folders/directories/dirs")
-            && !self.has(|filter| matches!(filter, Filter::Holds(_)));
-        self.entry = first
-            .or(((is_typed || is_sized || is_other_type) && !is_both).then_some(Entry::File))
-            .or(nouns.first().copied());
-        if self.entry == Some(Entry::Link) && w.take(BROKEN) {
+            && w.said(FILE)
+            && self.conditions.iter().any(|each| matches!(each.filter, Filter::Type(_)));
+        let is_both = w.said(FILES_AND_FOLDERS) && !self.has(|filter| matches!(filter, Filter::Holds(_)));
+        let implied = ((is_typed || is_sized || is_other_type) && !is_both).then_some(Entry::File);
+        self.entry = first.or(implied).or(nouns.first().copied());
+        if self.entry == Some(Entry::Link) && w.take(POINTING_NOWHERE) {
             self.entry = Some(Entry::BrokenLink);
         }
         Some(())
     }
 
-    /// Names with nothing to introduce them: `find app.py`, `all __pycache__ folders`, `docs files`.
     fn read_bare_names(&mut self, w: &mut Words) -> Option<()> {
-        let ground = w.ground();
-        let wants_folders = self.entry == Some(Entry::Folder);
-        let names = w.find_all(|c| {
-            // After `in` it is a place, and after `to` an output.
-            if c.follows("in/inside/under/to/into") || pattern::is_call(c) || is_product(c) {
-                return None;
-            }
-            let is_definite = c.follows("the");
-            let is_announced =
-                c.follows("file/directory/folder") && c.words.said("for/find/locate file/directory/folder");
-            let token =
-                c.unknown().filter(|token| !token.text.contains(['/', '$']) && !token.text.is_empty())?;
-            let is_sought =
-                is_definite && c.is_at("folder/directory/dir") && c.words.said(FIND) && !c.words.writes;
-            let is_dotted = token.extension().is_some()
-                || (token.text.starts_with('.') && token.text.contains(char::is_alphabetic));
-            let is_before_noun = (wants_folders
-                && c.is_at(FOLDER)
-                && (token.is_marked() || is_sought || ground.resolve(&token.text).is_some()))
-                || (c.is_at(FILE) && token.is_marked());
-            let is_known = || {
-                token.is_marked()
-                    && ground.kind(&token.text) != Some(Kind::Folder)
-                    && ground.resolve(&token.text).is_some()
-            };
-            let is_familiar = matches!(token.key.as_str(), "makefile" | "dockerfile");
-            // `look for example.org` seeks text.
-            let is_text = c.words.said("search/look/grep for")
-                && !c.words.said("file+/folder+/directory+")
-                && token.extension().is_some_and(|end| extension(end).is_none());
-            let is_name = (is_dotted && !is_text && ground.kind(&token.text) != Some(Kind::Folder))
-                || is_before_noun
-                || (is_announced
-                    && !c.words.writes
-                    && (token.literal || c.is_paused() || c.is_at(IN) || c.peek().is_none()))
-                || is_familiar
-                || is_known();
-            match token.key.as_str() {
-                "readme" | "readmes" => Some("README*".into()),
-                _ if !is_name && c.is_at("files") => names::family(&token.text, ground),
-                _ => is_name.then(|| token.text.clone()),
-            }
-        });
+        let names = w.find_all(|c| bare_name(c, self.entry == Some(Entry::Folder)));
         if !names.is_empty() {
             let is_listed = self.has(|filter| matches!(filter, Filter::Type(_))) && w.said("and/or");
             let glob =
                 |name: String| if is_listed && name.starts_with('.') { format!("*{name}") } else { name };
             let globs = Globs { any: names.into_iter().map(glob).collect(), ignore_case: false };
-            let is_second = self.has(|filter| matches!(filter, Filter::Name(_)));
-            (!is_second).then(|| {
-                self.add(if is_listed { Filter::Type(globs) } else { Filter::Name(globs) }, false)
-            })?;
+            (!self.has(|filter| matches!(filter, Filter::Name(_)))).then_some(())?;
+            self.add(if is_listed { Filter::Type(globs) } else { Filter::Name(globs) }, false);
         }
         if self.places.is_empty() && !(w.writes && self.entry == Some(Entry::Folder)) {
             self.places = w.find_all(|c| path::folder(c).filter(Named::is_folder));
@@ -353,10 +319,42 @@ impl Selection {
     }
 }
 
-/// `site.zip from the docs folder` is about something yet to be made.
-fn is_product(c: &Cursor) -> bool {
-    let mut ahead = *c;
-    c.is_opening() && ahead.token().is_some() && ahead.is_at("from/of/with/containing")
+/// A name with nothing to introduce it: `find app.py`, `all __pycache__ folders`, `the hosts files`.
+fn bare_name(c: &mut Cursor, wants_folders: bool) -> Option<String> {
+    // After `in` it is a place, and after `to` an output.
+    if c.follows("in/inside/under/to/into") || pattern::is_call(c) {
+        return None;
+    }
+    let (w, ground, before) = (c.words, c.words.ground(), *c);
+    let token =
+        c.unknown().filter(|token| !token.text.contains(['/', '$', ':']) && !token.text.is_empty())?;
+    let (text, is_folder) = (&token.text, ground.kind(&token.text) == Some(Kind::Folder));
+    let is_dotted =
+        token.extension().is_some() || (text.starts_with('.') && text.contains(char::is_alphabetic));
+    // `look for example.org` seeks text.
+    let is_text = w.said("search/look/grep for")
+        && !w.said("file+/folder+/directory+")
+        && token.extension().is_some_and(|end| extension(end).is_none());
+    let is_sought = !w.writes && w.said(FIND);
+    let is_name = if wants_folders && c.is_at(FOLDER) {
+        token.is_marked() || (is_sought && before.follows("the")) || ground.resolve(text).is_some()
+    } else if is_sought
+        && before.follows("file/directory/folder")
+        && w.said("for/find/locate file/directory/folder")
+    {
+        token.is_marked() || c.is_paused() || c.is_at(IN)
+    } else {
+        let is_known = || !is_folder && (is_dotted && !is_text || ground.resolve(text).is_some());
+        token.is_marked() && (c.is_at(FILE) || is_known())
+    };
+    match token.key.as_str() {
+        // `site.zip from the docs folder` is about something yet to be made.
+        _ if before.is_opening() && c.is_at("from/of/with/containing") => None,
+        "readme" | "readmes" => Some("README*".into()),
+        "makefile" | "dockerfile" => Some(text.clone()),
+        _ if !is_name && c.is_at("files") => names::family(text, ground),
+        _ => is_name.then(|| text.clone()),
+    }
 }
 
 fn depth(w: &mut Words) -> Option<u64> {
@@ -366,7 +364,7 @@ fn depth(w: &mut Words) -> Option<u64> {
 }
 
 fn levels(c: &mut Cursor) -> Option<u64> {
-    c.skip("at most, up/down to, no more/deeper than, max/maximum/only/going/within/to/of/top/first");
+    c.skip(DOWN_TO);
     let is_named = c.maybe("depth/maxdepth of?");
     let is_exact = c.follows("exactly");
     let levels = quantity::number(c).filter(|_| !is_exact)?;
@@ -376,7 +374,7 @@ fn levels(c: &mut Cursor) -> Option<u64> {
 }
 
 fn places(c: &mut Cursor) -> Option<Vec<Named>> {
-    if c.maybe(EVERYWHERE) || (c.follows("search") && c.maybe("system/filesystem, file system")) {
+    if c.maybe(WHOLE_SYSTEM) || (c.follows("search") && c.maybe("system/filesystem, file system")) {
         return Some(vec![Named::new("/", c.words.ground())]);
     }
     if c.maybe(IN) {
@@ -395,7 +393,7 @@ fn places(c: &mut Cursor) -> Option<Vec<Named>> {
 }
 
 fn excluded_path(c: &mut Cursor) -> Option<Filter> {
-    let is_place = c.skip(LINKING).skip(FILE).maybe(IN);
+    let is_place = c.skip(AFTER_NEGATION).skip(FILE).maybe(IN);
     let ground = c.words.ground();
     let mut ahead = *c;
     let typed = ahead.skip(DETERMINER).peek()?;
