@@ -1,8 +1,8 @@
 //! What the working directory says about a request. Every look is bounded, whatever the folder's size.
 
 pub mod candidates;
-mod listing;
 mod foreign;
+mod listing;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};

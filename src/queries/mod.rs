@@ -7,42 +7,45 @@ pub mod files;
 pub mod history;
 pub mod lines;
 pub mod output;
+mod reading;
 pub mod render;
 pub mod rule;
 pub mod slots;
 pub mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use answer::{Answer, Miss, account, left_over};
+
+use archives::Archive;
+use files::{Census, Change, Look, Renames, Sizes, Surplus};
+use history::History;
+use reading::ask;
 
 use crate::english::{Sentence, Words};
 
 /// Reads a request of one sort and renders it. It gives up on any other after a glance.
-type Query = fn(Words) -> Result<Answer, Miss>;
+type Answerer = fn(Words) -> Result<Answer, Miss>;
 
 /// The first that accounts for every word wins. Narrow subjects stand before those that take any path or text.
-const QUERIES: &[Query] = &[
-    |w| rule::first("git", history::git_state::RULES, w),
-    |w| match history::git_log::SIGNS.iter().any(|sign| w.has(sign)) {
-        true => rule::first("git", history::git_log::RULES, w),
-        false => Err(Miss::Unfit),
-    },
-    |w| rule::first("archive", archives::RULES, w),
-    |w| rule::first("changes", files::rename::RULES, w),
-    |w| rule::first("changes", files::transfer::RULES, w),
-    |w| rule::first("changes", files::access::RULES, w),
-    |w| rule::first("changes", files::delete::RULES, w),
+const QUERIES: &[Answerer] = &[
+    ask::<History>,
+    ask::<Archive>,
+    ask::<Renames>,
+    ask::<Surplus>,
+    ask::<Change>,
     // Changes to lines.
     |w| rule::first("text", lines::edit::RULES, w),
     |w| rule::first("text", lines::replace::RULES, w),
     // Sizes.
-    |w| rule::first("disk", files::disk::RULES, w),
+    ask::<Sizes>,
     // Looks at tables and lines.
     |w| rule::first("text", tables::rows::RULES, w),
     |w| rule::first("text", tables::json::RULES, w),
     |w| rule::first("text", lines::text::RULES, w),
     // Looks at files.
-    |w| rule::first("files", files::census::RULES, w),
-    |w| rule::first("files", files::listing::RULES, w),
+    ask::<Census>,
+    ask::<Look>,
     // A search takes nearly any word for its pattern.
     |w| rule::first("search", lines::search::RULES, w),
 ];
@@ -65,21 +68,28 @@ fn first(words: Words) -> Result<Answer, Miss> {
             settled => return settled,
         }
     }
-    Err(closest)
+    Err(files::lack::explain(words, closest))
+}
+
+/// Lines of a request, then its command: indented, after `bsd: ` if it is for BSD tools, or `no: ` and why not.
+const CASES: &[&str] = &[
+    include_str!("archives/examples.txt"),
+    include_str!("files/examples.txt"),
+    include_str!("history/examples.txt"),
+];
+
+/// Every example request, with its command.
+pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+    cases("  ")
+}
+
+fn cases(mark: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let pairs = CASES.iter().flat_map(|text| text.lines().zip(text.lines().skip(1)));
+    pairs.filter_map(move |(request, outcome)| Some((request, outcome.strip_prefix(mark)?)))
 }
 
 pub fn rules() -> impl Iterator<Item = &'static rule::Rule> {
     [
-        history::git_state::RULES,
-        history::git_log::RULES,
-        archives::RULES,
-        files::rename::RULES,
-        files::transfer::RULES,
-        files::access::RULES,
-        files::delete::RULES,
-        files::disk::RULES,
-        files::census::RULES,
-        files::listing::RULES,
         // Lines and tables.
         lines::edit::RULES,
         lines::replace::RULES,
@@ -96,8 +106,9 @@ pub fn rules() -> impl Iterator<Item = &'static rule::Rule> {
 pub mod prelude {
     pub use crate::english::lexicon::*;
     pub use crate::english::{Concept, Cursor, Window, Words};
-    pub use crate::ground::Kind;
+    pub use crate::ground::{Ground, Kind};
     pub use crate::queries::build::*;
+    pub use crate::queries::reading::{Cause, Query, Reading};
     pub use crate::queries::rule::Rule;
     pub use crate::queries::slots::path::{self, Named};
     pub use crate::queries::slots::quantity::{self, number};

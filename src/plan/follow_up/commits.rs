@@ -3,7 +3,8 @@
 use super::revise::{INSTEAD, TOO};
 use crate::edit::Pipe;
 use crate::english::Words;
-use crate::queries::history::git_log::{TOUCHING, author, searches};
+use crate::english::lexicon::TOUCHING;
+use crate::queries::history::{author, searches};
 use crate::queries::slots::{path, period};
 use crate::syntax::Word;
 

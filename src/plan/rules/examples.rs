@@ -6,7 +6,7 @@ pub const GNU: &str = "  ";
 
 /// Every request, with its command.
 pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
-    pairs(TEXT, GNU)
+    pairs(TEXT, GNU).chain(crate::queries::examples())
 }
 
 /// The requests whose command stands behind this mark.

@@ -1,155 +1,178 @@
 //! Counting across many files: by extension, by folder, by line.
 
-use crate::queries::files::listing::{NAME_PART, files_only};
+use super::look::NAME_PART;
+use crate::english::quantity::Comparison;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::{Condition, Filter};
+use crate::queries::slots::filter::Filter;
 use crate::queries::slots::names::Globs;
 use crate::queries::slots::reduction::{self, Direction, SEVERAL, superlative};
 
-const HOLDING: Concept = "folders/directories/dirs/subfolders/subdirectories that/which? contain/containing/have/hold/holding/with";
-const SAME_NAME: Concept = "duplicate/duplicated/same/identical/repeated file? name+/filename+";
 const FOLDER_PART: &str = "sed s|/[^/]*$||";
+const EXTENSION_PART: &str = r"sed s/.*\.//";
 
-pub const RULES: &[Rule] = &[
-    Rule::shows("per-extension", "counts the files of each extension")
-        .needs(&["extension+, file type+/extension+, type+/kind+ of file+, by/per/each type"])
-        .absorbs(&[
-            COUNT,
-            EACH,
-            SORT,
-            UNIQUE,
-            "by/group~/breakdown/used/exist+, \
-            most common/frequent first?, break down, how often/common",
-        ])
-        .builds(per_extension),
-    Rule::shows("per-folder", "counts the files in each folder")
-        .needs(&["per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, \
-            folder+/directory+/dir+ has/have/with/contains/holds most"])
-        .absorbs(&[COUNT, SORT])
-        .builds(per_folder),
-    Rule::shows("holding-folders", "lists the folders that hold such files")
-        .needs(&[HOLDING])
-        .absorbs(&[FIND, UNIQUE])
-        .builds(|w| {
-            w.take(HOLDING);
-            let is_sort = |each: &Condition| !each.negated && matches!(each.filter, Filter::Type(_));
-            let selection = Selection::described(w)
-                .filter(|found| found.has(|_| true) && found.conditions.iter().all(is_sort))?;
-            Some(files_only(selection)?.find(w.ground()).pipe(cmd(FOLDER_PART)).pipe(cmd("sort -u"))).filter(
-                |_| w.said("files/scripts/images/code") && !w.said("files and/or folders/directories"),
-            )
-        }),
-    Rule::shows("duplicate-names", "lists the names that several files have")
-        .needs(&[SAME_NAME])
-        .absorbs(&[FIND, "share/sharing/two, across folders/directories, in different folders/directories"])
-        .builds(|w| {
-            w.absorb(&[SAME_NAME, "across/different folders/directories"]);
-            let files =
-                files_only(Selection::read(w).filter(|_| w.said("file+/filename+") && !w.said("content+"))?)?
-                    .find(w.ground());
-            Some(files.pipe(cmd(NAME_PART)).pipe(cmd("sort")).pipe(cmd("uniq -d")))
-        }),
-    Rule::shows("duplicate-files", "lists files with the same content")
-        .needs(&["duplicate+/duplicated/identical/dupes, same content+"])
-        .absorbs(&[FIND, "by content/checksum/hash, content+"])
-        .builds(|w| {
-            let sums = files_only(Selection::described(w)?)?.each(w.ground(), cmd("md5sum"));
-            w.ground().is_gnu().then(|| sums.pipe(cmd("sort")).pipe(cmd("uniq -w32 -D")))
-        }),
-    Rule::shows("count-lines", "counts the lines or words of the files")
-        .needs(&["line+/loc/word+/sloc/longest/shortest, lines of code"])
-        .absorbs(&[COUNT, TOTAL, "code/by/contain~/long"])
-        .builds(count_lines),
-];
+pub struct Census {
+    files: Selection,
+    question: Question,
+    limit: Option<u64>,
+}
 
-fn per_extension(w: &mut Words) -> Option<Line> {
+#[derive(Clone, Copy)]
+enum Question {
+    Extensions,
+    PerExtension,
+    Folders,
+    PerFolder,
+    PerTopFolder,
+    SameNames,
+    SameContents,
+    Length { of_words: bool, which: Lengths },
+}
+
+#[derive(Clone, Copy)]
+enum Lengths {
+    Total,
+    Each,
+    Sorted(Direction),
+    Bounded(Comparison, u64),
+}
+
+impl Query for Census {
+    const CAPABILITY: &'static str = "files";
+    const READINGS: &'static [Reading<Self>] = &[
+        Reading::look(FILE_EXTENSIONS, PER_EXTENSION_IDLE, per_extension),
+        Reading::look(PER_FOLDER, PER_FOLDER_IDLE, per_folder),
+        Reading::look(FOLDERS_HOLDING, DUPLICATES_IDLE, holders),
+        Reading::look(DUPLICATES, DUPLICATES_IDLE, duplicates),
+        Reading::look(FILE_LENGTH, FILE_LENGTH_IDLE, lengths),
+    ];
+
+    fn title(&self) -> (&'static str, &'static str) {
+        match self.question {
+            Question::Extensions | Question::PerExtension => {
+                ("per-extension", "goes through the files by extension")
+            }
+            Question::Folders => ("holding-folders", "lists the folders that hold such files"),
+            Question::PerFolder | Question::PerTopFolder => ("per-folder", "counts the files in each folder"),
+            Question::SameNames => ("duplicate-names", "lists the names that several files have"),
+            Question::SameContents => ("duplicate-files", "lists files with the same content"),
+            Question::Length { .. } => ("count-lines", "counts the lines or words of the files"),
+        }
+    }
+
+    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+        let Self { files, question, limit } = self;
+        let through = |first: Command, stages: &[&'static str]| {
+            stages.iter().map(|it| cmd(it)).fold(first.into(), Line::pipe)
+        };
+        let tally = |first, part| through(first, &[part, "sort", "uniq -c", "sort -rn"]);
+        let dotted = || files.find(ground).args(["-name", "*.*"]);
+        let line = match question {
+            Question::Extensions => through(dotted(), &[EXTENSION_PART, "sort -u"]),
+            Question::PerExtension => tally(dotted(), EXTENSION_PART),
+            Question::Folders => through(files.paths(ground), &[FOLDER_PART, "sort -u"]),
+            Question::PerFolder => tally(files.paths(ground), FOLDER_PART),
+            Question::PerTopFolder => tally(files.paths(ground), "cut -d/ -f2"),
+            Question::SameNames => through(files.paths(ground), &[NAME_PART, "sort", "uniq -d"]),
+            Question::SameContents if !ground.is_gnu() => {
+                return Err("this needs GNU `uniq`, or `fdupes`".into());
+            }
+            Question::SameContents => through(files.each(ground, cmd("md5sum")), &["sort", "uniq -w32 -D"]),
+            Question::Length { .. } if !files.is_text() => return Err("such files are not text".into()),
+            Question::Length { of_words, which } => {
+                let count = cmd(if of_words { "wc -w" } else { "wc -l" });
+                let each = || files.each(ground, count.clone());
+                match which {
+                    Lengths::Total => files.each(ground, cmd("cat")).pipe(count),
+                    Lengths::Each => each().into(),
+                    Lengths::Sorted(direction) => {
+                        let sort = if direction == Direction::Down { "sort -rn" } else { "sort -n" };
+                        each().pipe(cmd("grep -v").arg(" total$")).pipe(cmd(sort))
+                    }
+                    Lengths::Bounded(how, bound) => {
+                        each().pipe(cmd("awk").arg(format!(r#"$1 {} {bound} && $2 != "total""#, how.sign())))
+                    }
+                }
+            }
+        };
+        Ok(limit.map(head).into_iter().fold(line, Line::pipe))
+    }
+}
+
+fn per_extension(w: &mut Words) -> Option<Census> {
     let is_tally = w.said(COUNT) || w.said("by/per/each/breakdown/most/often");
-    if w.said(NOT)
-        || (w.said("list/sort/sorted/order") && w.said("by extension") && !w.said(COUNT))
-        || w.said("with extension")
-        || !(is_tally || w.said("extensions/types/kinds"))
-    {
-        return None;
-    }
-    w.take("extension+, file type+/extension+");
-    let limit = reduction::limit(&mut { *w }).filter(|_| w.has("top")).and_then(|_| w.after("top", number));
-    let selection = files_only(Selection::read(w)?)?;
-    let found = selection.find(w.ground()).args(["-name", "*.*"]).pipe(cmd("sed s/.*\\.//"));
-    let line = if is_tally {
-        found.pipe(cmd("sort")).pipe(cmd("uniq -c")).pipe(cmd("sort -rn"))
+    let is_ordering = w.said("list/sort~/order/group/organize/organise") && w.said("by") && !w.said(COUNT);
+    let is_condition = w.said(NOT) || w.said("with extension");
+    (!is_ordering && !is_condition && (is_tally || w.said("extensions/types/kinds")))
+        .then(|| w.take(FILE_EXTENSIONS))?;
+    let (limit, question) =
+        (w.after("top", number), if is_tally { Question::PerExtension } else { Question::Extensions });
+    Some(Census { files: Selection::read(w)?.files_only()?, question, limit })
+}
+
+fn per_folder(w: &mut Words) -> Option<Census> {
+    let limit = w.said("most").then(|| if w.said("folders/directories") { SEVERAL } else { 1 });
+    (limit.is_some() || w.said(COUNT)).then(|| w.take(PER_FOLDER))?;
+    let files = Selection::described(w)?.files_only()?;
+    let question = if w.said("top level") && files.places.is_empty() {
+        Question::PerTopFolder
     } else {
-        found.pipe(cmd("sort -u"))
+        Question::PerFolder
     };
-    Some(limit.map(head).into_iter().fold(line, Line::pipe))
+    Some(Census { files, question, limit })
 }
 
-fn per_folder(w: &mut Words) -> Option<Line> {
-    let is_top_level = w.said("top level");
-    let is_most = w.said("most");
-    w.take(
-        "per/each/every/by top? level? folder/directory/dir/subfolder/subdirectory, \
-        folder+/directory+/dir+ has/have/with/contains/holds most",
-    );
-    let selection = files_only(Selection::described(w).filter(|_| is_most || w.said(COUNT))?)?;
-    let folder = if is_top_level && selection.places.is_empty() { "cut -d/ -f2" } else { FOLDER_PART };
-    let line = selection
-        .find(w.ground())
-        .pipe(cmd(folder))
-        .pipe(cmd("sort"))
-        .pipe(cmd("uniq -c"))
-        .pipe(cmd("sort -rn"));
-    Some(if is_most {
-        line.pipe(head(if w.said("folders/directories") { SEVERAL } else { 1 }))
-    } else {
-        line
-    })
+fn holders(w: &mut Words) -> Option<Census> {
+    (w.said("files/scripts/images/photos/videos/code") && !w.said(FILES_AND_FOLDERS))
+        .then(|| w.take(FOLDERS_HOLDING))?;
+    let is_kind = |files: &Selection| {
+        files.conditions.iter().all(|each| !each.negated && matches!(each.filter, Filter::Type(_)))
+    };
+    let files =
+        Selection::described(w).filter(|files| files.has(|_| true) && is_kind(files))?.files_only()?;
+    Some(Census { files, question: Question::Folders, limit: None })
 }
 
-fn count_lines(w: &mut Words) -> Option<Line> {
-    let count = if w.said(WORD) { "wc -w" } else { "wc -l" };
+fn duplicates(w: &mut Words) -> Option<Census> {
+    let question = w.pick(&[(SAME_NAMES, Question::SameNames), (SAME_CONTENTS, Question::SameContents)])?;
+    w.take("across/different folders/directories");
+    let files = Selection::read(w).filter(|files| files.entry.is_some() || w.said("file+/filename+"))?;
+    Some(Census { files: files.files_only()?, question, limit: None })
+}
+
+fn lengths(w: &mut Words) -> Option<Census> {
+    let is_counted =
+        w.said(COUNT) || w.said(TOTAL) || w.said("loc/sloc, lines of code/go/golang/rust/ruby/shell/bash");
     let ends = [("most/longest/largest/biggest", Direction::Down), ("fewest/least/shortest", Direction::Up)];
-    let stated = reduction::direction(w).or(w.take(SORT).then_some(Direction::Up));
-    let extreme = w.find(|c| superlative(c, &ends));
-    let is_each = w.take(EACH);
+    let sorted = reduction::direction(w).or(w.take(SORT).then_some(Direction::Up));
     let bound = w.find(|c| quantity::compared(c, number).filter(|_| c.is_at("line+/word+")));
-    let is_counted = w.said(COUNT)
-        || w.said(TOTAL)
-        || w.said("loc/sloc, lines of code")
-        || extreme.is_some()
-        || bound.is_some();
-    let language = w.find(|c| {
-        c.pick(&[
-            ("lines of go code?", "*.go"),
-            ("lines of rust code?", "*.rs"),
-            ("lines of shell code?", "*.sh"),
-        ])
+    let extreme = w.find(|c| {
+        superlative(c, &ends).filter(|_| !(c.follows("longest/shortest") && c.is_at("line+/word+")))
     });
-    let mut selection = files_only(Selection::read(w)?)?;
-    selection
-        .conditions
-        .extend(language.map(|glob| Condition { filter: Filter::Type(Globs::one(glob)), negated: false }));
-    if !is_counted
-        || w.said("longest/shortest line+/word+")
-        || selection.has(|filter| matches!(filter, Filter::Holds(_)))
-        || (selection.conditions.is_empty() && selection.places.is_empty() && !w.said(FILE))
-    {
-        return None;
-    }
-    if let Some((comparison, bound)) = bound {
-        let counts = selection
-            .each(w.ground(), cmd(count))
-            .pipe(cmd("awk").arg(format!(r#"$1 {} {bound} && $2 != "total""#, comparison.sign())));
-        return (extreme.is_none() && stated.is_none() && !w.said(COUNT)).then_some(counts);
-    }
-    let Some(direction) = extreme.map(|(direction, _)| direction).or(stated) else {
-        return Some(if is_each || w.said("counts") {
-            selection.each(w.ground(), cmd(count)).into()
-        } else {
-            selection.each(w.ground(), cmd("cat")).pipe(cmd(count))
-        });
+    let is_each = w.take(EACH) || w.said("counts");
+    let which = match (bound, extreme.map(|(direction, _)| direction).or(sorted)) {
+        (Some((how, bound)), None) if !w.said(COUNT) => Lengths::Bounded(how, bound),
+        (None, Some(direction)) if is_counted || extreme.is_some() => Lengths::Sorted(direction),
+        (None, None) if is_counted => {
+            if is_each {
+                Lengths::Each
+            } else {
+                Lengths::Total
+            }
+        }
+        _ => return None,
     };
-    let counts = selection.each(w.ground(), cmd(count)).pipe(cmd("grep -v").arg(" total$"));
-    let sorted = counts.pipe(cmd(if direction == Direction::Down { "sort -rn" } else { "sort -n" }));
-    let several = if w.said("which/what file, file with/has/is") || !w.said("files") { 1 } else { SEVERAL };
-    Some(extreme.into_iter().fold(sorted, |line, (_, count)| line.pipe(head(count.unwrap_or(several)))))
+    let is_one = w.said("which/what file, file with/has/is") || !w.said("files");
+    let limit = extreme.map(|(_, count)| count.unwrap_or(if is_one { 1 } else { SEVERAL }));
+    let language = w.after("lines of", |c| {
+        c.pick(&[("go/golang", "*.go"), ("rust", "*.rs"), ("shell/bash", "*.sh"), ("ruby", "*.rb")])
+    });
+    let mut files = Selection::read(w)?.files_only()?;
+    language.into_iter().for_each(|glob| files.require(Filter::Type(Globs::one(glob))));
+    let is_described = !files.conditions.is_empty() || !files.places.is_empty() || w.said(FILE);
+    let is_search = files.has(|filter| matches!(filter, Filter::Holds(_)));
+    (is_described && !is_search).then_some(Census {
+        files,
+        question: Question::Length { of_words: w.said(WORD), which },
+        limit,
+    })
 }

@@ -1,10 +1,21 @@
 //! Which files, and what to do with them.
 
-pub mod access;
-pub mod census;
-pub mod delete;
-pub mod disk;
-pub mod listing;
-pub mod parent;
-pub mod rename;
-pub mod transfer;
+mod census;
+mod change;
+mod commands;
+pub mod lack;
+mod look;
+mod order;
+mod rename;
+mod sizes;
+mod surplus;
+mod targets;
+
+pub use census::Census;
+pub use change::Change;
+pub use commands::{as_folder, into_folder, place, with_parent};
+pub use look::Look;
+pub use rename::Renames;
+pub use sizes::Sizes;
+pub use surplus::Surplus;
+pub use targets::{Targets, matching};

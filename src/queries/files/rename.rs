@@ -1,81 +1,233 @@
-//! Renaming one file, or many by a rule. The subset has no loop, so many renames are spelt out one by one.
+//! Renaming many files by a rule, and sorting them into folders.
 
+use std::collections::{BTreeMap, HashSet};
+use std::os::unix::fs::MetadataExt;
+
+use super::targets::matching;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::Filter;
+use crate::queries::slots::filter::{Condition, Filter};
 use crate::queries::slots::names::{self, Globs};
 
-/// More would not be read before they were confirmed.
-const MAX_RENAMES: usize = 40;
+/// Up to this many are spelt out, so that the line shows each new name. More get a loop.
+const MAX_SPELT_OUT: usize = 40;
 const SIGNS: [(Concept, &str); 5] =
     [("space+", " "), ("underscore+", "_"), ("dash+/hyphen+", "-"), ("dot+/period+", "."), ("nothing", "")];
 
-pub const RULES: &[Rule] = &[
-    Rule::changes("rename", "gives it the new name", RENAME)
-        .absorbs(&[
-            "same folder/directory/dir/place, keep/keeping/leave/leaving it in/where, it is, in place, so that?",
-        ])
-        .builds(rename),
-    Rule::changes(
-        "rename-many",
-        "renames each matching file",
-        "rename/renames/change/replace/add/prefix/\
-        append/prepend/remove/strip/drop/make/lowercase/uppercase/convert/give/swap/switch/turn",
-    )
-    .absorbs(&[NAME, "extension+/instead/so/use"])
-    .builds(rename_many),
-];
-
-fn rename(w: &mut Words) -> Option<Line> {
-    let ground = w.ground();
-    w.take("instead");
-    let second = |c: &mut Cursor| {
-        let is_pair = c.words.opens_with("rename")
-            && c.previous()?.looks_like_path()
-            && !c.is_paused()
-            && c.peek()?.looks_like_path();
-        path::fresh(c).filter(|_| is_pair)
-    };
-    let to = w
-        .after("to/as/into/->/called/named", |c| path::fresh(c.skip("just/be/called/named")))
-        .or_else(|| w.find(second))?;
-    let from = w.find(path::path).filter(|from| from.kind.is_some() || from.base().contains('.'))?;
-    let typed_extension = to.path.starts_with('.') && !from.base().starts_with('.') && !to.path.contains('/');
-    let name = match from.base().rsplit_once('.') {
-        Some((stem, _)) if typed_extension => format!("{stem}{}", to.path),
-        _ => to.path,
-    };
-    let to = match from.parent().filter(|_| !name.trim_end_matches('/').contains('/')) {
-        Some(parent) => Named::new(parent, ground).child(&name, ground),
-        None => Named::new(&name, ground),
-    };
-    // `mv` would put it inside a folder of that name.
-    (!to.is_folder()).then(|| cmd("mv").arg(path::word(from.trimmed())).arg(path::word(to.trimmed())).into())
+pub struct Renames {
+    files: Selection,
+    /// The one file, where the request names it.
+    only: Option<Named>,
+    rule: NewName,
 }
 
-enum Change {
+enum NewName {
     Extension(String),
     Replace(String, String),
     Prefix(String),
+    /// Before the extension, unless it is one.
     Suffix(String),
     DropSuffix(String),
-    Case { upper: bool },
+    Case {
+        upper: bool,
+    },
+    /// `STEM001.jpg`, or with no stem `001-old.jpg`.
+    Numbered {
+        stem: Option<String>,
+        width: usize,
+    },
+    /// The time of its last change in this format, then its name.
+    Dated(&'static str),
+    InFolderOfExtension,
 }
 
-impl Change {
-    fn apply(&self, name: &str) -> String {
-        match self {
-            Self::Extension(new) => format!("{}.{new}", name.rsplit_once('.').map_or(name, |(stem, _)| stem)),
-            Self::Replace(old, new) => name.replace(old, new),
-            Self::Prefix(prefix) => format!("{prefix}{name}"),
-            Self::Suffix(suffix) => match name.rsplit_once('.').filter(|_| !suffix.starts_with('.')) {
-                Some((stem, extension)) => format!("{stem}{suffix}.{extension}"),
-                None => format!("{name}{suffix}"),
-            },
-            Self::DropSuffix(suffix) => name.strip_suffix(suffix).unwrap_or(name).into(),
-            Self::Case { upper: true } => name.to_uppercase(),
-            Self::Case { upper: false } => name.to_lowercase(),
+impl Query for Renames {
+    const CAPABILITY: &'static str = "changes";
+    const READINGS: &'static [Reading<Self>] = &[
+        Reading::order(ORGANISING, ORGANISING_IDLE, |w| into_folders(w).and_then(|rule| with_files(rule, w))),
+        Reading::order(RENAMING_MANY, RENAMING_MANY_IDLE, |w| {
+            new_name(w).and_then(|rule| with_files(rule, w))
+        }),
+    ];
+
+    fn title(&self) -> (&'static str, &'static str) {
+        match self.rule {
+            NewName::Dated(_) => ("rename-many", "names or files each by the date of its last change"),
+            NewName::InFolderOfExtension => {
+                ("rename-many", "moves each file to a folder named after its extension")
+            }
+            _ => ("rename-many", "renames each matching file"),
         }
     }
+
+    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+        let paths = self.only.map(|file| vec![file.path]).or_else(|| matching(&self.files, ground));
+        let Some(paths) = paths else { return self.rule.in_a_loop(self.files, ground) };
+        let renamed = |(path, number): (&String, usize)| {
+            let new =
+                format!("{}{}", path.trim_end_matches(|c| c != '/'), self.rule.apply(path, number, ground)?);
+            (new != *path).then(|| (path.clone(), new))
+        };
+        let pairs: Vec<_> = paths.iter().zip(1..).filter_map(renamed).collect();
+        refuse_collisions(&pairs, ground)?;
+        if pairs.len() > MAX_SPELT_OUT {
+            return self.rule.in_a_loop(self.files, ground);
+        }
+        spelt_out(&pairs, ground).ok_or_else(|| "no file here would get another name".into())
+    }
+}
+
+fn refuse_collisions(pairs: &[(String, String)], ground: &Ground) -> Result<(), Cause> {
+    // Where case is ignored, `a.JPG` is also at `a.jpg`.
+    let inode = |path: &str| ground.locate(path).symlink_metadata().ok().map(|meta| meta.ino());
+    let mut taken = HashSet::new();
+    match pairs
+        .iter()
+        .find(|(from, to)| !taken.insert(to) || inode(to).is_some_and(|other| Some(other) != inode(from)))
+    {
+        Some((from, to)) => Err(format!("{from} would become {to}, and so replace another file")),
+        None => Ok(()),
+    }
+}
+
+fn spelt_out(pairs: &[(String, String)], ground: &Ground) -> Option<Line> {
+    let mut by_target = BTreeMap::<&str, Vec<&str>>::new();
+    for (from, to) in pairs {
+        let folder = to.strip_suffix(path::base(from)).filter(|folder| folder.ends_with('/'));
+        by_target.entry(folder.unwrap_or(to)).or_default().push(from);
+    }
+    let folders: Vec<_> = by_target
+        .keys()
+        .filter(|to| to.ends_with('/') && ground.kind(to).is_none())
+        .map(|to| path::word(to))
+        .collect();
+    let moves = by_target
+        .iter()
+        .map(|(to, from)| cmd("mv").args(from.iter().chain([to]).map(|path| path::word(path))));
+    in_turn((!folders.is_empty()).then(|| cmd("mkdir -p").args(folders)).into_iter().chain(moves))
+}
+
+impl NewName {
+    /// The new name, which may lead into a folder. `None` leaves the file alone.
+    fn apply(&self, path: &str, number: usize, ground: &Ground) -> Option<String> {
+        let name = path::base(path);
+        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let new = match self {
+            Self::Extension(new) => format!("{stem}.{new}"),
+            Self::Replace(old, new) => name.replace(old, new),
+            Self::Prefix(prefix) => format!("{prefix}{name}"),
+            Self::Suffix(suffix) if suffix.starts_with('.') => format!("{name}{suffix}"),
+            Self::Suffix(suffix) => format!("{stem}{suffix}{ending}"),
+            Self::DropSuffix(suffix) => name
+                .strip_suffix(suffix)
+                .map(String::from)
+                .or_else(|| Some(format!("{}{ending}", stem.strip_suffix(suffix)?)))?,
+            Self::Case { upper: true } => name.to_uppercase(),
+            Self::Case { upper: false } => name.to_lowercase(),
+            Self::Numbered { stem: Some(stem), width } => format!("{stem}{number:0width$}{ending}"),
+            Self::Numbered { stem: None, width } => format!("{number:0width$}-{name}"),
+            Self::Dated(format) => {
+                let changed =
+                    jiff::ZonedDateTime::try_from(ground.locate(path).metadata().ok()?.modified().ok()?)
+                        .ok()?;
+                format!("{}{name}", changed.strftime(format))
+            }
+            Self::InFolderOfExtension => format!("{}/{name}", ending.strip_prefix('.')?.to_lowercase()),
+        };
+        (!new.is_empty()).then_some(new)
+    }
+
+    /// The same in bash, for a file `$f` called `$n` that comes `$i`th, and a glob for the names that it changes.
+    fn in_bash(&self) -> Option<(String, String)> {
+        // Text that bash could read as syntax stays out of a script.
+        let safe = |text: &String| {
+            text.chars().all(|c| c.is_alphanumeric() || " _-.,+@".contains(c)).then(|| text.clone())
+        };
+        let translated = |text, from, to| format!("$(printf %s \"{text}\" | tr \"[:{from}:]\" \"[:{to}:]\")");
+        Some(match self {
+            Self::Extension(new) => (format!("${{n%.*}}.{}", safe(new)?), "*".into()),
+            Self::Replace(old, new) => (format!("${{n//{}/{}}}", safe(old)?, safe(new)?), format!("*{old}*")),
+            Self::Prefix(prefix) => (format!("{}$n", safe(prefix)?), "*".into()),
+            Self::Suffix(suffix) if suffix.starts_with('.') => (format!("$n{}", safe(suffix)?), "*".into()),
+            Self::Suffix(suffix) => (format!("${{n%.*}}{}${{n#\"${{n%.*}}\"}}", safe(suffix)?), "*".into()),
+            Self::DropSuffix(suffix) if suffix.starts_with('.') => {
+                (format!("${{n%{}}}", safe(suffix)?), format!("*{suffix}"))
+            }
+            Self::DropSuffix(suffix) => {
+                (format!("${{n%{}.*}}.${{n##*.}}", safe(suffix)?), format!("*{suffix}.*"))
+            }
+            Self::Case { upper: true } => (translated("$n", "lower", "upper"), "*[[:lower:]]*".into()),
+            Self::Case { upper: false } => (translated("$n", "upper", "lower"), "*[[:upper:]]*".into()),
+            Self::Numbered { stem: Some(stem), width } => {
+                (format!("{}$(printf %0{width}d $i).${{n##*.}}", safe(stem)?), "*.*".into())
+            }
+            Self::Numbered { stem: None, width } => (format!("$(printf %0{width}d $i)-$n"), "*".into()),
+            Self::Dated(format) => (format!("$(date -r \"$f\" +{format})$n"), "*".into()),
+            Self::InFolderOfExtension => {
+                (format!("{}/$n", translated("${n##*.}", "upper", "lower")), "*.*".into())
+            }
+        })
+    }
+
+    fn sorts(&self) -> bool {
+        matches!(self, Self::InFolderOfExtension)
+            || matches!(self, Self::Dated(format) if format.ends_with('/'))
+    }
+
+    fn in_a_loop(&self, files: Selection, ground: &Ground) -> Result<Line, Cause> {
+        let (new, glob) =
+            self.in_bash().ok_or("so many files are renamed only with letters, digits and plain signs")?;
+        let mut files = files.files_only().ok_or("only files are renamed by a rule")?;
+        files.conditions.push(Condition { filter: Filter::Hidden, negated: true });
+        (glob != "*").then(|| files.require(Filter::Name(Globs::one(glob))));
+        let is_numbered = matches!(self, Self::Numbered { .. });
+        let (count, mkdir) = (
+            if is_numbered { "i=$((i+1)); " } else { "" },
+            if self.sorts() { "mkdir -p \"${t%/*}\"; " } else { "" },
+        );
+        let script =
+            format!("for f; do {count}n=${{f##*/}}; t=\"${{f%/*}}/{new}\"; {mkdir}mv -n \"$f\" \"$t\"; done");
+        // Sorted first: the numbers then follow the names, and `find` cannot come upon a file that was renamed.
+        let sorted = files.find(ground).arg("-print0").pipe(cmd("sort -z"));
+        Ok(sorted.pipe(cmd("xargs -0 bash -c").arg(script).arg("bash")))
+    }
+}
+
+fn with_files(rule: NewName, w: &mut Words) -> Option<Renames> {
+    w.take("extension+ of/on/for");
+    let only = w.find(|c| path::existing(c).filter(|found| !found.is_folder()));
+    let old = w.after("from", names::file_type);
+    let mut files = Selection::read(w)?;
+    old.into_iter().for_each(|globs| files.require(Filter::Type(globs)));
+    if (rule.sorts() || matches!(rule, NewName::Numbered { .. })) && !files.is_deep {
+        files.max_depth.get_or_insert(1);
+    }
+    let is_bounded = match rule {
+        _ if only.is_some() => files.conditions.is_empty(),
+        NewName::Extension(_) => !files.conditions.is_empty(),
+        NewName::Replace(..) | NewName::DropSuffix(_) => true,
+        _ => {
+            !files.conditions.is_empty()
+                || !files.places.is_empty()
+                || w.said(HERE)
+                || (rule.sorts() && files.entry.is_some())
+        }
+    };
+    (is_bounded && matches!(files.entry, None | Some(Entry::File | Entry::Any))).then_some(Renames {
+        files,
+        only,
+        rule,
+    })
+}
+
+fn into_folders(w: &mut Words) -> Option<NewName> {
+    (w.take(INTO_FOLDERS) || w.opens_with("organize/organise")).then_some(())?;
+    let by = [
+        (BY_MONTH, Some("%Y-%m/")),
+        (BY_YEAR, Some("%Y/")),
+        (BY_DAY, Some("%Y-%m-%d/")),
+        (BY_EXTENSION, None),
+    ];
+    Some(w.pick(&by)?.map_or(NewName::InFolderOfExtension, NewName::Dated))
 }
 
 fn piece(c: &mut Cursor) -> Option<String> {
@@ -87,110 +239,81 @@ fn piece(c: &mut Cursor) -> Option<String> {
 
 fn new_extension(c: &mut Cursor) -> Option<String> {
     c.eat("to/into/as/with")?;
-    c.skip("have/use/be/a/an/extension, end in/with");
-    let typed = &c.token()?.text;
+    let typed = &c.skip("have/use/be/a/an/extension, end in/with").token()?.text;
     // Without more, `change .yaml to .yml` is about names and `change yaml to yml` is not.
     let is_meant =
         c.words.said("rename~/extension+") || (c.words.opens_with("change") && typed.starts_with('.'));
     let text = typed.trim_start_matches(['*', '.']);
-    let is_known = extension(text).is_some() || { c.words }.said("extension+")
-        && text.chars().all(char::is_alphanumeric);
-    c.maybe("file+/extension");
-    (is_meant && is_known && !text.is_empty()).then(|| text.into())
+    let is_said = c.words.said("extension+") || (typed.starts_with('.') && text.len() <= "jpeg".len());
+    let is_known = extension(text).is_some() || (is_said && text.chars().all(char::is_alphanumeric));
+    (is_meant && is_known && !text.is_empty()).then(|| c.closing("file+/extension", text.into()))
 }
 
-fn change(w: &mut Words) -> Option<Change> {
+/// `holiday-001.jpg, holiday-002.jpg and so on`.
+fn numbered(w: &mut Words) -> Option<NewName> {
+    let samples = w.after("to/as/like", |c| {
+        c.list(|c| {
+            c.read(|token| {
+                let name = token.text.split('.').next()?;
+                let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+                (stem.len() < name.len() && !stem.contains('/'))
+                    .then(|| (stem.to_string(), name[stem.len()..].to_string()))
+            })
+        })
+    });
+    let first = samples.and_then(|all| all.into_iter().next());
+    let (stem, digits) = first.map_or((None, "001".into()), |(stem, digits)| (Some(stem), digits));
+    (w.take(NUMBERING) && digits.parse() == Ok(1)).then_some(NewName::Numbered { stem, width: digits.len() })
+}
+
+fn new_name(w: &mut Words) -> Option<NewName> {
     let is_about_names = w.said(NAME) || w.said("rename~");
+    let is_prefix = w.said("prefix/prepend");
     let affix = |w: &mut Words, noun| {
         w.after(noun, |c| piece(c.skip("of")))
-            .or_else(|| w.find(|c| piece(c).filter(|_| c.maybe("as") | c.maybe(noun) && c.follows(noun))))
+            .or_else(|| w.find(|c| piece(c).filter(|_| c.skip("as").maybe(noun))))
     };
-    if let Some(upper) = w.pick(&[("lowercase, lower case", false), ("uppercase, upper case", true)]) {
-        return is_about_names.then_some(Change::Case { upper });
+    if let Some(upper) = w.pick(&[(LOWER_CASE_NAMES, false), (UPPER_CASE_NAMES, true)]) {
+        return is_about_names.then_some(NewName::Case { upper });
+    }
+    if w.has(NUMBERING) {
+        return numbered(w).filter(|_| is_about_names || w.said("files/photos/images/pictures"));
+    }
+    if (is_about_names || is_prefix) && w.take(WITH_THEIR_DATE) {
+        return Some(NewName::Dated("%Y-%m-%d_"));
     }
     if w.opens_with("remove/strip/drop") {
         let old = w.after("remove/strip/drop", piece)?;
         let is_suffix = w.take("extension/suffix/ending");
         return if is_suffix {
-            Some(Change::DropSuffix(old))
+            Some(NewName::DropSuffix(old))
         } else {
-            is_about_names.then(|| Change::Replace(old, String::new()))
+            is_about_names.then(|| NewName::Replace(old, String::new()))
         };
     }
-    if w.said("prefix/prepend") {
-        let prefix = if w.opens_with("prefix") { w.after("with", piece) } else { affix(w, "prefix/prepend") };
+    if is_prefix {
+        let today = w.take("todays/current date").then(|| format!("{}_", jiff::ZonedDateTime::now().date()));
+        let prefix = today.or_else(|| {
+            if w.opens_with("prefix") { w.after("with", piece) } else { affix(w, "prefix/prepend") }
+        });
         w.take("prefix/prepend/add/adding/by");
-        return prefix.filter(|_| is_about_names || w.said("prefix")).map(Change::Prefix);
+        return prefix.filter(|_| is_about_names || w.said("prefix")).map(NewName::Prefix);
     }
     if w.said("suffix") || (w.opens_with("add/append") && (is_about_names || w.said("extension"))) {
-        let suffix = affix(w, "suffix/extension").or_else(|| w.after("add/append", piece));
+        let suffix = affix(w, "suffix/extension").or_else(|| w.after("add/append", piece))?;
+        let is_front = w.take("front/start/beginning");
         w.take("suffix/add/adding/by/end");
-        return suffix.map(Change::Suffix);
+        return Some(if is_front { NewName::Prefix(suffix) } else { NewName::Suffix(suffix) });
     }
-    let swapped = w.find(|c| {
+    is_about_names.then(|| swapped(w)).flatten().or_else(|| w.find(new_extension).map(NewName::Extension))
+}
+
+fn swapped(w: &mut Words) -> Option<NewName> {
+    w.find(|c| {
         let old = c
-            .attempt(|c| c.pick(&SIGNS).map(String::from))
+            .pick(&SIGNS)
+            .map(String::from)
             .or_else(|| c.follows("replace/replacing").then(|| piece(c))?)?;
-        Some(Change::Replace(old, c.words.after("with/to/by/into/become", piece)?))
-    });
-    w.take("replacing/replace");
-    let extension = |w: &mut Words| w.find(new_extension).map(Change::Extension);
-    swapped.filter(|_| is_about_names).or_else(|| extension(w))
-}
-
-fn rename_many(w: &mut Words) -> Option<Line> {
-    let change = change(w)?;
-    let ground = w.ground();
-    w.take("extension+ of/on/for");
-    let single = w.attempt(|w| w.find(|c| path::existing(c).filter(|found| !found.is_folder())));
-    let old = w.after("from", names::file_type).map(Filter::Type);
-    let mut selection = Selection::read(w)?;
-    selection
-        .conditions
-        .extend(old.map(|filter| crate::queries::slots::filter::Condition { filter, negated: false }));
-    let is_bounded = !selection.conditions.is_empty()
-        || !selection.places.is_empty()
-        || w.said(HERE)
-        || matches!(change, Change::Replace(..) | Change::DropSuffix(_));
-    let paths = match single {
-        Some(file) if selection.conditions.is_empty() => vec![file.path],
-        None if is_bounded
-            && !(matches!(change, Change::Extension(_)) && selection.conditions.is_empty()) =>
-        {
-            matching(&selection, w)?
-        }
-        _ => return None,
-    };
-    let renamed =
-        |path: &String| format!("{}{}", path.trim_end_matches(|c| c != '/'), change.apply(path::base(path)));
-    let pairs: Vec<_> =
-        paths.iter().map(|path| (path, renamed(path))).filter(|(from, to)| *from != to).collect();
-    let is_taken = |at: usize, to: &String| {
-        ground.kind(to).is_some() || pairs[..at].iter().any(|(_, earlier)| earlier == to)
-    };
-    if pairs.len() > MAX_RENAMES || pairs.iter().enumerate().any(|(at, (_, to))| is_taken(at, to)) {
-        return None;
-    }
-    in_turn(pairs.iter().map(|(from, to)| cmd("mv").arg(path::word(from)).arg(path::word(to))))
-}
-
-/// The selected files, if names alone decide which they are.
-pub fn matching(selection: &Selection, w: &Words) -> Option<Vec<String>> {
-    let ground = w.ground();
-    let fits = |globs: &Globs, name: &str| {
-        let options = glob::MatchOptions { case_sensitive: !globs.ignore_case, ..glob::MatchOptions::new() };
-        globs
-            .any
-            .iter()
-            .any(|each| glob::Pattern::new(each).is_ok_and(|pattern| pattern.matches_with(name, options)))
-    };
-    let is_recursive = selection.max_depth.map_or(Some(true), |depth| (depth == 1).then_some(false))?;
-    let listings = selection.roots().into_iter().map(|root| ground.contents(&root.path, is_recursive));
-    let mut paths = listings.collect::<Option<Vec<_>>>()?.concat();
-    for condition in &selection.conditions {
-        let (Filter::Type(globs) | Filter::Name(globs)) = &condition.filter else { return None };
-        paths.retain(|path| fits(globs, path::base(path)) != condition.negated);
-    }
-    paths.retain(|path| ground.kind(path) == Some(Kind::File) && !path::base(path).starts_with('.'));
-    matches!(selection.entry, None | Some(Entry::File | Entry::Any)).then_some(paths)
+        Some(NewName::Replace(old, c.words.after("with/to/by/into/become", piece)?))
+    })
 }

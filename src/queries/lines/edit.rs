@@ -1,6 +1,5 @@
 //! Changing the text of files.
 
-use crate::queries::files::listing::files_only;
 use crate::queries::prelude::*;
 use crate::queries::slots::filter::{Condition, Filter};
 use crate::queries::slots::lines::{self, Place};
@@ -127,7 +126,7 @@ pub fn edit(w: &mut Words, script: &[&str], wanted: Option<Pattern>) -> Option<L
     let is_everywhere = w.said(HERE) || w.said("everywhere");
     let selection = Selection::read(w)
         .filter(|found| found.entry.is_some() || !found.places.is_empty() || is_everywhere)?;
-    let mut selection = files_only(selection)?;
+    let mut selection = selection.files_only()?;
     if wanted.is_none() && !selection.has(|filter| matches!(filter, Filter::Type(_) | Filter::Name(_))) {
         return None;
     }

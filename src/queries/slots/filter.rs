@@ -7,7 +7,7 @@ use super::pattern::{self, Cue, Pattern};
 use super::period::{self, Period};
 use super::quantity::{self, Comparison, compared};
 use crate::english::lexicon::*;
-use crate::english::{Concept, Cursor, Token};
+use crate::english::{Concept, Cursor};
 
 /// What `large` means when no size is given.
 const LARGE_BYTES: u64 = 10 << 20;

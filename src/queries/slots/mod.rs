@@ -30,7 +30,7 @@ pub fn vocabulary() -> impl Iterator<Item = Concept> {
     }
     let keyed = [FILE_KINDS, FILE_KINDS_BEFORE_NOUN, LOOSE_FILE_KINDS, RIGHT_HOLDERS, RIGHTS].concat();
     let tables = [
-        keyed.iter().map(|&(_, concept)| concept).chain([ACCESSED, STATUS_CHANGED]).collect(),
+        keyed.iter().map(|&(_, concept)| concept).chain([FILE_QUERY_WORDS]).collect(),
         of(&period::UNITS),
         of(&quantity::SIZE_UNITS),
         of(&quantity::COMPARISONS),

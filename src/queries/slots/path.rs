@@ -28,6 +28,28 @@ impl Named {
         word(&self.path)
     }
 
+    /// The word without a trailing slash, which would make a program follow a link.
+    pub fn bare(&self) -> Word {
+        word(self.trimmed())
+    }
+
+    /// A pattern for what this folder holds, for the shell to expand.
+    pub fn glob(&self, glob: &str) -> Word {
+        let mut word =
+            if self.path == "." { Word::default() } else { word(self.path.trim_end_matches('/')).then("/") };
+        Word::glob(glob).parts().iter().for_each(|part| word.push(part.clone()));
+        word
+    }
+
+    pub fn is_below(&self, folder: &Self) -> bool {
+        let is_relative = !self.path.starts_with(['/', '~']) && !self.path.starts_with("..");
+        (folder.trimmed() == "." && is_relative) || self.path.starts_with(&format!("{}/", folder.trimmed()))
+    }
+
+    pub fn sibling(&self, name: &str, ground: &Ground) -> Self {
+        Self::new(self.parent().unwrap_or("."), ground).child(name, ground)
+    }
+
     pub fn is_folder(&self) -> bool {
         self.kind == Some(Kind::Folder)
     }
@@ -98,7 +120,9 @@ fn is_remote(text: &str) -> bool {
 fn typed(token: &Token, ground: &Ground) -> Option<Named> {
     let text = token.owner().filter(|_| ground.kind(&token.text).is_none()).unwrap_or(&token.text);
     // A file may be called `~`, and quotes are how people say so.
-    let is_odd = token.literal && text.starts_with(['~', '$']) && ground.kind(&format!("./{text}")).is_some();
+    let is_odd = token.literal
+        && matches!(text.split('/').next(), Some("~" | "$HOME"))
+        && ground.kind(&format!("./{text}")).is_some();
     let found = Named::new(&if is_odd { format!("./{text}") } else { text.into() }, ground);
     let is_other =
         token.is_glob() || text.is_empty() || text == "..." || found.path.contains('$') || is_remote(text);
@@ -283,7 +307,9 @@ pub fn destination(c: &mut Cursor) -> Option<Destination> {
     let is_new =
         c.skip(DETERMINER).attempt(|c| c.eat("new/fresh, brand new").filter(|()| !c.is_paused())).is_some();
     let is_folder = c.skip("existing/one/single").maybe(FOLDER_NOUN);
-    let is_announced = (!is_folder && c.maybe(FILE_NOUN)) | c.maybe(CALLED) || is_new;
+    let is_announced = (!is_folder && c.attempt(|c| c.eat(FILE_NOUN).filter(|()| !c.is_paused())).is_some())
+        | c.maybe(CALLED)
+        || is_new;
     let is_word = c.peek()?.is_plain();
     let is_bare = !c.peek()?.literal && !c.peek()?.text.contains(['.', '/', '~']);
     let mut named = fresh(c)?;
@@ -311,7 +337,21 @@ pub fn paths(w: &mut Words) -> Option<Vec<Named>> {
 
 /// The paths that are acted on. `None` if one stands after `in` or `from`, and so only says where.
 pub fn objects(w: &mut Words) -> Option<Vec<Named>> {
-    let found = w.find_all(|c| Some((c.maybe("in/inside/from/under/within/below, out/inside of"), path(c)?)));
+    let found = w.find_all(|c| {
+        // `every .DS_Store` is more than the one here.
+        let is_each = c.follows("all/every/any") || c.is_at("all/every/any");
+        let is_place = c.maybe("in/inside/from/under/within/below, out/inside/contents of");
+        path(c).map(|found| {
+            (
+                is_place
+                    || (is_each
+                        && !c.follows(FOLDER_NOUN)
+                        && found.base() == found.path
+                        && Token::word(&found.path).is_marked()),
+                found,
+            )
+        })
+    });
     let (places, paths): (Vec<_>, Vec<_>) = found.into_iter().unzip();
     w.find(|c| {
         c.eat("files/folders/directories/dirs/both/videos/images/photos/scripts").filter(|()| paths.len() > 1)

@@ -107,6 +107,16 @@ impl Selection {
             .then_some(Self { entry: Some(Entry::File), ..self })
     }
 
+    /// The names that it leaves out, if that is all that it asks.
+    pub fn exclusions(&self) -> Option<Vec<String>> {
+        let left_out = |each: &Condition| match &each.filter {
+            _ if !each.negated => None,
+            Filter::Under(path) => Some(vec![path.base().to_string()]),
+            other => other.globs().map(|globs| globs.any.clone()),
+        };
+        Some(self.conditions.iter().map(left_out).collect::<Option<Vec<_>>>()?.concat())
+    }
+
     /// Whether a name passes the conditions on names.
     pub fn admits(&self, name: &str) -> bool {
         self.conditions

@@ -1,7 +1,7 @@
 //! Backups and mirrors.
 
 use super::prelude::*;
-use crate::queries::files::transfer::{as_folder, place};
+use crate::queries::files::{as_folder, place};
 
 pub const RULES: &[Rule] = &[
     Rule::changes(
@@ -43,7 +43,12 @@ fn backup(w: &mut Words) -> Option<Line> {
         {
             None
         }
-        Some(to) => Some(place(copy, &[source], to, w)),
+        Some(mut to) => {
+            if !to.is_folder && !to.named.path.contains('/') && w.said(BESIDE_THE_ORIGINAL) {
+                to.named = source.sibling(&to.named.path, w.ground());
+            }
+            Some(place(copy, &[source], &to, w.ground()))
+        }
         None => answer(
             copy.arg(path::word(source.trimmed()))
                 .arg(path::word(source.trimmed()).then(suffix.map_or(".bak", |s| s))),

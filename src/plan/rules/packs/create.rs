@@ -1,6 +1,6 @@
 //! Making folders and files.
 
-use crate::queries::files::parent::with_parent;
+use crate::queries::files::with_parent;
 use crate::queries::prelude::*;
 use crate::queries::slots::{mode, period};
 use crate::syntax::{Redirect, Stream as Channel};
@@ -178,7 +178,7 @@ fn create_file(w: &mut Words) -> Option<Line> {
         (Some(_), _) => return None,
         (None, _) => cmd("touch").args(&names),
     };
-    Some(with_parent(&names[0], line, w))
+    Some(with_parent(&names[0], line, w.ground()))
 }
 
 fn write_text(w: &mut Words) -> Option<Line> {

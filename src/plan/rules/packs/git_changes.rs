@@ -1,7 +1,7 @@
 //! Changing a git repository.
 
 use super::prelude::*;
-use crate::queries::history::git_state::{GIT, UNCOMMITTED, reference};
+use crate::queries::history::reference;
 use crate::queries::slots::names;
 use crate::syntax::{Redirect, Stream as Channel};
 

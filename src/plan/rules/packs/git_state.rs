@@ -1,6 +1,6 @@
 //! The state of a git repository: its branches, tags and uncommitted work.
 
-use crate::queries::history::git_state::{GIT, UNCOMMITTED, counted, reference, references};
+use crate::queries::history::{self, reference, references};
 use crate::queries::prelude::*;
 
 pub const RULES: &[Rule] = &[
@@ -101,6 +101,10 @@ pub const RULES: &[Rule] = &[
         .absorbs(&[GIT])
         .runs(&["git reflog"]),
 ];
+
+fn counted(command: Command, w: &mut Words) -> Line {
+    history::counted(command, w.take(COUNT))
+}
 
 fn branches(w: &mut Words) -> Option<Line> {
     let merged = w

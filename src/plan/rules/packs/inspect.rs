@@ -31,9 +31,7 @@ pub const RULES: &[Rule] = &[
         let sum = sum_command(w)?;
         match w.attempt(|w| path::files(w).filter(|_| !w.said("word/string/text"))) {
             Some(files) => answer(sum.args(&files)),
-            None => answer(
-                crate::queries::files::listing::files_only(Selection::described(w)?)?.each(w.ground(), sum),
-            ),
+            None => answer(Selection::files_only(Selection::described(w)?)?.each(w.ground(), sum)),
         }
     }),
     Rule::shows("link-target", "prints where the link leads")
@@ -77,7 +75,7 @@ pub const RULES: &[Rule] = &[
             match w.attempt(path::files) {
                 Some(files) => answer(file.args(&files)),
                 None => answer(
-                    crate::queries::files::listing::files_only(
+                    Selection::files_only(
                         Selection::described(w).filter(|_| w.said("type/kind of each/every/all"))?,
                     )?
                     .each(w.ground(), file),
@@ -196,7 +194,7 @@ fn described_pair(w: &mut Words) -> Option<[Named; 2]> {
     let is_compared =
         w.said("compare/diff/differ/different/difference+/identical") && w.said("the") && w.said("files");
     let selection = is_compared.then(|| Selection::described(w))?.filter(|found| found.has(|_| true))?;
-    let paths: [String; 2] = crate::queries::files::rename::matching(&selection, w)?.try_into().ok()?;
+    let paths: [String; 2] = crate::queries::files::matching(&selection, w.ground())?.try_into().ok()?;
     Some(paths.map(|path| Named::new(&path, w.ground())))
 }
 

@@ -1,0 +1,36 @@
+//! Why a plain order about files got no command. Its verb is never the cause.
+
+use crate::queries::prelude::*;
+use crate::queries::{Miss, left_over};
+
+const NEEDS: [(Concept, &str); 6] = [
+    (COPY, "say what to copy and where to, as in `copy a.txt to docs`"),
+    (MOVE, "say what to move and where to, as in `move a.txt to docs`"),
+    (RENAME, "say what to rename and its new name, as in `rename a.txt to b.txt`"),
+    (DELETE, "say which files to delete: by name, kind, age or folder"),
+    ("extract/unpack/untar/unzip/decompress", "name a tar or zip archive, or a compressed file"),
+    ("zip/tar/compress/gzip", "say what to pack and, if it is several things, the archive's name"),
+];
+
+/// The closest miss, unless that blames the verb of such an order.
+pub fn explain(mut w: Words, closest: Miss) -> Miss {
+    let Some(&(verb, need)) = NEEDS.iter().find(|(verb, _)| w.opens_with(verb)) else { return closest };
+    let unread = w.left_over();
+    w.writes = true;
+    w.cue(verb, Window::Opening);
+    let is_verb = |word: &String| {
+        unread.len() > w.left_over().len()
+            && unread.iter().any(|it| it.text == *word && !w.left_over().contains(it))
+    };
+    if matches!(&closest, Miss::Left(words) if !words.iter().any(is_verb)) {
+        return closest;
+    }
+    w.after(TOWARD, path::destination);
+    Selection::described(&mut w);
+    w.find_all(path::path);
+    w.absorb(&[FILE, FOLDER, ANYTHING]);
+    match left_over(w, &[]).as_slice() {
+        [] => Miss::Cause(need.into()),
+        left => Miss::left(left),
+    }
+}

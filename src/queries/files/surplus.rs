@@ -1,0 +1,122 @@
+//! Deleting all but the newest files, and all but one of each set of copies.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+
+use sha2::{Digest, Sha256};
+
+use super::targets::matching;
+use crate::queries::prelude::*;
+use crate::queries::slots::filter::{Condition, Filter};
+
+/// Finding copies means reading them, while the user waits at the prompt.
+const MAX_BYTES_COMPARED: u64 = 256 << 20;
+
+pub struct Surplus {
+    files: Selection,
+    keep: Keep,
+}
+
+enum Keep {
+    Newest(u64),
+    OneOfEach,
+}
+
+impl Query for Surplus {
+    const CAPABILITY: &'static str = "changes";
+    const READINGS: &'static [Reading<Self>] = &[Reading::order(THINNING, THINNING_IDLE, read)];
+
+    fn title(&self) -> (&'static str, &'static str) {
+        match self.keep {
+            Keep::Newest(_) => ("keep-newest", "deletes the files that are older than those"),
+            Keep::OneOfEach => {
+                ("delete-duplicates", "deletes the copies, and keeps the one with the shortest path")
+            }
+        }
+    }
+
+    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+        let paths =
+            matching(&self.files, ground).ok_or("the files must be chosen by name, from at most 20,000")?;
+        let stat = |path: String| {
+            Some((ground.locate(&path).symlink_metadata().ok().filter(fs::Metadata::is_file)?, path))
+        };
+        let files: Vec<_> = paths.into_iter().filter_map(stat).collect();
+        match self.keep {
+            Keep::Newest(count) => all_but_newest(self.files, files, count as usize, ground),
+            Keep::OneOfEach => {
+                Ok(cmd("rm").args(copies(files, ground)?.iter().map(|path| path::word(path))).into())
+            }
+        }
+    }
+}
+
+fn read(w: &mut Words) -> Option<Surplus> {
+    let newest = |c: &mut Cursor| {
+        let before = number(c.skip("only/just/for/the"));
+        c.eat("newest/latest/last, most recent")?;
+        Some(before.or_else(|| number(c)).unwrap_or(1))
+            .filter(|_| c.is_at("one/file/backup") || !c.is_at("day+/week+/month+/year+/hour+"))
+    };
+    let keep = w
+        .after(ALL_BUT, newest)
+        .map(Keep::Newest)
+        .or_else(|| w.take(SAME_CONTENTS).then_some(Keep::OneOfEach))?;
+    w.take(KEEPING_ONE);
+    let mut files = Selection::read(w)?;
+    if matches!(keep, Keep::Newest(_)) && !files.is_deep {
+        files.max_depth.get_or_insert(1);
+    }
+    let is_described = match keep {
+        Keep::Newest(count) => count > 0 && (files.has(|_| true) || !files.places.is_empty() || w.said(HERE)),
+        Keep::OneOfEach => files.entry.is_some() || !files.places.is_empty(),
+    };
+    // `remove duplicates from the txt files` is about their lines.
+    let is_about_lines = files.entry.is_some() && w.said("duplicates/dupes from/in");
+    (is_described && !is_about_lines).then_some(Surplus { files: files.files_only()?, keep })
+}
+
+fn all_but_newest(
+    mut selection: Selection,
+    files: Vec<(fs::Metadata, String)>,
+    count: usize,
+    ground: &Ground,
+) -> Result<Line, Cause> {
+    let mut files: Vec<_> = files.into_iter().map(|(meta, path)| (meta.modified().ok(), path)).collect();
+    files.sort_by(|a, b| b.cmp(a));
+    let Some([(kept_time, kept), (time, next)]) = files.get(count - 1..=count) else {
+        return Err(format!("there are only {} such files", files.len()));
+    };
+    if kept_time == time {
+        return Err(format!("{kept} and {next} are equally old"));
+    }
+    let spared = [Filter::Hidden, Filter::NewerThan(Named::new(next, ground))];
+    selection.conditions.extend(spared.map(|filter| Condition { filter, negated: true }));
+    Ok(selection.find(ground).arg("-delete").into())
+}
+
+/// Every file whose bytes another with a shorter path has too. Empty files are markers, not copies.
+fn copies(files: Vec<(fs::Metadata, String)>, ground: &Ground) -> Result<Vec<String>, Cause> {
+    let mut by_size = BTreeMap::<u64, Vec<String>>::new();
+    files.into_iter().for_each(|(meta, path)| by_size.entry(meta.len()).or_default().push(path));
+    by_size.retain(|&size, paths| size > 0 && paths.len() > 1);
+    if by_size.iter().map(|(size, paths)| size * paths.len() as u64).sum::<u64>() > MAX_BYTES_COMPARED {
+        return Err("more than 256 MB would have to be compared: `jdupes` does that".into());
+    }
+    let mut paths: Vec<_> = by_size.into_values().flatten().collect();
+    paths.sort_by_key(|path| (path.len(), path.clone()));
+    let mut seen = std::collections::HashSet::new();
+    paths.retain(|path| digest(path, ground).is_some_and(|sum| !seen.insert(sum)));
+    path::some(paths).ok_or_else(|| "no two of these files have the same content".into())
+}
+
+fn digest(path: &str, ground: &Ground) -> Option<Vec<u8>> {
+    let (mut file, mut sum, mut block) = (File::open(ground.locate(path)).ok()?, Sha256::new(), [0; 1 << 16]);
+    loop {
+        match file.read(&mut block).ok()? {
+            0 => return Some(sum.finalize().to_vec()),
+            length => sum.update(&block[..length]),
+        }
+    }
+}
