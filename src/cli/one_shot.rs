@@ -7,10 +7,10 @@ use clap::Args;
 use super::Status;
 use super::shell::{Handoff, Name, Wrapper};
 use crate::config::Scope;
-use crate::exec::{Consent, Ending};
+use crate::exec::{Consent, Ending, Refusal};
 use crate::judge::Outcome;
 use crate::plan::{self, Origin};
-use crate::request::{self, Answer, Finish, Intent, Response, Session};
+use crate::request::{self, Answer, Finish, Intent, Session};
 use crate::syntax::{Command, Shell, Word};
 use crate::ui::{self, Left, Terminal, Then, View};
 
@@ -134,12 +134,12 @@ impl Options {
         let Some((proposal, judged)) = answer.command() else { return };
         match finish {
             Finish::Looked | Finish::Stopped => ui::report(&ui::not_run(judged).unwrap_or_default()),
-            Finish::Unconfirmed(Response::Absent) => ui::warn(match Consent::needed_for(judged) {
+            Finish::Unconfirmed(Refusal::Absent) => ui::warn(match Consent::needed_for(judged) {
                 _ if proposal.origin == Origin::Model => {
                     "not run: a model's proposal must be confirmed at a terminal"
                 }
                 Consent::Yes => "not run: there is no terminal to confirm at; add --yes to run it anyway",
-                Consent::Word(_) => {
+                Consent::Destructive | Consent::Experimental => {
                     "not run: this needs a word typed at a terminal, which --yes does not give"
                 }
             }),

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::one_shot::Options;
 use super::{Status, history, undo};
-use crate::request::{Answer, Session};
+use crate::request::Session;
 use crate::ui;
 
 #[derive(Debug, Args)]
@@ -36,9 +36,6 @@ impl Rerun {
         if !plan.cwd.is_empty() && Path::new(&plan.cwd) != session.host.cwd {
             ui::warn(format_args!("it was asked in {}, and now applies to this folder", plan.cwd));
         }
-        Ok(options.serve(session, |terminal| Answer {
-            rerun_of: Some(id),
-            ..session.answer(&plan.input, terminal)
-        }))
+        Ok(options.serve(session, |terminal| session.answer(&plan.input, terminal).rerunning(Some(id))))
     }
 }

@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use crate::exec::Ending;
+use crate::exec::Refusal;
 use crate::judge::Outcome;
-use crate::request::{Answer, Finish, Response};
+use crate::request::{Answer, Finish};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -27,7 +28,7 @@ impl Status {
         match (finish, answer.outcome()) {
             (Finish::Ran(ending @ Ending::Terminated(_)), _) => Self::Terminated(ending.status()),
             (Finish::Ran(ending), _) => Self::Child(ending.status()),
-            (Finish::Unconfirmed(Response::Interrupted), _) => Self::Interrupted,
+            (Finish::Unconfirmed(Refusal::Interrupted), _) => Self::Interrupted,
             (Finish::Looked, Some(Outcome::Run)) => Self::Success,
             (_, Some(_)) => Self::NotRun,
             (_, None) => Self::NoProposal,

@@ -1,22 +1,25 @@
 //! `oterminus undo`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::Status;
-use crate::exec::Consent;
-use crate::journal::{Ending, Planned};
-use crate::request::{Response, Session, User};
-use crate::syntax::Host;
+use crate::exec::{Consent, Refusal, Respondent};
+use crate::journal::{Ending, Planned, Run};
+use crate::request::Session;
+use crate::syntax::{Host, Shell, Word};
 use crate::ui::{self, Terminal, View};
-use crate::undo::{Error, Header, Promise, Restoration, Store};
+use crate::undo::{Choice, Differences, Error, Header, Restoration, Store, Wish};
 
 /// How the journal's record of an undo begins.
 pub const RECORDED_AS: &str = "oterminus undo";
 
 #[derive(Debug, Args)]
 pub struct Undo {
-    /// The run to undo [default: the latest command that has not been undone]
-    id: Option<u64>,
+    /// The run to undo [default: this shell's last command, else this folder's], then the only paths to restore
+    #[arg(value_name = "ID | PATH")]
+    operands: Vec<PathBuf>,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,
@@ -29,6 +32,9 @@ pub struct Undo {
     /// List the snapshots
     #[arg(short, long, exclusive = true)]
     list: bool,
+    /// Show what the command changed, and undo nothing
+    #[arg(short, long, conflicts_with_all = ["purge", "dry_run"])]
+    diff: bool,
     /// Delete the snapshot ID, or all of them, to free their disk space
     #[arg(long, conflicts_with = "force")]
     purge: bool,
@@ -37,155 +43,195 @@ pub struct Undo {
 impl Undo {
     pub fn run(self) -> anyhow::Result<Status> {
         // The command to be undone may have deleted the very folder that the user is in.
-        let session = super::session_at(Host::current().unwrap_or_else(|_| Host::at("/".into())), None)?;
+        let last_known = || std::env::var_os("PWD").map(PathBuf::from).filter(|path| path.is_absolute());
+        let host = Host::current().unwrap_or_else(|_| Host::at(last_known().unwrap_or_else(|| "/".into())));
+        let session = super::session_at(host, None)?;
         let store = Store::of(&session.settings);
+        store.tidy();
+        let id = self.operands.first().and_then(|first| first.to_str()?.parse().ok());
+        let wish = Wish::new(self.force, &self.operands[usize::from(id.is_some())..], &session.host.cwd);
+        anyhow::ensure!(
+            !self.purge || wish.paths.is_empty(),
+            "--purge takes the id of one snapshot, or nothing"
+        );
         let result = match self {
-            Self { list: true, .. } => list(&store),
-            Self { purge: true, .. } => self.purge(&store, &session),
-            _ => self.restore(&store, &session),
+            Self { list: true, .. } => list(&store, &session.host),
+            Self { purge: true, .. } => self.purge(id, &store, &session),
+            _ => match self.choose(id, &wish, &store, &session.host) {
+                Ok(choice) if self.diff => diff(&choice, &wish, &store, &session.host),
+                Ok(choice) => self.restore(&choice, &wish, &store, &session),
+                Err(why) => Ok(fail(why)),
+            },
         };
-        match result {
-            Err(error) if error.is::<Error>() => Ok(fail(error)),
-            Err(error) if error.is::<crate::journal::Error>() => {
-                ui::warn(format_args!("nothing was changed: {error}"));
-                Ok(Status::NotRun)
-            }
-            other => other,
+        result.or_else(|error| error.downcast::<Error>().map(fail))
+    }
+
+    fn choose(&self, id: Option<u64>, wish: &Wish, store: &Store, host: &Host) -> Result<Choice, String> {
+        let Some(id) = id else {
+            let is_stuck = |id| !self.diff && Choice::is_stuck(store, id, wish, !self.yes);
+            return Choice::make(store, &host.cwd, wish, is_stuck).map_err(|why| ui::no_choice(&why, host));
+        };
+        let kept = store.list();
+        match kept.iter().find(|header| header.undoes == Some(id)) {
+            Some(undo) if kept.iter().all(|header| header.id != id) => Err(format!(
+                "run {id} has already been undone; `oterminus undo {}` takes that undo back",
+                undo.id
+            )),
+            _ => Ok(Choice { id, passed: Vec::new(), earlier: None }),
         }
     }
 
-    fn restore(&self, store: &Store, session: &Session) -> anyhow::Result<Status> {
-        let id = match choose(self.id, &store.list()?) {
-            Ok(id) => id,
-            Err(why) => return Ok(fail(why)),
-        };
-        let plan = Restoration::plan(store, id, self.force)?;
-        let reversible = plan.promise(store);
-        ui::report(&ui::restoration(&plan, &reversible, &session.host, Terminal::width()));
-        let is_idle = plan.changes().next().is_none();
-        if self.dry_run || (is_idle && !plan.conflicts.is_empty()) {
-            return Ok(conclude(&plan));
+    fn restore(
+        &self,
+        choice: &Choice,
+        wish: &Wish,
+        store: &Store,
+        session: &Session,
+    ) -> anyhow::Result<Status> {
+        ui::report(&ui::passed_over(&choice.passed));
+        let plan = Restoration::plan(store, choice.id, wish)?;
+        ui::report(&ui::restoration(&plan, &session.host, Terminal::width()));
+        let paths: String = wish
+            .paths
+            .iter()
+            .map(|path| format!(" {}", Word::literal(session.host.shorten(path)).render(Shell::Posix)))
+            .collect();
+        if self.dry_run {
+            return Ok(conclude(&plan, choice, &paths));
         }
-        let loses_work = self.force && matches!(reversible, Promise::Not(_));
+        let finish = || {
+            if plan.reasons().next().is_some() && wish.paths.is_empty() {
+                store.mark_tried(choice.id);
+            }
+            conclude(&plan, choice, &paths)
+        };
+        if plan.is_stuck() {
+            return Ok(finish());
+        }
         let ask = || match () {
-            () if is_idle => Response::Yes,
-            () if loses_work => Terminal::new(View::Preview).confirm(Consent::DESTRUCTIVE),
+            () if plan.is_idle() => Ok(()),
+            () if self.force && plan.obstacle.is_some() && plan.destroys() => {
+                Consent::Destructive.ask(false, &mut Terminal::new(View::Preview)).map(drop)
+            }
             () => self.agrees(if plan.header.reversed { "  Redo it?" } else { "  Undo it?" }),
         };
-        let command = format!("{RECORDED_AS} {id}{}", if self.force { " --force" } else { "" });
-        recorded(command, session, ask, |run| {
-            plan.apply(store, run)?;
-            if is_idle {
-                ui::report("  the files are already as they were\n");
-            } else if matches!(reversible, Promise::Undoable { .. }) {
-                ui::report(&format!("  done; `oterminus undo {run}` takes this back\n"));
-            }
-            Ok(conclude(&plan))
-        })
+        let command =
+            format!("{RECORDED_AS} {}{}{paths}", choice.id, if self.force { " --force" } else { "" });
+        Ok(recorded(command, store, session, ask, |run| {
+            let is_saved = plan.apply(store, run)?;
+            ui::report(&match (plan.is_idle(), is_saved) {
+                (true, _) => "  the files are already as they were\n".into(),
+                (false, true) => format!("  done; `oterminus undo {run}` takes this back\n"),
+                (false, false) => "  done\n".into(),
+            });
+            Ok(finish())
+        }))
     }
 
-    fn purge(&self, store: &Store, session: &Session) -> anyhow::Result<Status> {
-        let is_chosen = |id: &u64| self.id.is_none_or(|chosen| chosen == *id);
-        let bytes =
-            store.list()?.iter().filter(|header| is_chosen(&header.id)).map(|header| header.bytes).sum();
+    fn purge(&self, chosen: Option<u64>, store: &Store, session: &Session) -> anyhow::Result<Status> {
+        let headers = store.list();
+        let header = |id: u64| headers.iter().find(|header| header.id == id);
+        let is_chosen = |id: &u64| {
+            chosen.map_or_else(|| !header(*id).is_some_and(Header::is_running), |chosen| chosen == *id)
+        };
         let ids: Vec<_> = store.ids().into_iter().filter(is_chosen).collect();
         if ids.is_empty() {
-            return self.id.map_or_else(|| list(store), |id| Err(Error::Unknown(id).into()));
+            return chosen.map_or_else(|| list(store, &session.host), |id| Err(Error::Unknown(id).into()));
         }
-        let what = format!("{} ({})", ui::count(ids.len() as u64, "snapshot"), ui::size(bytes));
+        let known = || ids.iter().filter_map(|&id| header(id));
+        let snapshots = ids.len() - known().filter(|header| header.unsaved.is_some()).count();
+        let bytes = known().map(|header| header.bytes).sum();
+        let what = format!("{} ({})", ui::count(snapshots as u64, "snapshot"), ui::size(bytes));
         let command =
-            format!("{RECORDED_AS} --purge{}", self.id.map(|id| format!(" {id}")).unwrap_or_default());
-        recorded(
-            command,
-            session,
-            || self.agrees(&format!("  Delete {what} for good?")),
-            |_| {
-                ids.iter().try_for_each(|&id| store.purge(id))?;
-                ui::report(&format!("  deleted {what}\n"));
-                Ok(Status::Success)
-            },
-        )
+            format!("{RECORDED_AS} --purge{}", chosen.map(|id| format!(" {id}")).unwrap_or_default());
+        let ask = || self.agrees(&format!("  Delete {what} for good?"));
+        Ok(recorded(command, store, session, ask, |_| {
+            ids.iter().try_for_each(|&id| store.purge(id))?;
+            ui::report(&format!("  deleted {what}\n"));
+            Ok(Status::Success)
+        }))
     }
 
-    fn agrees(&self, question: &str) -> Response {
-        if self.yes { Response::Yes } else { Terminal::agrees(question) }
+    fn agrees(&self, question: &str) -> Result<(), Refusal> {
+        if self.yes { Ok(()) } else { Terminal::new(View::Preview).agrees(question) }
     }
 }
 
-fn list(store: &Store) -> anyhow::Result<Status> {
-    let headers = store.list()?;
+fn list(store: &Store, host: &Host) -> anyhow::Result<Status> {
+    let mut headers = store.list();
+    headers.retain(|header| header.unsaved.is_none());
     if headers.is_empty() {
         ui::report("there are no snapshots\n");
     }
-    ui::print(&ui::snapshots(&headers))?;
+    ui::print(&ui::snapshots(&headers, host))?;
     Ok(Status::Success)
 }
 
-/// Without an id it passes over undos, so that asking again goes further back and never redoes a deletion.
-fn choose(id: Option<u64>, kept: &[Header]) -> Result<u64, String> {
-    let redo = |undo: &Header| format!("`oterminus undo {}` takes that undo back", undo.id);
-    match id {
-        Some(id) if kept.iter().any(|header| header.id == id) => Ok(id),
-        Some(id) => match kept.iter().find(|header| header.undoes == Some(id)) {
-            Some(undo) => Err(format!("run {id} has already been undone; {}", redo(undo))),
-            None => Ok(id),
-        },
-        None => kept.iter().find(|header| !header.reversed).map(|header| header.id).ok_or_else(|| match kept
-            .first()
-        {
-            Some(undo) => format!("every saved command has been undone; {}", redo(undo)),
-            None => "there is nothing to undo".into(),
-        }),
-    }
+fn diff(choice: &Choice, wish: &Wish, store: &Store, host: &Host) -> anyhow::Result<Status> {
+    ui::report(&ui::passed_over(&choice.passed));
+    let differences = Differences::of(store, choice.id, wish)?;
+    ui::diff::snapshot(&differences, host).try_for_each(|piece| ui::print(&piece))?;
+    Ok(Status::Success)
 }
 
 /// Asks, and does `work` under a run id of its own, with the same events in the journal as any command.
+///
+/// A journal that cannot be written stops nothing, since a snapshot may be what fills the disk.
 fn recorded(
     command: String,
+    store: &Store,
     session: &Session,
-    ask: impl FnOnce() -> Response,
+    ask: impl FnOnce() -> Result<(), Refusal>,
     work: impl FnOnce(u64) -> Result<Status, Error>,
-) -> anyhow::Result<Status> {
+) -> Status {
     let journal = session.journal();
-    journal.ensure_not_paused()?;
-    let run = journal.planned(Planned {
+    let planned = journal.planned(Planned {
         input: command.clone(),
         outcome: "run".into(),
         command: Some(command),
         risk: Some("write".into()),
         cwd: session.host.cwd.to_string_lossy().into(),
         ..Planned::default()
-    })?;
+    });
+    let unused_id = || {
+        journal.unrecorded_id().unwrap_or_else(|_| store.ids().first().map_or(1, |id| id.saturating_add(1)))
+    };
+    let (run, mut failure) =
+        planned.map_or_else(|why| (Run::from_id(unused_id()), Some(why)), |run| (run, None));
     let (ending, status) = match ask() {
-        Response::Yes => {
-            journal.dispatched(&run)?;
+        Ok(()) => {
+            failure = failure.or_else(|| journal.dispatched_even_if_paused(&run).err());
             match work(run.id()).unwrap_or_else(fail) {
                 Status::Success => (Ending::Succeeded, Status::Success),
                 status => (Ending::Failed { status: 1 }, status),
             }
         }
-        Response::No => (Ending::Declined, Status::NotRun),
-        Response::Interrupted => (Ending::Declined, Status::Interrupted),
-        Response::Absent => {
+        Err(Refusal::No) => (Ending::Declined, Status::NotRun),
+        Err(Refusal::Interrupted) => (Ending::Declined, Status::Interrupted),
+        Err(Refusal::Absent) => {
             ui::warn("nothing was changed: there is no terminal to confirm at; --yes answers a y/N");
             (Ending::NotRun, Status::NotRun)
         }
     };
-    journal.ended(&run, ending).err().into_iter().for_each(ui::warn);
-    Ok(status)
+    failure.or_else(|| journal.ended(&run, ending).err()).into_iter().for_each(ui::warn);
+    status
 }
 
-fn conclude(plan: &Restoration) -> Status {
-    let id = plan.header.id;
-    match plan.conflicts.values().map(|conflict| conflict.yields_to_force()).max() {
-        None => Status::Success,
+/// `paths` are those that were named, as words of a command.
+fn conclude(plan: &Restoration, choice: &Choice, paths: &str) -> Status {
+    let id = choice.id;
+    let advice = match plan.reasons().map(|conflict| conflict.yields_to_force()).max() {
+        None => return Status::Success,
         Some(true) => {
-            fail(format_args!("some paths are left alone; `oterminus undo {id} --force` restores them too"))
+            format!("some of it is left alone; `oterminus undo {id} --force{paths}` restores that too")
         }
-        Some(false) => {
-            fail(format_args!("some paths cannot be restored; `oterminus undo --purge {id}` gives them up"))
-        }
+        Some(false) => format!("some of it cannot be restored; `oterminus undo --purge {id}` gives that up"),
+    };
+    ui::warn(advice);
+    if let Some(Header { id, command, .. }) = &choice.earlier {
+        ui::report(&ui::hint(&format!("`oterminus undo {id}` takes back the command before it: {command}")));
     }
+    Status::Failure
 }
 
 fn fail(why: impl std::fmt::Display) -> Status {

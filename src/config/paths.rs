@@ -1,7 +1,10 @@
 //! Where OTerminus keeps its files. Nothing here is created until something is written.
 
 use std::env;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+use nix::unistd::{AccessFlags, User, access, geteuid};
 
 use super::{Error, Source, private};
 
@@ -24,14 +27,20 @@ pub struct Paths {
 impl Paths {
     pub fn from_env() -> Result<Self, Error> {
         let absolute = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let runtime = match absolute("XDG_RUNTIME_DIR") {
+        let runtime = match absolute("XDG_RUNTIME_DIR").filter(|folder| !is_borrowed(folder)) {
             Some(folder) => folder.join("oterminus"),
-            None => absolute("TMPDIR")
-                .unwrap_or_else(|| "/tmp".into())
-                .join(format!("oterminus-{}", nix::unistd::geteuid())),
+            None => {
+                absolute("TMPDIR").unwrap_or_else(|| "/tmp".into()).join(format!("oterminus-{}", geteuid()))
+            }
         };
         let mut paths = Self::new(absolute("HOME"), runtime);
-        if paths.home.is_none() {
+        if is_borrowed(&paths.state) {
+            // What root wrote there would lock its owner out.
+            let own = User::from_uid(geteuid()).ok().flatten().map(|root| root.dir);
+            let own = own.filter(|home| !is_borrowed(home) && access(home, AccessFlags::W_OK).is_ok());
+            paths = Self { home: paths.home, ..Self::new(own, paths.runtime) };
+        }
+        if paths.state.starts_with(&paths.runtime) {
             let action = "find a home folder (HOME is not set) or use";
             private::claim_folder(&paths.runtime).map_err(Error::io(action, &paths.runtime))?;
         }
@@ -56,6 +65,12 @@ impl Paths {
 
     pub fn snapshots(&self) -> PathBuf {
         self.state.join("snapshots")
+    }
+
+    /// Those of the folders in [`Self::snapshots`], in no order.
+    pub fn snapshot_ids(&self) -> impl Iterator<Item = u64> + use<> {
+        let entries = std::fs::read_dir(self.snapshots()).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
     }
 
     pub fn recipes(&self) -> PathBuf {
@@ -94,4 +109,10 @@ impl Paths {
         let absolute = absolute.map_err(|cause| format!("cannot resolve {}: {cause}", path.display()))?;
         Ok(absolute.components().collect())
     }
+}
+
+/// Whether this is root, and the folder is another user's or would be made in one, as under `sudo -E`.
+fn is_borrowed(folder: &Path) -> bool {
+    let nearest = || folder.ancestors().find_map(|place| place.metadata().ok());
+    geteuid().is_root() && nearest().is_some_and(|about| about.uid() != 0)
 }

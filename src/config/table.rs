@@ -107,7 +107,7 @@ settings! {
     undo_enabled: bool as Switch = true;
     /// The most megabytes that are copied for one command.
     undo_max_copy_mb: u64 as Number<u64, 0> = 256;
-    /// The oldest snapshots go when all together hold more megabytes than this.
+    /// The largest snapshots go when all together hold more megabytes than this.
     undo_max_total_mb: u64 as Number<u64, 0> = 2048;
     /// Snapshots older than this go.
     undo_max_age_days: u64 as Number<u64, 1> = 7;

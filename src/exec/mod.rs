@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use nix::sys::signal::Signal;
 
-pub use consent::{Confirmed, Consent};
+pub use consent::{Confirmed, Consent, Proof, Refusal, Respondent};
 pub use signals::despite_background;
 pub use terminal::Terminal as Tty;
 

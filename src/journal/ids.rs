@@ -25,7 +25,9 @@ pub(super) fn next(settings: &Settings) -> Result<u64, Error> {
 fn next_in(folder: &Path, settings: &Settings) -> io::Result<u64> {
     let counter = Counter::lock(&folder.join(COUNTER))?;
     let highest = |log: &Path, events| Log::at(log).tail().take(events).filter_map(|event| event.id).max();
-    let last = match counter.text()?.parse() {
+    let counted = counter.text()?.parse();
+    let is_counted = counted.is_ok();
+    let last = match counted {
         // History may have been brought from another machine, or from the Python OTerminus, since.
         Ok(last) if settings.history_enabled => highest(&settings.history_path, 1).unwrap_or(0).max(last),
         Ok(last) => last,
@@ -36,6 +38,9 @@ fn next_in(folder: &Path, settings: &Settings) -> io::Result<u64> {
             logs.iter().filter_map(|log| highest(log, RECOVERY_EVENTS)).max().unwrap_or(0)
         }
     };
+    // Neither log knows of every snapshot, and the counter may be lost or an older copy.
+    let is_taken = !is_counted || settings.paths.snapshots().join(last.wrapping_add(1).to_string()).exists();
+    let last = if is_taken { settings.paths.snapshot_ids().fold(last, u64::max) } else { last };
     let id = last.wrapping_add(1);
     counter.set(&id.to_string())?;
     Ok(id)

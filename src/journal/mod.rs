@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 pub use event::{Ending, Event, Happening, Planned};
 pub use history::{Entry, State};
 pub use log::{KEPT_FILES, Log, ROTATE_AT};
+pub use session::shell_id;
 pub use tail::Tail;
 
 use crate::catalog::Catalog;
@@ -73,6 +74,8 @@ pub struct Journal<'a> {
     settings: &'a Settings,
     session: Session,
     catalog: Option<&'a Catalog>,
+    /// Runs get their ids, and nothing is written about them.
+    is_mute: bool,
     /// Why history could not be written. That stops nothing, unlike a failure of the audit log.
     history_failure: RefCell<Option<Error>>,
 }
@@ -80,7 +83,13 @@ pub struct Journal<'a> {
 impl<'a> Journal<'a> {
     /// The journal of the calling shell or terminal. Opening it touches no file.
     pub fn open(settings: &'a Settings) -> Self {
-        Self { settings, session: Session::of_shell(), catalog: None, history_failure: RefCell::default() }
+        Self {
+            settings,
+            session: Session::of_shell(),
+            catalog: None,
+            is_mute: false,
+            history_failure: RefCell::default(),
+        }
     }
 
     /// A journal whose session is this process, for the REPL.
@@ -91,6 +100,11 @@ impl<'a> Journal<'a> {
     /// Also masks what the user's own packs mark as secret.
     pub fn with_catalog(self, catalog: &'a Catalog) -> Self {
         Self { catalog: Some(catalog), ..self }
+    }
+
+    /// For a request that may be private.
+    pub fn unless(self, is_mute: bool) -> Self {
+        Self { is_mute, ..self }
     }
 
     /// Records a request and its verdict, and gives it an id. It first closes any run whose process died.
@@ -109,7 +123,12 @@ impl<'a> Journal<'a> {
     /// Records, on the disk itself, that the command is about to start. After an error it must not.
     pub fn dispatched(&self, run: &Run) -> Result<(), Error> {
         self.ensure_not_paused()?;
-        let logs = [self.audit(), self.history_log().ok()];
+        self.dispatched_even_if_paused(run)
+    }
+
+    /// For an undo, which is most needed just after a pause.
+    pub fn dispatched_even_if_paused(&self, run: &Run) -> Result<(), Error> {
+        let logs = if self.is_mute { [None, None] } else { [self.audit(), self.history_log().ok()] };
         // Without a marker a crash leaves the run open, which is no reason to refuse it.
         if let Ok(marker) = Marker::hold(&self.settings.paths, run.id, logs.iter().flatten()) {
             run.marker.get_or_init(|| marker);
@@ -158,6 +177,9 @@ impl<'a> Journal<'a> {
 
     /// Only the events of a run go into history.
     fn record(&self, id: Option<u64>, what: Happening, durability: Durability) -> Result<(), Error> {
+        if self.is_mute {
+            return Ok(());
+        }
         let plain = Event::now(id, what);
         let masked = OnceCell::new();
         let event = |redact| {

@@ -16,10 +16,8 @@ const PREFIX: &str = "session-";
 pub(super) struct Session(Pid);
 
 impl Session {
-    /// The shell that the integration names, else the leader of the terminal's session.
     pub fn of_shell() -> Self {
-        let named = env::var("OTERMINUS_SESSION").ok().and_then(|pid| parse_pid(&pid));
-        Self(named.or_else(|| getsid(None).ok()).unwrap_or_else(Pid::parent))
+        Self(shell_id())
     }
 
     pub fn of_process() -> Self {
@@ -42,6 +40,12 @@ impl Session {
             remove_where(paths, |owner| owner == self.0 || is_dead(owner));
         }
     }
+}
+
+/// The shell that the integration names, else the leader of the terminal's session.
+pub fn shell_id() -> Pid {
+    let named = env::var("OTERMINUS_SESSION").ok().and_then(|pid| parse_pid(&pid));
+    named.or_else(|| getsid(None).ok()).unwrap_or_else(Pid::parent)
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {

@@ -1,10 +1,14 @@
 //! A request with what became of planning and judging it.
 
+use std::cell::OnceCell;
+
 use super::{Session, Vetted};
+use crate::config::Settings;
 use crate::journal::Planned;
 use crate::judge::{Judged, Outcome};
 use crate::plan::{Choices, Declined, Proposal, Vague};
 use crate::syntax::Shell;
+use crate::undo::{self, Promise};
 
 pub struct Answer {
     pub input: String,
@@ -12,6 +16,7 @@ pub struct Answer {
     pub reply: Reply,
     /// What the user may pick instead, best first.
     pub choices: Vec<Vetted>,
+    pub(super) promise: OnceCell<Promise>,
 }
 
 pub enum Reply {
@@ -30,6 +35,16 @@ impl Reply {
 }
 
 impl Answer {
+    pub fn rerunning(self, rerun_of: Option<u64>) -> Self {
+        Self { rerun_of, ..self }
+    }
+
+    /// What is said of undo. It is worked out once, so the line is held to what its preview said.
+    pub fn promise(&self, settings: &Settings) -> &Promise {
+        let judged = self.judged().filter(|judged| judged.outcome() != Outcome::Refuse);
+        self.promise.get_or_init(|| judged.map_or(Promise::Nothing, |judged| undo::promise(judged, settings)))
+    }
+
     pub fn proposal(&self) -> Option<&Proposal> {
         self.command().map(|(proposal, _)| proposal)
     }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Answer, Finish, Reply, Response, Session, User};
-use crate::exec::{self, Confirmed, Consent, Limits};
+use super::{Answer, Finish, Reply, Session, User, is_private};
+use crate::exec::{self, Confirmed, Consent, Limits, Proof, Refusal};
 use crate::journal::{self, Journal, Run};
 use crate::judge::{Action, Judged, Outcome};
 use crate::plan::Origin;
-use crate::undo::{self, Promise};
+use crate::undo::{self, Process};
 
 pub fn confirm_and_run(
     answer: &mut Answer,
@@ -18,27 +18,42 @@ pub fn confirm_and_run(
     user: &mut dyn User,
 ) -> Result<Finish, journal::Error> {
     journal.ensure_not_paused()?;
-    let promise = match confirm(answer, yes, session, user) {
-        Ok(promise) => promise,
+    let proof = match confirm(answer, yes, session, user) {
+        Ok(proof) => proof,
         Err(finish) => return Ok(finish),
     };
-    let Some(confirmed) = answer.judged().and_then(Confirmed::new) else { return Ok(Finish::Stopped) };
+    let Some(confirmed) = answer.judged().and_then(|judged| Confirmed::new(judged, proof)) else {
+        return Ok(Finish::Stopped);
+    };
     journal.dispatched(run)?;
-    match undo::save(confirmed.judged(), run.id(), &session.settings) {
-        Err(undo::Error::Interrupted) => return Ok(Finish::Unconfirmed(Response::Interrupted)),
+    let is_promised = answer.promise(&session.settings).saves_files();
+    let saving = undo::Run {
+        id: run.id(),
+        judged: confirmed.judged(),
+        cwd: &session.host.cwd,
+        is_private: is_private(&answer.input),
+        keeper: Some(Process::this()),
+    };
+    match undo::save(saving, &session.settings) {
+        Err(undo::Error::Interrupted) => return Ok(Finish::Unconfirmed(Refusal::Interrupted)),
         // The user agreed to a command that could be undone.
-        Err(why) if promise.saves_files() => {
+        Err(why) if is_promised => {
             user.warn(&format!(
                 "not run, as it could not be undone after all: {why}; --no-undo runs it anyway"
             ));
             return Ok(Finish::Stopped);
         }
-        Err(why @ undo::Error::Io { .. }) => user.warn(&why.to_string()),
-        Ok(true) if !promise.saves_files() => user.warn(&format!(
+        Err(why) => {
+            if !matches!(why, undo::Error::Obstacle(_)) {
+                user.warn(&why.to_string());
+            }
+            undo::note_unsaved(saving, &why, &session.settings);
+        }
+        Ok(true) if !is_promised => user.warn(&format!(
             "this can be undone after all; `oterminus undo --purge {}` frees the space that takes",
             run.id()
         )),
-        _ => {}
+        Ok(_) => {}
     }
     let ending = exec::run(&confirmed, &Limits::of(&session.settings), user);
     if let Err(why) = undo::seal(run.id(), &session.settings) {
@@ -48,32 +63,21 @@ pub fn confirm_and_run(
 }
 
 /// Asks, then judges again, since the files may have changed meanwhile. Asks anew for as long as it gets worse.
-///
-/// Gives what was promised about undo when the user agreed.
-fn confirm(
-    answer: &mut Answer,
-    yes: bool,
-    session: &Session,
-    user: &mut dyn User,
-) -> Result<Promise, Finish> {
+fn confirm(answer: &mut Answer, yes: bool, session: &Session, user: &mut dyn User) -> Result<Proof, Finish> {
     loop {
         let Reply::Command { proposal, judged } = &mut answer.reply else { return Err(Finish::Stopped) };
         let line = judged.line().filter(|_| judged.outcome() == Outcome::Run).ok_or(Finish::Stopped)?;
-        let promise = undo::promise(judged, &session.settings);
-        let response = match Consent::needed_for(judged) {
-            Consent::Yes if yes && proposal.origin != Origin::Model => Response::Yes,
-            consent => user.confirm(consent),
-        };
-        if response != Response::Yes {
-            return Err(Finish::Unconfirmed(response));
-        }
+        let consent = Consent::needed_for(judged);
+        let proof =
+            consent.ask(yes && proposal.origin != Origin::Model, user).map_err(Finish::Unconfirmed)?;
         let now = session.judge().thorough().line(line);
-        let is_worse = is_worse(&now, judged);
+        let is_worse = Consent::needed_for(&now) > consent || is_worse(&now, judged);
         **judged = now;
         if !is_worse {
-            return Ok(promise);
+            return Ok(proof);
         }
         user.warn("on a second look it does more than the preview showed");
+        answer.promise.take();
         user.preview(answer, session);
     }
 }

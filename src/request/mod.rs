@@ -13,24 +13,14 @@ pub use vet::Vetted;
 #[cfg(test)]
 pub use vet::tests::session_in;
 
-use crate::exec::{self, Consent, Supervisor};
+use crate::exec::{self, Refusal, Respondent, Supervisor};
 use crate::journal::{self, Journal, Run};
 use crate::judge::Outcome;
 use crate::plan::Dialogue;
 
 /// Whoever made the request.
-pub trait User: Dialogue + Supervisor {
+pub trait User: Dialogue + Respondent + Supervisor {
     fn preview(&mut self, answer: &Answer, session: &Session);
-    fn confirm(&mut self, consent: Consent) -> Response;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Response {
-    Yes,
-    No,
-    Interrupted,
-    /// There is no terminal to ask at.
-    Absent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +38,7 @@ pub enum Finish {
     Looked,
     /// There was no command, or its verdict keeps it from the executor.
     Stopped,
-    Unconfirmed(Response),
+    Unconfirmed(Refusal),
     Ran(exec::Ending),
 }
 
@@ -59,7 +49,7 @@ pub fn carry_out(
     session: &Session,
     user: &mut dyn User,
 ) -> Result<Finish, journal::Error> {
-    let journal = session.journal();
+    let journal = session.journal().unless(is_private(&answer.input));
     user.preview(answer, session);
     let finish = match intent {
         Intent::Run { yes } if answer.outcome() == Some(Outcome::Run) => {
@@ -77,7 +67,7 @@ pub fn carry_out(
 
 /// Records a request whose choices the user left untaken.
 pub fn leave(answer: &Answer, session: &Session, user: &mut dyn User) {
-    let journal = session.journal();
+    let journal = session.journal().unless(is_private(&answer.input));
     end(&journal, journal.planned(answer.record(session)), Finish::Stopped, user);
 }
 
@@ -94,7 +84,7 @@ impl Finish {
         use journal::Ending;
         match self {
             Self::Looked => Ending::DryRun,
-            Self::Stopped | Self::Unconfirmed(Response::Absent) => Ending::NotRun,
+            Self::Stopped | Self::Unconfirmed(Refusal::Absent) => Ending::NotRun,
             Self::Unconfirmed(_) => Ending::Declined,
             Self::Ran(exec::Ending::Exited(0)) => Ending::Succeeded,
             Self::Ran(exec::Ending::Exited(status)) => Ending::Failed { status: status.into() },

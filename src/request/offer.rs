@@ -8,7 +8,7 @@ use super::{Answer, Session};
 use crate::journal::{Ending, Run};
 use crate::plan::Dialogue;
 use crate::syntax::parse;
-use crate::undo::{self, Promise};
+use crate::undo::{self, Process};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Offer {
@@ -17,6 +17,7 @@ pub struct Offer {
     /// `None` if it is not in the journal.
     run: Option<u64>,
     undo: Undo,
+    is_private: bool,
     started: Option<Started>,
 }
 
@@ -52,20 +53,20 @@ pub fn is_private(line: &str) -> bool {
 }
 
 impl Offer {
-    /// Records the request, unless `line` is private.
+    /// Records the request, unless it or `line` is private.
     pub fn new(line: String, answer: &Answer, session: &Session, user: &mut dyn Dialogue) -> Self {
-        let run = (!is_private(&line)).then(|| session.journal().planned(answer.record(session)));
+        let is_private = is_private(&line) || is_private(&answer.input);
+        let run = (!is_private).then(|| session.journal().planned(answer.record(session)));
         let run = run.transpose().unwrap_or_else(|failure| {
             user.warn(&failure.to_string());
             None
         });
-        let promise = answer.judged().map(|judged| undo::promise(judged, &session.settings));
-        let undo = match promise.as_ref().is_some_and(Promise::saves_files) {
+        let undo = match answer.promise(&session.settings).saves_files() {
             _ if !session.settings.undo_enabled => Undo::TurnedOff,
             true => Undo::Promised,
             false => Undo::Unpromised,
         };
-        Self { line, run: run.map(|run| run.id()), undo, started: None }
+        Self { line, run: run.map(|run| run.id()), undo, is_private, started: None }
     }
 
     /// The user runs the line whatever happens here, so a journal that cannot be written is only a warning.
@@ -82,9 +83,9 @@ impl Offer {
         if self.started.as_ref().is_some_and(|started| started.line == line) {
             return Start::Go;
         }
-        // The line that was saved has not run, so sealing finds nothing changed and lets its files go.
-        if let Some(id) = self.started.take().and_then(|started| started.snapshot) {
-            undo::seal(id, &session.settings).ok();
+        // The line that was saved has not run.
+        if let Some(id) = self.started.take().and_then(|started| started.snapshot.or(self.run)) {
+            undo::Store::of(&session.settings).purge(id).ok();
         }
         if !self.is_kin(line) {
             return Start::Go;
@@ -143,12 +144,17 @@ impl Offer {
     }
 
     fn save(&self, line: &str, session: &Session) -> Result<u64, Box<dyn std::error::Error>> {
-        let judged = session.judge().thorough().text(&session.host.shell.to_posix(line));
+        let judged = &session.judge().thorough().text(&session.host.shell.to_posix(line));
         let id = self.run.map_or_else(|| session.journal().unrecorded_id(), Ok)?;
-        let save = if is_private(line) || is_private(&self.line) { undo::save_unnamed } else { undo::save };
+        let (cwd, is_private) = (&session.host.cwd, self.is_private || is_private(line));
+        let run = undo::Run { id, judged, cwd, is_private, keeper: Some(Process::shell()) };
         let mut settings = session.settings.clone();
         settings.undo_enabled &= self.undo != Undo::TurnedOff;
-        save(&judged, id, &settings)?;
+        undo::save(run, &settings).inspect_err(|why| {
+            if !matches!(why, undo::Error::Interrupted) && !self.holds_back(line) {
+                undo::note_unsaved(run, why, &settings);
+            }
+        })?;
         Ok(id)
     }
 

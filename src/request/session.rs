@@ -1,5 +1,7 @@
 //! What every request in one process shares.
 
+use std::cell::OnceCell;
+
 use super::vet::vet;
 use super::{Answer, Reply};
 use crate::catalog::Catalog;
@@ -57,7 +59,13 @@ impl Session {
             Plan::Vague(vague) => Reply::Ambiguous(vague),
             Plan::Declined(declined) => Reply::NoPlan(declined),
         };
-        Answer { input: input.into(), rerun_of: None, choices: vet(reply.choices(), self), reply }
+        Answer {
+            input: input.into(),
+            rerun_of: None,
+            choices: vet(reply.choices(), self),
+            reply,
+            promise: OnceCell::new(),
+        }
     }
 
     fn reply_to(&self, proposal: Proposal) -> Reply {

@@ -22,7 +22,7 @@ impl Session {
     /// The answer to the same request, now that the user has said which command they meant.
     pub fn picked(&self, offered: &Answer, proposal: Proposal) -> Answer {
         let proposal = Proposal { choices: Choices::default(), ..proposal };
-        Answer { rerun_of: offered.rerun_of, ..self.answer_with(&offered.input, proposal) }
+        self.answer_with(&offered.input, proposal).rerunning(offered.rerun_of)
     }
 
     /// A private request leaves no trace here either.

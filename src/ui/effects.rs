@@ -5,6 +5,7 @@ use console::{measure_text_width, style, truncate_str};
 use super::text::{count, escape_path, size};
 use crate::judge::{Action, Effect, Effects, Tally};
 use crate::syntax::Host;
+use crate::undo::Loss;
 
 /// The most paths shown for one kind of effect.
 const MAX_PATHS: usize = 6;
@@ -46,6 +47,15 @@ pub fn summary(effects: &Effects) -> Vec<String> {
         _ => {}
     }
     phrases
+}
+
+pub fn loss(loss: Loss) -> String {
+    match loss {
+        Loss::Commits(1) => "drops 1 commit that is on no other branch".into(),
+        Loss::Commits(commits) => format!("drops {} that are on no other branch", count(commits, "commit")),
+        Loss::Stashes(1) => "drops 1 stash".into(),
+        Loss::Stashes(stashes) => format!("drops {stashes} stashes"),
+    }
 }
 
 fn amount(Tally { files, folders, bytes }: Tally) -> Option<String> {

@@ -8,7 +8,7 @@ use crate::catalog::Stage;
 use crate::judge::{Action, Effect, Effects, Judged};
 use crate::request::{Answer, Reply, Session, Vetted};
 use crate::syntax::{Host, Shell};
-use crate::undo::{Promise, promise};
+use crate::undo::Promise;
 
 const SCHEMA: u32 = 1;
 
@@ -16,6 +16,7 @@ pub fn json(answer: &Answer, session: &Session) -> Value {
     let host = &session.host;
     let (proposal, judged) = answer.command().unzip();
     let effects = judged.map(Judged::effects);
+    let promise = answer.promise(&session.settings);
     let suggestions = match &answer.reply {
         Reply::Ambiguous(vague) => &*vague.options,
         _ => &[],
@@ -34,7 +35,8 @@ pub fn json(answer: &Answer, session: &Session) -> Value {
         "guess": proposal.is_some_and(|proposal| proposal.guess),
         "effects": effects.iter().flat_map(|all| all.list.iter().map(|one| effect(one, all, host))).collect::<Value>(),
         "effects_complete": effects.is_none_or(|effects| effects.is_complete()),
-        "undo": judged.map(|judged| undo(promise(judged, &session.settings))),
+        "undo": promise.name(),
+        "undo_obstacle": if let Promise::Not(why) = promise { Some(why.to_string()) } else { None },
         "warnings": answer.warnings().collect::<Vec<_>>(),
         "reasons": answer.reasons(),
         "suggestions": suggestions,
@@ -73,17 +75,6 @@ fn stages(judged: &Judged) -> Vec<Value> {
         value
     });
     commands.collect()
-}
-
-fn undo(promise: Promise) -> Value {
-    match promise {
-        Promise::Nothing => Value::Null,
-        Promise::Undoable { held } => json!({"possible": true, "bytes": held}),
-        Promise::FilesOnly => {
-            json!({"possible": false, "reason": "undo restores the files, but not the git repository"})
-        }
-        Promise::Not(why) => json!({"possible": false, "reason": why.to_string()}),
-    }
 }
 
 fn effect(effect: &Effect, all: &Effects, host: &Host) -> Value {

@@ -1,8 +1,10 @@
 //! What the user sees and is asked. All text from outside passes through [`escape`] on its way here.
 
 mod columns;
+pub mod diff;
 mod effects;
 mod explain;
+mod git;
 mod json;
 mod picker;
 mod preview;
@@ -20,4 +22,4 @@ pub use preview::{hint, not_run, preview};
 pub use terminal::{Terminal, View};
 pub use text::{count, escape, escape_path, print, report, size, use_colour, warn};
 pub use topics::Topics;
-pub use undo::{restoration, snapshots};
+pub use undo::{no_choice, passed_over, restoration, snapshots};

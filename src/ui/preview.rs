@@ -7,7 +7,7 @@ use crate::catalog::Risk;
 use crate::judge::{Judged, Outcome};
 use crate::plan::{Origin, Proposal};
 use crate::request::{Answer, Reply, Session};
-use crate::undo::{Promise, promise};
+use crate::undo::{Loss, Promise};
 
 pub(super) const INDENT: &str = "  ";
 const SEPARATOR: &str = " · ";
@@ -17,7 +17,9 @@ pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
     let width = width.saturating_sub(INDENT.len());
     let paragraph = |label, colour, text: &str| folded(&labelled(label, colour, text), width);
     let mut lines = match &answer.reply {
-        Reply::Command { proposal, judged } => command(proposal, judged, session, width),
+        Reply::Command { proposal, judged } => {
+            command(proposal, judged, answer.promise(&session.settings), session, width)
+        }
         Reply::Ambiguous(vague) => vec![paragraph("no command", Color::Yellow, &vague.reason)],
         Reply::NoPlan(declined) => vec![paragraph("no command", Color::Yellow, &declined.reason)],
     };
@@ -55,13 +57,18 @@ pub fn hint(text: &str) -> String {
     format!("{INDENT}{}\n", dim(&escape(text)))
 }
 
-fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize) -> Vec<String> {
+fn command(
+    proposal: &Proposal,
+    judged: &Judged,
+    promise: &Promise,
+    session: &Session,
+    width: usize,
+) -> Vec<String> {
     let Some(text) = judged.command(session.host.shell) else { return Vec::new() };
     let text = style(escape(&text)).for_stderr().bold().to_string();
     let is_refused = judged.outcome() == Outcome::Refuse;
-    let promise = if is_refused { Promise::Nothing } else { promise(judged, &session.settings) };
     let mut changes = if is_refused { Vec::new() } else { changes(judged) };
-    changes.extend(undo::promise(&promise));
+    changes.extend(undo::promise(promise, &session.host));
     let is_brief = changes.is_empty();
     let facts: Vec<_> = [risk(judged)]
         .into_iter()
@@ -80,7 +87,7 @@ fn command(proposal: &Proposal, judged: &Judged, session: &Session, width: usize
         lines.extend(paths.iter().map(|paths| format!("{INDENT}{paths}")));
         let gap = judged.effects().gap.as_ref().filter(|_| judged.outcome() != Outcome::Review);
         lines.extend(gap.map(|gap| labelled("incomplete", Color::Yellow, gap)));
-        lines.extend(undo::held_space(&promise, &session.settings));
+        lines.extend(undo::notes(promise, &session.settings));
     }
     lines
 }
@@ -90,8 +97,13 @@ fn changes(judged: &Judged) -> Vec<String> {
     let places = judged.elsewhere().iter().map(|place| escape(place).into_owned());
     let mut phrases: Vec<_> =
         user.into_iter().chain(places).chain(effects::summary(judged.effects())).collect();
-    let is_listed = !judged.effects().list.is_empty();
+    let loss = Loss::of(judged);
+    phrases.extend(loss.map(effects::loss));
+    let is_listed = !judged.effects().list.is_empty() || loss.is_some();
     match (is_listed, judged.destructive(), judged.effects().is_complete()) {
+        (false, false, true) if !judged.effects().exposed.is_empty() => {
+            phrases.push("may change files".into())
+        }
         (false, true, true) => phrases.push("destructive".into()),
         (false, true, false) => phrases.push("may delete or overwrite".into()),
         (false, false, false) if judged.outcome() != Outcome::Review => {

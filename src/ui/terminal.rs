@@ -11,10 +11,10 @@ use nix::poll::{PollFd, PollFlags, poll};
 use nix::unistd::{getpgrp, tcgetpgrp};
 
 use super::{escape, explanation, json, preview, print, report, warn};
-use crate::exec::{Consent, Supervisor, Tty};
+use crate::exec::{Refusal, Respondent, Supervisor, Tty};
 use crate::interrupt::Watch;
 use crate::plan::Dialogue;
-use crate::request::{Answer, Response, Session, User};
+use crate::request::{Answer, Session, User};
 use crate::syntax::Stream;
 
 const FALLBACK_WIDTH: usize = 100;
@@ -43,21 +43,21 @@ impl Terminal {
     }
 
     /// Asks at the terminal itself, so that standard input stays the command's. An error is why there is no reply.
-    pub fn ask(prompt: &str) -> Result<String, Response> {
-        let mut tty = tty().ok_or(Response::Absent)?;
+    pub fn ask(prompt: &str) -> Result<String, Refusal> {
+        let mut tty = tty().ok_or(Refusal::Absent)?;
         // Inside a widget, keys are not echoed, and those typed while waiting were no answer to this.
         let mut modes = Tty::open().filter(Tty::is_raw);
         modes.iter_mut().for_each(Tty::prepare_question);
-        let watch = Watch::start().map_err(|_| Response::Absent)?;
-        tty.write_all(prompt.as_bytes()).map_err(|_| Response::Absent)?;
+        let watch = Watch::start().map_err(|_| Refusal::Absent)?;
+        tty.write_all(prompt.as_bytes()).map_err(|_| Refusal::Absent)?;
         let mut reply = Vec::new();
         while !reply.ends_with(b"\n") {
             let is_ready = poll(&mut [PollFd::new(tty.as_fd(), PollFlags::POLLIN)], TICK_MS) == Ok(1);
             let mut byte = [0];
             let cut_short = match () {
-                () if watch.interrupted() => Response::Interrupted,
+                () if watch.interrupted() => Refusal::Interrupted,
                 () if !is_ready => continue,
-                () if tty.read_exact(&mut byte).is_err() => Response::No,
+                () if tty.read_exact(&mut byte).is_err() => Refusal::No,
                 () => {
                     reply.extend(byte);
                     continue;
@@ -68,16 +68,12 @@ impl Terminal {
         }
         Ok(String::from_utf8_lossy(&reply).trim().into())
     }
-
-    /// Asks a y/N question.
-    pub fn agrees(question: &str) -> Response {
-        respond(&format!("{question} [y/N] "), |reply| ["y", "yes"].contains(&&*reply.to_lowercase()))
-    }
 }
 
-fn respond(prompt: &str, agrees: impl Fn(&str) -> bool) -> Response {
-    Terminal::ask(prompt)
-        .map_or_else(|none| none, |reply| if agrees(&reply) { Response::Yes } else { Response::No })
+impl Respondent for Terminal {
+    fn reply(&mut self, prompt: &str) -> Result<String, Refusal> {
+        Self::ask(prompt)
+    }
 }
 
 /// The controlling terminal, unless this is a background job, which would be stopped for reading it.
@@ -97,13 +93,6 @@ impl User for Terminal {
             View::Json => print(&format!("{}\n", json(answer, session))),
         };
         printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe).into_iter().for_each(warn);
-    }
-
-    fn confirm(&mut self, consent: Consent) -> Response {
-        match consent {
-            Consent::Yes => Self::agrees("  Run it?"),
-            Consent::Word(word) => respond(&format!("  Type {word} to run it: "), |reply| reply == word),
-        }
     }
 }
 

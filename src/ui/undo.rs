@@ -1,15 +1,16 @@
 //! Words for undo: the promise in a preview, the preview of a restoration and the list of snapshots.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use console::{Color, style};
+use console::{Alignment, Color, measure_text_width, pad_str, style};
 use jiff::Timestamp;
 
+use super::git;
 use super::preview::{INDENT, dim, labelled, wrapped};
 use super::text::{count, escape, escape_path, size};
 use crate::config::Settings;
 use crate::syntax::Host;
-use crate::undo::{Change, Header, Promise, Restoration};
+use crate::undo::{Change, Cover, Header, NoChoice, Obstacle, Passed, Promise, Restoration};
 
 /// From here on, someone who deletes probably wants the space back.
 const NOTABLE_BYTES: u64 = 10 << 20;
@@ -24,30 +25,109 @@ const KINDS: [(&str, &str); 5] = [
 ];
 
 /// A fact for a preview, unless there is nothing to undo.
-pub fn promise(promise: &Promise) -> Option<String> {
-    match promise {
-        Promise::Nothing => None,
-        Promise::Undoable { .. } => Some("can be undone".into()),
-        Promise::FilesOnly => Some(
-            style("undo restores the files, but not the git repository").for_stderr().yellow().to_string(),
+pub fn promise(promise: &Promise, host: &Host) -> Option<String> {
+    let warning = |text| style(text).for_stderr().yellow().to_string();
+    Some(match promise {
+        Promise::Nothing => return None,
+        Promise::Undoable(terms) => match &terms.cover {
+            Cover::Full => "can be undone".into(),
+            Cover::Folders(places) => format!("can be undone within {}", places_named(places, host)),
+            Cover::Files => warning("undo restores the files, but not the git repository"),
+            Cover::Local => warning("undo restores the files and the repository, but a push is never undone"),
+        },
+        Promise::Not(why) => obstacle(why),
+    })
+}
+
+fn obstacle(why: &Obstacle) -> String {
+    format!("{}: {}", style("cannot be undone").for_stderr().yellow(), escape(&why.to_string()))
+}
+
+fn places_named(places: &[PathBuf], host: &Host) -> String {
+    const MAX_NAMED: usize = 3;
+    let name = |place: &PathBuf| escape_path(host.shorten(place)) + if place.is_dir() { "/" } else { "" };
+    let named = places.iter().take(MAX_NAMED).map(name).collect::<Vec<_>>().join(", ");
+    match places.len().saturating_sub(MAX_NAMED) {
+        0 => named,
+        more => format!("{named} and {more} more"),
+    }
+}
+
+/// What a snapshot costs, where that may surprise.
+pub fn notes(promise: &Promise, settings: &Settings) -> Vec<String> {
+    let Some(terms) = promise.terms() else { return Vec::new() };
+    let (held, days) = (size(terms.held), count(settings.undo_max_age_days, "day"));
+    let space = (terms.held >= NOTABLE_BYTES).then(|| {
+        format!("undo keeps {held} on disk for {days}; --no-undo or `oterminus undo --purge` frees it")
+    });
+    let volume = terms.leaves_volume.then(|| {
+        let store = settings.paths.snapshots();
+        format!(
+            "a copy leaves this volume for {}, and outlives an unmount; --no-undo makes none",
+            store.display()
+        )
+    });
+    let evicted = terms.evicts.first().map(|first| {
+        let others = match terms.evicts.len() as u64 - 1 {
+            0 => String::new(),
+            more => format!(" and {}", count(more, "other")),
+        };
+        format!("to make room, undo gives up {}{others} (undo_max_total_mb)", run(first))
+    });
+    [space, volume, evicted].iter().flatten().map(|note| labelled("note", Color::Yellow, note)).collect()
+}
+
+/// Why a later run than the one that is offered is not.
+pub fn passed_over(passed: &[Passed]) -> String {
+    let row = |passed: &Passed| {
+        let text = match passed {
+            Passed::Unsaved(header) => format!("{}, which {}", run(header), unsaved(header)),
+            Passed::Stuck(header) => {
+                format!(
+                    "{}, whose paths have changed since; `oterminus undo {}` lists them",
+                    run(header),
+                    header.id
+                )
+            }
+        };
+        labelled("passes over", Color::Yellow, &text)
+    };
+    first_few(passed.iter().map(row)).map(|line| format!("{INDENT}{line}\n")).collect()
+}
+
+/// Not yet escaped for a terminal.
+pub fn no_choice(why: &NoChoice, host: &Host) -> String {
+    match why {
+        NoChoice::Empty => "there is nothing to undo".into(),
+        NoChoice::Unsaved(header) => format!("there is nothing to undo: {} {}", run(header), unsaved(header)),
+        NoChoice::Elsewhere(header) => format!(
+            "there is nothing to undo in this shell or folder; `oterminus undo {}` takes back `{}`, run in {}",
+            header.id,
+            header.command,
+            header.cwd.display()
         ),
-        Promise::Not(why) => {
-            Some(format!("{}: {}", style("cannot be undone").for_stderr().yellow(), escape(&why.to_string())))
+        NoChoice::AllUndone(undo) => {
+            format!("every saved command has been undone; `oterminus undo {}` takes that undo back", undo.id)
+        }
+        NoChoice::Untouched(paths) => {
+            format!(
+                "no one saved command changed {}; `oterminus undo --list` shows them",
+                places_named(paths, host)
+            )
         }
     }
 }
 
-/// A note for a snapshot that keeps much disk space from being freed.
-pub fn held_space(promise: &Promise, settings: &Settings) -> Option<String> {
-    let &Promise::Undoable { held: held @ NOTABLE_BYTES.. } = promise else { return None };
-    let (held, days) = (size(held), count(settings.undo_max_age_days, "day"));
-    let note =
-        format!("undo keeps {held} on disk for up to {days}; --no-undo or `oterminus undo --purge` frees it");
-    Some(labelled("note", Color::Yellow, &note))
+fn run(header: &Header) -> String {
+    format!("run {} (`{}`)", header.id, header.command)
+}
+
+fn unsaved(header: &Header) -> String {
+    format!("cannot be undone: {}", header.unsaved.as_deref().unwrap_or_default())
 }
 
 /// What an undo would do, and whether that could be undone in turn.
-pub fn restoration(plan: &Restoration, reversible: &Promise, host: &Host, width: usize) -> String {
+pub fn restoration(plan: &Restoration, host: &Host, width: usize) -> String {
     let header = &plan.header;
     let place =
         if header.cwd == host.cwd { String::new() } else { format!(" in {}", escape_path(&header.cwd)) };
@@ -66,8 +146,15 @@ pub fn restoration(plan: &Restoration, reversible: &Promise, host: &Host, width:
             paths.extend(first_few(group.iter().map(row)));
         }
     }
+    let of_git: Vec<_> = plan.git_changes().map(|part| git::undoing(part, host)).collect();
+    if !of_git.is_empty() {
+        facts.push(format!("puts back {} in git", count(of_git.len() as u64, "thing")));
+        paths.extend(first_few(
+            of_git.iter().map(|(label, text)| format!("{} {text}", dim(&format!("{label:7}")))),
+        ));
+    }
     if !facts.is_empty() {
-        facts.extend(promise(reversible));
+        facts.push(plan.obstacle.as_ref().map_or_else(|| "can be undone".into(), obstacle));
     }
     lines.extend(wrapped(&facts, width.saturating_sub(INDENT.len())));
     lines.extend(paths.iter().map(|path| format!("{INDENT}{path}")));
@@ -81,20 +168,32 @@ pub fn restoration(plan: &Restoration, reversible: &Promise, host: &Host, width:
             "the end of this command was not seen; it may still be running",
         ));
     }
-    let left = |(path, why): (&std::path::PathBuf, _)| {
+    let left = |(path, why): (&PathBuf, _)| {
         labelled("left alone", Color::Yellow, &format!("{} {why}", escape_path(host.shorten(path))))
     };
     lines.extend(first_few(plan.conflicts.iter().map(left)));
+    let left = |(part, why): &(_, _)| {
+        labelled("left alone", Color::Yellow, &format!("{} {why}", git::name(part, host)))
+    };
+    lines.extend(first_few(plan.git_conflicts().map(left).collect::<Vec<_>>().into_iter()));
     lines.iter().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 
 /// A table, given the snapshots newest first.
-pub fn snapshots(headers: &[Header]) -> String {
+pub fn snapshots(headers: &[Header], host: &Host) -> String {
+    let folder =
+        |header: &Header| match host.home.as_ref().and_then(|home| header.cwd.strip_prefix(home).ok()) {
+            Some(rest) => escape_path(Path::new("~").join(rest).components().as_path()),
+            None => escape_path(&header.cwd),
+        };
     let digits = headers.iter().map(|header| header.id.to_string().len()).max().unwrap_or(0);
+    let places = headers.iter().map(|header| measure_text_width(&folder(header))).max().unwrap_or(0);
     let row = |header: &Header| {
         let what = if header.reversed { "undo of " } else { "" };
-        let (age, size, command) = (age(header), size(header.bytes), escape(&header.command));
-        format!("{:>digits$}  {age:14}  {size:>7}  {what}{command}\n", header.id)
+        let age = if header.is_running() { "running".into() } else { age(header) };
+        let (size, command) = (size(header.bytes), escape(&header.command));
+        let folder = pad_str(&folder(header), places, Alignment::Left, None).into_owned();
+        format!("{:>digits$}  {age:14}  {size:>7}  {folder}  {what}{command}\n", header.id)
     };
     headers.iter().rev().map(row).collect()
 }

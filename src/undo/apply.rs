@@ -12,14 +12,16 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 use walkdir::{DirEntryExt, WalkDir};
 
-use super::files::{copy, may, set_rights, set_times};
+use super::files::{copy, is_lack_of_room, may, pour, set_rights, set_times};
+use super::git::Reversal;
 use super::manifest::Header;
 use super::node::{Inode, Kind, Node};
-use super::restoration::{Restoration, Step, Work};
+use super::process::Process;
+use super::restoration::{Restoration, Step, Wish, Work};
 use super::scope::{Extent, Keep, Scope};
-use super::store::Store;
+use super::store::{Held, Store};
 use super::survey::{MAX_PATHS, Survey};
-use super::{Error, Promise, snapshot};
+use super::{Error, snapshot};
 use crate::config::private;
 
 /// A file is built under this name beside its place. A second attempt reuses it, and so tidies it away.
@@ -27,37 +29,51 @@ const DRAFT: &str = ".oterminus-undo";
 const OWNER_ALL: u32 = 0o700;
 
 impl Restoration {
-    /// Whether this undo could itself be undone.
-    pub fn promise(&self, store: &Store) -> Promise {
-        Survey::of(&self.scope(), store.settings)
-            .map_or_else(Promise::Not, |survey| Promise::Undoable { held: survey.held })
-    }
-
-    /// Does what was previewed, as run `id`. The snapshot is kept if a conflict or an error leaves some of it undone.
-    pub fn apply(&self, store: &Store, id: u64) -> Result<(), Error> {
-        let locked = store.lock()?;
-        if Self::plan(store, self.header.id, self.forced)? != *self {
+    /// Does what was previewed, as run `id`, and gives whether that was saved in turn.
+    ///
+    /// The snapshot is kept for as long as some of it is not undone.
+    pub fn apply(&self, store: &Store, id: u64) -> Result<bool, Error> {
+        let held = store.hold(self.header.id)?;
+        if Self::plan(store, self.header.id, &self.wish)? != *self {
             return Err(Error::Stale);
         }
-        let saved = Survey::of(&self.scope(), store.settings).ok().map(|survey| {
-            let mut header = Header::new(id, self.header.command.clone(), self.header.cwd.clone());
-            (header.undoes, header.reversed) = (Some(self.header.id), !self.header.reversed);
-            snapshot::save(&locked, header, survey)
-        });
-        let saved = saved.transpose()?.is_some();
+        self.git.iter().try_for_each(Reversal::prepare)?;
+        let saved = match self.save(store, id) {
+            Ok(saved) => Some(saved),
+            // With a full disk, bringing files back is still possible.
+            Err(Error::Obstacle(_) | Error::Io { .. }) if self.obstacle.is_some() || !self.destroys() => None,
+            Err(error) => return Err(error),
+        };
         let done = Worker::default().run(self);
-        let sealed = if saved { snapshot::seal(&locked, id) } else { Ok(()) };
-        done.and(sealed)?;
-        if self.conflicts.is_empty() { locked.remove(self.header.id) } else { Ok(()) }
+        let done = done.and_then(|()| Ok(self.git.iter().try_for_each(Reversal::apply)?));
+        done.and(saved.as_ref().map_or(Ok(()), snapshot::seal))?;
+        let rest = || Self::plan(store, self.header.id, &Wish::default());
+        if self.reasons().next().is_none()
+            && (self.wish.paths.is_empty() || rest().is_ok_and(|rest| rest.is_spent()))
+        {
+            held.remove()?;
+        }
+        Ok(store.holds(id))
     }
 
-    fn scope(&self) -> Scope {
-        let mut scope = Scope::default();
+    fn save<'a>(&self, store: &Store<'a>, id: u64) -> Result<Held<'a>, Error> {
+        let mut header = Header::new(id, self.header.command.clone(), self.header.cwd.clone());
+        (header.undoes, header.reversed) = (Some(self.header.id), !self.header.reversed);
+        header.keeper = Some(Process::this());
+        snapshot::save(store, header, Survey::of(&self.scope(), store.settings)?)
+    }
+
+    pub(super) fn scope(&self) -> Scope {
+        let changed = self.git.iter().filter(|reversal| !reversal.changes.is_empty());
+        let mut scope = Scope {
+            repositories: changed.map(|reversal| reversal.git.clone()).collect(),
+            ..Scope::default()
+        };
         let mut replaced = HashSet::new();
         for Step { path, work } in self.steps.iter().chain(&self.last_steps) {
             match work {
                 Work::RenameTo(place) => scope.renames.push((path.clone(), place.clone())),
-                Work::Remove | Work::MakeFolder | Work::Put { .. } => {
+                Work::Remove | Work::MakeFolder(_) | Work::Put { .. } => {
                     replaced.insert(path);
                     scope.unlink(path, Keep::Link, Extent::Alone)
                 }
@@ -113,7 +129,7 @@ impl Worker {
                 self.ready.retain(|folder| !folder.starts_with(path));
                 fs::rename(path, place)
             }
-            Work::MakeFolder => private::create_folder(path),
+            Work::MakeFolder(attributes) => private::create_folder(path).map(|()| attributes.give_to(path)),
             Work::Put { node, blob, linked, .. } => self.put(path, node, blob.as_deref(), *linked),
             Work::Rewrite { node, blob } => rewrite(path, node, blob),
             Work::Settle { rights, times, .. } => {
@@ -139,6 +155,10 @@ impl Worker {
         let placed = self.build(&draft, node, blob).and_then(|()| fs::rename(&draft, path));
         // A rename between two names of one file leaves both.
         let _ = fs::remove_file(&draft);
+        if let Some(blob) = blob.filter(|_| placed.as_ref().is_err_and(is_lack_of_room)) {
+            set_times(blob, node);
+            return set_rights(blob, node.rights).and_then(|()| fs::rename(blob, path)).or(placed);
+        }
         if node.links > 1 {
             self.names.entry(node.inode).or_insert_with(|| path.into());
         }
@@ -198,7 +218,7 @@ impl Worker {
                 Ok(_) => {}
                 Err(_) => {
                     self.reach(folder, true)?;
-                    fs::create_dir(folder)?;
+                    private::create_folder(folder)?;
                 }
             }
         }
@@ -224,7 +244,7 @@ fn rewrite(path: &Path, node: &Node, blob: &Path) -> io::Result<()> {
         fs::set_permissions(path, Permissions::from_mode(private::FILE_MODE))?;
     }
     let mut content = File::open(blob)?;
-    io::copy(&mut content, &mut File::create(path)?)?;
+    pour(&mut content, &mut File::create(path)?)?;
     set_times(path, node);
     set_rights(path, node.rights)
 }

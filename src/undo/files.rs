@@ -1,11 +1,13 @@
 //! Copying, comparing and stamping files.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, lchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rustix::fs::{Access, AtFlags, CWD, OFlags, Timespec, Timestamps, XattrFlags};
+use rustix::fs::{Access, AtFlags, CWD, OFlags, SeekFrom, Timespec, Timestamps, XattrFlags};
+use rustix::io::Errno;
+use serde::{Deserialize, Serialize};
 
 use super::node::{Kind, Node, Rights, Time};
 use crate::config::private;
@@ -13,7 +15,7 @@ use crate::config::private;
 /// Renames and hard links work only within one of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mount {
-    device: u64,
+    pub device: u64,
     /// Tells apart bind mounts of one device.
     id: Option<u64>,
 }
@@ -60,26 +62,85 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
     // On Linux `io::copy` clones by itself.
     if cfg!(target_os = "linux") || reflink_copy::reflink(from, to).is_err() {
         let mut target = File::options().write(true).create_new(true).mode(private::FILE_MODE).open(to)?;
-        io::copy(&mut source, &mut target)?;
-        copy_extended_attributes(&source, &target);
+        pour(&mut source, &mut target)?;
+        Attributes::of(from).give_to(to);
     }
     fs::set_permissions(to, Permissions::from_mode(private::FILE_MODE))
 }
 
-/// Not every file system has them, and some need privileges, so failures pass.
-fn copy_extended_attributes(source: &File, target: &File) {
-    const MAX_BYTES: usize = 64 << 10;
-    let mut names = vec![0; rustix::fs::flistxattr_query(source).unwrap_or(0)];
-    if names.is_empty() {
-        return;
+/// Opens a private file for writing, and empties it.
+pub fn create(path: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(true).mode(private::FILE_MODE).open(path)
+}
+
+/// Copies into an empty file, and leaves holes where the source has them.
+pub fn pour(source: &mut File, target: &mut File) -> io::Result<()> {
+    const BLOCK_BYTES: u64 = 512;
+    let about = source.metadata()?;
+    let next_data = |source: &File, from| rustix::fs::seek(source, SeekFrom::Data(from));
+    if about.blocks() * BLOCK_BYTES >= about.len() || next_data(source, 0) == Err(Errno::INVAL) {
+        return io::copy(source, target).map(drop);
     }
-    let length = rustix::fs::flistxattr(source, &mut names[..]).unwrap_or(0);
-    let mut value = vec![0; MAX_BYTES];
-    for name in names[..length].split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
-        if let Ok(length) = rustix::fs::fgetxattr(source, name, &mut value[..]) {
-            let _ = rustix::fs::fsetxattr(target, name, &value[..length], XattrFlags::empty());
+    let mut end = 0;
+    loop {
+        let start = match next_data(source, end) {
+            Err(Errno::NXIO) => return target.set_len(about.len()),
+            start => start?,
+        };
+        end = rustix::fs::seek(&*source, SeekFrom::Hole(start))?;
+        rustix::fs::seek(&*source, SeekFrom::Start(start))?;
+        rustix::fs::seek(&*target, SeekFrom::Start(start))?;
+        io::copy(&mut source.by_ref().take(end - start), target)?;
+    }
+}
+
+/// Extended attributes, as names and values. Not every file system has them, and some need privileges, so failures pass.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attributes(Box<[(Vec<u8>, Vec<u8>)]>);
+
+impl Attributes {
+    pub fn of(path: &Path) -> Self {
+        const MAX_BYTES: usize = 64 << 10;
+        let mut names = vec![0; rustix::fs::llistxattr_query(path).unwrap_or(0)];
+        if names.is_empty() {
+            return Self::default();
+        }
+        let length = rustix::fs::llistxattr(path, &mut names[..]).unwrap_or(0);
+        let mut value = vec![0; MAX_BYTES];
+        let read = |name: &[u8]| {
+            let length = rustix::fs::lgetxattr(path, name, &mut value[..]).ok()?;
+            Some((name.into(), value[..length].into()))
+        };
+        Self(
+            names[..length]
+                .split(|&byte| byte == 0)
+                .filter(|name| !name.is_empty())
+                .filter_map(read)
+                .collect(),
+        )
+    }
+
+    pub fn give_to(&self, path: &Path) {
+        for (name, value) in &self.0 {
+            let _ = rustix::fs::lsetxattr(path, &name[..], value, XattrFlags::empty());
         }
     }
+}
+
+/// The bytes that this user may still write on the file system of `folder`, if it says.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let space = rustix::fs::statvfs(folder).ok().filter(|space| space.f_blocks > 0)?;
+    Some(space.f_bavail.saturating_mul(space.f_frsize))
+}
+
+pub fn is_lack_of_room(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
+}
+
+/// With the links resolved in as much of it as exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let through = |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
+    path.ancestors().find_map(through).map_or_else(|| path.into(), |real| real.components().collect())
 }
 
 pub fn same_content(one: &Path, other: &Path) -> bool {

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -10,25 +9,40 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Error;
+use super::files::{self, Attributes};
+use super::git::{Holdings, Repository};
 use super::node::{Node, Seen, raw_path};
+use super::process::Process;
 use super::scope::Keep;
-use crate::config::private;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const NAME: &str = "manifest.jsonl";
 const DRAFT: &str = "manifest.draft";
+const BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
     version: u32,
     /// That of the run.
     pub id: u64,
+    /// Its place among the snapshots, which neither an id nor the clock can tell. 0 in version 1.
+    #[serde(default)]
+    pub(super) order: u64,
     /// Microseconds since 1970.
     time: i64,
     /// With its secrets masked. An undo keeps the text of the command that it concerns.
     pub command: String,
     #[serde(with = "raw_path")]
     pub cwd: PathBuf,
+    /// The shell in which it ran.
+    #[serde(default)]
+    pub(super) shell: Option<Process>,
+    /// Who will seal it.
+    #[serde(default)]
+    pub(super) keeper: Option<Process>,
+    /// Why it holds nothing, and only marks the place of a run that cannot be undone.
+    #[serde(default)]
+    pub unsaved: Option<String>,
     /// The snapshot that this run restored, if it was an undo.
     pub undoes: Option<u64>,
     /// This run took `command` back, so undoing it does the command's work again.
@@ -49,10 +63,18 @@ pub struct Record {
     pub path: PathBuf,
     pub keep: Keep,
     /// What appears below it is the command's doing.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub grows: bool,
     pub before: Option<Node>,
     /// The name of the file in the snapshot's folder that has its content.
     pub blob: Option<usize>,
+    /// The git object from which the blob is made, should the file change.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub borrowed: Option<Box<str>>,
+    /// Those of a folder. A file's are on its blob.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attributes: Attributes,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub after: Seen,
 }
 
@@ -72,6 +94,7 @@ pub struct Manifest {
     pub header: Header,
     /// In the order in which they happened.
     pub renames: Vec<Rename>,
+    pub repositories: Vec<Repository>,
     /// Sorted, so a folder comes before what is in it.
     pub records: Vec<Record>,
 }
@@ -82,9 +105,13 @@ impl Header {
         Self {
             version: VERSION,
             id,
+            order: 0,
             time,
             command,
             cwd,
+            shell: Process::interactive_shell(),
+            keeper: None,
+            unsaved: None,
             undoes: None,
             reversed: false,
             files_only: false,
@@ -95,6 +122,10 @@ impl Header {
 
     pub fn time(&self) -> Timestamp {
         Timestamp::from_microsecond(self.time).unwrap_or_default()
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.sealed && self.keeper.is_some_and(Process::lives)
     }
 
     pub(super) fn read(folder: &Path, id: u64) -> Result<Self, Error> {
@@ -114,17 +145,21 @@ impl Manifest {
     pub fn read(folder: &Path, id: u64) -> Result<Self, Error> {
         let mut reader = Reader::open(folder, id)?;
         let (header, renames) = (reader.header()?, reader.next()?);
+        let repositories = if header.version > 1 { reader.next()? } else { Vec::new() };
         let mut records = Vec::new();
         while reader.lines.fill_buf().is_ok_and(|rest| !rest.is_empty()) {
             records.push(reader.next()?);
         }
-        Ok(Self { header, renames, records })
+        Ok(Self { header, renames, repositories, records })
     }
 
     /// If this process dies, the folder has the old manifest or the new one.
     pub fn write(&mut self, folder: &Path) -> Result<(), Error> {
-        let kept = self.records.iter().filter(|record| record.blob.is_some());
-        self.header.bytes = kept.filter_map(|record| record.before.as_ref()?.size()).sum();
+        let is_here = |record: &&Record| self.header.sealed || record.borrowed.is_none();
+        let kept = self.records.iter().filter(|record| record.blob.is_some()).filter(is_here);
+        let of_git = (0..self.repositories.len()).map(|number| Holdings::of(folder, number).bytes());
+        self.header.bytes = kept.filter_map(|record| record.before.as_ref()?.size()).chain(of_git).sum();
+        self.header.version = VERSION;
         let draft = folder.join(DRAFT);
         let written = self.write_lines(&draft).and_then(|()| fs::rename(&draft, folder.join(NAME)));
         written.map_err(Error::io("write to", folder))
@@ -135,17 +170,35 @@ impl Manifest {
             serde_json::to_writer(&mut *out, value)?;
             out.write_all(b"\n")
         }
-        let file =
-            File::options().write(true).create(true).truncate(true).mode(private::FILE_MODE).open(path)?;
-        let mut out = BufWriter::new(file);
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, files::create(path)?);
         line(&mut out, &self.header)?;
         line(&mut out, &self.renames)?;
+        line(&mut out, &self.repositories)?;
         self.records.iter().try_for_each(|record| line(&mut out, record))?;
         out.flush()
     }
 }
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 impl Record {
+    pub fn new(path: PathBuf, before: Option<Node>) -> Self {
+        let (attributes, after) = (Attributes::default(), Seen::Unknown);
+        Self { path, keep: Keep::Name, grows: false, before, blob: None, borrowed: None, attributes, after }
+    }
+
+    /// Among sorted records.
+    pub fn find<'a>(records: &'a [Self], path: &Path) -> Option<&'a Self> {
+        records.binary_search_by(|record| record.path.as_path().cmp(path)).ok().map(|at| &records[at])
+    }
+
+    /// The size of the content that it needs kept.
+    pub fn size(&self) -> Option<u64> {
+        self.before.as_ref().and_then(Node::size).filter(|_| self.keep >= Keep::Link)
+    }
+
     pub fn blob_in(&self, folder: &Path) -> Option<PathBuf> {
         self.blob.map(|number| folder.join(number.to_string()))
     }
@@ -153,6 +206,7 @@ impl Record {
 
 struct Reader<'a> {
     lines: BufReader<File>,
+    line: Vec<u8>,
     folder: &'a Path,
     id: u64,
 }
@@ -160,7 +214,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn open(folder: &'a Path, id: u64) -> Result<Self, Error> {
         match File::open(folder.join(NAME)) {
-            Ok(file) => Ok(Self { lines: BufReader::new(file), folder, id }),
+            Ok(file) => Ok(Self { lines: BufReader::new(file), line: Vec::new(), folder, id }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Unknown(id)),
             Err(error) => Err(Error::io("read", folder)(error)),
         }
@@ -176,9 +230,9 @@ impl<'a> Reader<'a> {
     }
 
     fn next<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
-        let mut line = Vec::new();
-        self.lines.read_until(b'\n', &mut line).map_err(Error::io("read", self.folder))?;
-        serde_json::from_slice(&line).map_err(|_| self.damaged())
+        self.line.clear();
+        self.lines.read_until(b'\n', &mut self.line).map_err(Error::io("read", self.folder))?;
+        serde_json::from_slice(&self.line).map_err(|_| self.damaged())
     }
 
     fn damaged(&self) -> Error {

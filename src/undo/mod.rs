@@ -4,13 +4,23 @@
 //! after the command, so a command that failed halfway is undone as exactly as one that succeeded.
 
 mod apply;
+mod choice;
+mod difference;
 mod files;
+mod git;
 mod manifest;
+mod missing;
 mod node;
+mod observe;
 mod plan;
+mod process;
+mod promise;
 mod restoration;
+mod retention;
 mod scope;
+mod selection;
 mod shred;
+mod sieve;
 mod snapshot;
 mod store;
 mod survey;
@@ -20,63 +30,33 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use choice::{Choice, NoChoice, Passed};
+pub use difference::{Difference, Differences, Version};
+pub use git::{Loss, Part};
 pub use manifest::Header;
-pub use restoration::{Change, Restoration};
+pub use process::Process;
+pub use promise::{Cover, Obstacle, Promise, Terms};
+pub use restoration::{Change, Restoration, Wish};
 pub use store::Store;
 
 use crate::config::Settings;
-use crate::judge::{Irreversible, Judged};
+use crate::judge::Judged;
 use crate::syntax::Shell;
 use scope::Scope;
-use survey::{MAX_PATHS, Survey};
+use survey::Survey;
 
 const MEGABYTE: u64 = 1 << 20;
 
-/// What a preview may say about undo.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Promise {
-    /// The line changes no file.
-    Nothing,
-    /// Its snapshot will hold on to this many bytes.
-    Undoable {
-        held: u64,
-    },
-    /// The files that it destroys can be had back, but what it does to the git repository stays.
-    FilesOnly,
-    Not(Obstacle),
-}
-
-impl Promise {
-    pub fn saves_files(&self) -> bool {
-        matches!(self, Self::Undoable { .. } | Self::FilesOnly)
-    }
-}
-
-/// Completes "cannot be undone: ". Paths in it are not yet escaped for a terminal.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Obstacle {
-    #[error("undo is turned off")]
-    TurnedOff,
-    #[error(transparent)]
-    Irreversible(Irreversible),
-    #[error("not all of its changes are known")]
-    Unlisted,
-    #[error("it runs with another user's rights")]
-    Privileged,
-    #[error("it changes the folder where snapshots are kept")]
-    OwnStore,
-    #[error("it changes more than {MAX_PATHS} files")]
-    TooMany,
-    #[error("more than {0} MB would have to be copied (undo_max_copy_mb)")]
-    TooBigToCopy(u64),
-    #[error("more than {0} MB would have to be kept (undo_max_total_mb)")]
-    TooBigToKeep(u64),
-    #[error("{} is a device, socket or named pipe", name(.0))]
-    Special(PathBuf),
-    #[error("it both alters and removes {}, which has other hard links", name(.0))]
-    Shared(PathBuf),
-    #[error("{} cannot be read", name(.0))]
-    Unreadable(PathBuf),
+/// One run of a line.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub id: u64,
+    pub judged: &'a Judged,
+    pub cwd: &'a Path,
+    /// Its text must not be kept.
+    pub is_private: bool,
+    /// Who will call [`seal`]. Until then the line counts as running, for as long as that process lives.
+    pub keeper: Option<Process>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -93,6 +73,20 @@ pub enum Error {
     Damaged { id: u64, folder: PathBuf },
     #[error("files have changed since the preview, so nothing was undone; run `oterminus undo` again")]
     Stale,
+    #[error(transparent)]
+    Git(#[from] git::Failure),
+    #[error("there is a snapshot {0} already")]
+    Taken(u64),
+    #[error("another oterminus is using {}; if it is suspended, `fg` in its shell lets it finish", .0.display())]
+    Busy(PathBuf),
+    #[error("run {0} has not ended; undo it once it has (`fg` resumes a stopped job), or now with --force")]
+    Running(u64),
+    #[error("run {id} cannot be undone: {why}")]
+    Unsaved { id: u64, why: String },
+    #[error("run {id} did not change {}; `oterminus undo --diff {id}` shows what it did", path.display())]
+    Untouched { id: u64, path: PathBuf },
+    #[error("{} moved along with {}; name that instead", path.display(), folder.display())]
+    Carried { path: PathBuf, folder: PathBuf },
     #[error("interrupted")]
     Interrupted,
 }
@@ -103,44 +97,36 @@ impl Error {
     }
 }
 
-/// Whether [`save`] would make the line undoable. It changes nothing and reads no file's content.
+/// Whether [`save`] would make the line undoable. It changes nothing.
 pub fn promise(judged: &Judged, settings: &Settings) -> Promise {
     match survey(judged, settings) {
         Ok(None) => Promise::Nothing,
-        Ok(Some(_)) if judged.effects().irreversible.is_some() => Promise::FilesOnly,
-        Ok(Some(survey)) => Promise::Undoable { held: survey.held },
+        Ok(Some(Survey { terms, .. })) => {
+            Promise::Undoable(Terms { evicts: Store::of(settings).evicted_by(terms.held), ..terms })
+        }
         Err(obstacle) => Promise::Not(obstacle),
     }
 }
 
-/// Saves what the line will change, as the snapshot of run `id`. Call it just before the line runs.
+/// Saves what the line could change. Call it just before the line runs.
 ///
 /// For a line that changes no file it does nothing, and gives false. After an error nothing is left of the snapshot.
-pub fn save(judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
-    save_in(&std::env::current_dir().unwrap_or_default(), judged, id, settings)
+pub fn save(run: Run, settings: &Settings) -> Result<bool, Error> {
+    let store = Store::of(settings);
+    shred::forget(&store, &run.judged.effects().shredded)?;
+    let Some(survey) = survey(run.judged, settings)? else { return Ok(false) };
+    let mut header = run.header();
+    (header.files_only, header.keeper) = (survey.terms.cover == Cover::Files, run.keeper);
+    snapshot::save(&store, header, survey).map(|_| true)
 }
 
-/// As [`save`], for a line whose text must not be kept.
-pub fn save_unnamed(judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
-    save_as(
-        "(a line that began with a space)",
-        &std::env::current_dir().unwrap_or_default(),
-        judged,
-        id,
-        settings,
-    )
-}
-
-fn save_in(cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
-    save_as(&judged.command(Shell::Posix).unwrap_or_default(), cwd, judged, id, settings)
-}
-
-fn save_as(command: &str, cwd: &Path, judged: &Judged, id: u64, settings: &Settings) -> Result<bool, Error> {
-    shred::forget(&Store::of(settings), &judged.effects().shredded)?;
-    let Some(survey) = survey(judged, settings)? else { return Ok(false) };
-    let mut header = Header::new(id, crate::redact::text(command).into_owned(), cwd.into());
-    header.files_only = judged.effects().irreversible.is_some();
-    snapshot::save(&Store::of(settings).lock()?, header, survey).map(|()| true)
+/// Notes that the line runs although [`save`] failed, so that `undo` can say that it passes over it.
+pub fn note_unsaved(run: Run, why: &Error, settings: &Settings) {
+    let store = Store::of(settings);
+    // With no snapshot before it, there is nothing that could be mistaken for it.
+    if store.has_snapshots() {
+        let _ = store.create(run.header()).and_then(|(held, header)| held.bury(header, why.to_string()));
+    }
 }
 
 /// Records what the line did. Call it once the line has ended, from this process or another.
@@ -148,14 +134,20 @@ fn save_as(command: &str, cwd: &Path, judged: &Judged, id: u64, settings: &Setti
 /// A run that has no snapshot costs one `stat`.
 pub fn seal(id: u64, settings: &Settings) -> Result<(), Error> {
     let store = Store::of(settings);
-    if store.holds(id) { snapshot::seal(&store.lock()?, id) } else { Ok(()) }
+    if store.holds(id) { snapshot::seal(&store.hold(id)?) } else { Ok(()) }
+}
+
+impl Run<'_> {
+    fn header(&self) -> Header {
+        let command = match self.is_private {
+            true => "(a line that began with a space)".into(),
+            false => crate::redact::text(&self.judged.command(Shell::Posix).unwrap_or_default()).into_owned(),
+        };
+        Header::new(self.id, command, self.cwd.into())
+    }
 }
 
 fn survey(judged: &Judged, settings: &Settings) -> Result<Option<Survey>, Obstacle> {
-    let Some(scope) = Scope::of(judged)? else { return Ok(None) };
+    let Some(scope) = Scope::of(judged, settings)? else { return Ok(None) };
     Survey::of(&scope, settings).map(Some)
-}
-
-fn name(path: &Path) -> std::path::Display<'_> {
-    path.file_name().map_or(path, Path::new).display()
 }

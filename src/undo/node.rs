@@ -1,6 +1,7 @@
 //! What stands at a path.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
@@ -9,12 +10,12 @@ use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
 
 use nix::unistd::Uid;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// Seconds and nanoseconds since 1970.
 pub type Time = (i64, i64);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Node {
     pub kind: Kind,
     pub rights: Rights,
@@ -33,7 +34,7 @@ pub enum Kind {
     Special,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct Rights {
     pub mode: u32,
     pub owner: u32,
@@ -41,9 +42,9 @@ pub struct Rights {
 }
 
 /// Numbers are reused at once, so the time of birth is part of it where the file system keeps one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Inode {
-    device: u64,
+    pub device: u64,
     pub number: u64,
     born: Option<u64>,
 }
@@ -60,9 +61,21 @@ pub enum Seen {
     Present(Node),
 }
 
+/// As lists in the order of the fields, which halves a manifest. Serde reads a struct from either form.
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Rights { mode, owner, group }, Inode { device, number, born }) = (self.rights, self.inode);
+        (&self.kind, (mode, owner, group), self.modified, self.accessed, (device, number, born), self.links)
+            .serialize(serializer)
+    }
+}
+
 impl Node {
     pub fn read(path: &Path) -> io::Result<Self> {
-        let about = fs::symlink_metadata(path)?;
+        Self::of(path, &fs::symlink_metadata(path)?)
+    }
+
+    pub fn of(path: &Path, about: &Metadata) -> io::Result<Self> {
         let kind = match about.file_type() {
             kind if kind.is_file() => Kind::File { size: about.len() },
             kind if kind.is_dir() => Kind::Folder,
@@ -74,7 +87,7 @@ impl Node {
             rights: Rights { mode: about.mode() & 0o7777, owner: about.uid(), group: about.gid() },
             modified: (about.mtime(), about.mtime_nsec()),
             accessed: (about.atime(), about.atime_nsec()),
-            inode: Inode::of(&about),
+            inode: Inode::of(about),
             links: about.nlink(),
         })
     }
@@ -128,28 +141,33 @@ impl Seen {
 pub struct Observer {
     /// Places that count as empty, with all below them.
     pub masked: HashSet<PathBuf>,
-    real_folders: HashMap<PathBuf, bool>,
+    /// Hashing a path as a string is quicker than by its components.
+    dead_ends: HashMap<OsString, bool>,
 }
 
 impl Observer {
     pub fn look(&mut self, path: &Path) -> Seen {
-        if is_within(path, &self.masked) {
+        if is_within(path, &self.masked) || path.parent().is_some_and(|folder| self.is_dead_end(folder)) {
             return Seen::Absent;
         }
         match Node::read(path) {
-            Ok(node) if path.parent().is_none_or(|folder| self.is_real(folder)) => Seen::Present(node),
+            Ok(node) => Seen::Present(node),
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Seen::Hidden,
-            _ => Seen::Absent,
+            Err(_) => Seen::Absent,
         }
     }
 
-    fn is_real(&mut self, folder: &Path) -> bool {
-        if let Some(&known) = self.real_folders.get(folder) {
+    /// Whether it is missing or no folder, so that the paths below it need no look.
+    fn is_dead_end(&mut self, folder: &Path) -> bool {
+        if let Some(&known) = self.dead_ends.get(folder.as_os_str()) {
             return known;
         }
-        let real = !folder.is_symlink() && folder.parent().is_none_or(|above| self.is_real(above));
-        self.real_folders.insert(folder.into(), real);
-        real
+        let is_dead = folder.parent().is_some_and(|above| self.is_dead_end(above))
+            || folder
+                .symlink_metadata()
+                .map_or_else(|error| error.kind() == ErrorKind::NotFound, |about| !about.is_dir());
+        self.dead_ends.insert(folder.into(), is_dead);
+        is_dead
     }
 }
 

@@ -7,35 +7,93 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 
 use super::files::{may, same_content};
+use super::git::{self, Holdings, Reversal};
 use super::manifest::{Manifest, Record, Rename};
+use super::missing::{self, Fate};
 use super::node::{Node, Observer, Rights, Seen, is_within};
-use super::restoration::{Conflict, Restoration, Step, Work};
+use super::observe::observe;
+use super::restoration::{Conflict, Restoration, Step, Wish, Work};
 use super::scope::Keep;
 use super::store::Store;
-use super::{Error, snapshot};
+use super::survey::Survey;
+use super::{Error, selection};
 
 impl Restoration {
-    /// With `forced`, what has changed since the command is replaced or removed as well.
-    pub fn plan(store: &Store, id: u64, forced: bool) -> Result<Self, Error> {
+    pub fn plan(store: &Store, id: u64, wish: &Wish) -> Result<Self, Error> {
         let folder = store.folder(id);
-        let mut manifest = Manifest::read(&folder, id)?;
-        if !manifest.header.sealed {
-            snapshot::observe(&mut manifest, &folder);
+        let mut manifest = Manifest::settled(&folder, id, wish)?;
+        let git = reversals(&mut manifest, &folder, wish.forced)?;
+        let (header, wish) = (manifest.header.clone(), wish.clone());
+        let (conflicts, steps, last_steps) = Default::default();
+        let mut plan = Self { header, conflicts, obstacle: None, git, steps, last_steps, wish };
+        plan.fill(&manifest, &folder, false);
+        plan.obstacle = Survey::of(&plan.scope(), store.settings).err();
+        if plan.obstacle.is_some() && !plan.wish.forced && plan.destroys() {
+            plan.fill(&manifest, &folder, true);
         }
+        if !plan.conflicts.is_empty() && !plan.wish.forced {
+            plan.git.iter_mut().for_each(Reversal::keep_stashes);
+        }
+        Ok(plan)
+    }
+
+    fn fill(&mut self, manifest: &Manifest, folder: &Path, spares_content: bool) {
         let mut planner = Planner {
             records: &manifest.records,
-            folder: &folder,
+            folder,
             sealed: manifest.header.sealed,
-            forced,
+            forced: self.wish.forced,
+            spares_content,
             observer: Observer::default(),
             carried: HashSet::new(),
+            remade: HashSet::new(),
             steps: Vec::new(),
             conflicts: BTreeMap::new(),
         };
-        let last_steps = planner.run(&manifest.renames);
-        let Planner { steps, conflicts, .. } = planner;
-        Ok(Self { header: manifest.header, conflicts, steps, last_steps, forced })
+        self.last_steps = planner.run(&manifest.renames);
+        (self.steps, self.conflicts) = (planner.steps, planner.conflicts);
     }
+}
+
+impl Manifest {
+    /// With what its command did filled in, and narrowed to the paths that are asked for.
+    pub fn settled(folder: &Path, id: u64, wish: &Wish) -> Result<Self, Error> {
+        let mut manifest = Self::read(folder, id)?;
+        if let Some(why) = manifest.header.unsaved {
+            return Err(Error::Unsaved { id, why });
+        }
+        if manifest.header.is_running() && !wish.forced {
+            return Err(Error::Running(id));
+        }
+        if !manifest.header.sealed {
+            observe(&mut manifest, folder);
+        }
+        selection::narrow(&mut manifest, &wish.paths)?;
+        // Where it fails, those files are missing from the snapshot, which is said of each.
+        let _ = git::redeem(&manifest.records, folder);
+        Ok(manifest)
+    }
+}
+
+/// Also drops the records of the files that git manages, in a work tree that has gone on to another commit.
+fn reversals(manifest: &mut Manifest, folder: &Path, forced: bool) -> Result<Vec<Reversal>, Error> {
+    let mut reversals = Vec::new();
+    for (number, repository) in manifest.repositories.iter().enumerate() {
+        let mut reversal = repository.reversal(Holdings::of(folder, number), forced)?;
+        if reversal.has_moved_on {
+            let is_gits = |record: &Record| {
+                (record.borrowed.is_some() || record.before.is_none())
+                    && record.path.starts_with(repository.root())
+            };
+            let count = manifest.records.len();
+            manifest.records.retain(|record| !is_gits(record));
+            if manifest.records.len() < count {
+                reversal.leave_files();
+            }
+        }
+        reversals.push(reversal);
+    }
+    Ok(reversals)
 }
 
 struct Planner<'a> {
@@ -43,10 +101,14 @@ struct Planner<'a> {
     folder: &'a Path,
     sealed: bool,
     forced: bool,
+    /// What a step replaced could not be saved, so no file with anything in it may go.
+    spares_content: bool,
     /// It masks what the steps so far take away, and so sees the files as they will be by then.
     observer: Observer,
     /// Where renamed things stand, or will once they are back. No record speaks for these places.
     carried: HashSet<PathBuf>,
+    /// Folders that the command left standing and that have been removed since.
+    remade: HashSet<PathBuf>,
     steps: Vec<Step>,
     conflicts: BTreeMap<PathBuf, Conflict>,
 }
@@ -54,8 +116,19 @@ struct Planner<'a> {
 impl<'a> Planner<'a> {
     /// Gives back the last steps.
     fn run(&mut self, renames: &[Rename]) -> Vec<Step> {
+        let mut away = HashSet::new();
+        for (record, fate) in missing::folders(self.records, renames, self.forced) {
+            if fate == Fate::Removed {
+                self.push(&record.path, Work::MakeFolder(record.attributes.clone()));
+                self.remade.insert(record.path.clone());
+            } else {
+                self.conflicts.insert(record.path.clone(), Conflict::Away);
+                away.insert(record.path.clone());
+            }
+        }
+        self.carried.extend(away.iter().cloned());
         let mut pending = Vec::new();
-        for rename in renames.iter().rev() {
+        for rename in renames.iter().rev().filter(|rename| !is_within(&rename.from, &away)) {
             let is_back =
                 self.observer.look(&rename.from).node().is_some_and(|now| now.inode == rename.node.inode);
             if is_back {
@@ -115,7 +188,7 @@ impl<'a> Planner<'a> {
         if is_within(path, &self.carried) {
             return false;
         }
-        let objection = match self.record(path).filter(|record| must_go(record, &now)) {
+        let objection = match Record::find(self.records, path).filter(|record| must_go(record, &now)) {
             Some(record)
                 if now.is_folder() && record.after.node().is_some_and(Node::is_folder) && self.sealed =>
             {
@@ -148,7 +221,10 @@ impl<'a> Planner<'a> {
         match &record.after {
             _ if self.forced => None,
             _ if !self.sealed => Some(Conflict::Unsealed),
-            Seen::Present(after) => Some(Conflict::Changed).filter(|_| !after.looks_like(now)),
+            Seen::Present(after) if !after.looks_like(now) => Some(Conflict::Changed),
+            Seen::Present(_) => {
+                Some(Conflict::Unsaved).filter(|_| self.spares_content && now.size() > Some(0))
+            }
             Seen::Absent => Some(Conflict::New),
             Seen::Hidden | Seen::Unknown => Some(Conflict::Changed),
         }
@@ -162,9 +238,10 @@ impl<'a> Planner<'a> {
             incidental,
         };
         let work = match self.look(record)? {
+            None if self.remade.contains(&record.path) => whole(true),
             None if record.after.node().is_some_and(Node::is_folder) => return None,
             None => {
-                self.push(&record.path, Work::MakeFolder);
+                self.push(&record.path, Work::MakeFolder(record.attributes.clone()));
                 whole(true)
             }
             Some(now) if !now.is_folder() => return None,
@@ -257,7 +334,7 @@ impl<'a> Planner<'a> {
             disturbed.extend(step.path.parent());
             match &step.work {
                 Work::RenameTo(place) => disturbed.extend(place.parent()),
-                Work::MakeFolder => disturbed.extend([step.path.as_path()]),
+                Work::MakeFolder(_) => disturbed.extend([step.path.as_path()]),
                 _ => {}
             }
         }
@@ -271,13 +348,6 @@ impl<'a> Planner<'a> {
             (only_retimed || !*incidental || disturbed.contains(step.path.as_path())).then_some(step)
         };
         folders.into_iter().rev().filter_map(needed).collect()
-    }
-
-    fn record(&self, path: &Path) -> Option<&'a Record> {
-        self.records
-            .binary_search_by(|record| record.path.as_path().cmp(path))
-            .ok()
-            .map(|at| &self.records[at])
     }
 
     fn push(&mut self, path: &Path, work: Work) {

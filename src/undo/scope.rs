@@ -1,21 +1,28 @@
 //! Where a snapshot must look, and how much it must keep there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
-use super::Obstacle;
 use super::files::Mount;
+use super::git::{Git, Reach, Use};
 use super::node::Node;
+use super::survey::MAX_PATHS;
+use super::{Cover, Obstacle};
 use crate::catalog::{Behaviour, Meaning, Risk, Stage};
-use crate::judge::{Action, Effect, Irreversible, Judged};
+use crate::config::Settings;
+use crate::judge::{Action, Effect, Effects, Exposure, Filling, Harm, Irreversible, Judged, Knowledge};
 
 /// Each covers all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Keep {
+    /// Only that it was there, so that it is not taken for new. The command passes over it.
+    Name,
     /// Mode and owner, and for a folder the time that changes when its entries do.
     Attributes,
     /// The file itself under a second name, which is enough while nothing writes to it.
@@ -38,31 +45,27 @@ pub struct Region {
     pub extent: Extent,
     /// Its files lose their names, as opposed to being changed in place.
     pub unlinked: bool,
+    /// The paths below it that the command passes over, as it does every `.git`.
+    pub spared: Option<Rc<HashSet<PathBuf>>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub struct Scope {
+    pub cover: Cover,
     pub regions: Vec<Region>,
     /// Renames that can simply be reversed, so that what they carry is neither walked nor kept.
     pub renames: Vec<(PathBuf, PathBuf)>,
+    /// Those whose refs and index are saved.
+    pub repositories: Vec<Git>,
+    /// The object and size of each file that git holds a copy of.
+    pub borrowable: HashMap<PathBuf, (Box<str>, u64)>,
 }
 
 impl Scope {
     /// `None` for a line that changes nothing.
-    pub fn of(judged: &Judged) -> Result<Option<Self>, Obstacle> {
-        let effects = judged.effects();
-        match effects.irreversible {
-            // Uncommitted work that git throws away is worth saving even though the rest stays done.
-            Some(Irreversible::Repository) if judged.destructive() && !effects.list.is_empty() => {}
-            Some(reason) => return Err(Obstacle::Irreversible(reason)),
-            None => {}
-        }
-        if !effects.is_complete() && (judged.risk() > Risk::Safe || !effects.list.is_empty()) {
-            return Err(Obstacle::Unlisted);
-        }
-        if effects.list.is_empty() {
-            return Ok(None);
-        }
+    pub fn of(judged: &Judged, settings: &Settings) -> Result<Option<Self>, Obstacle> {
+        let (effects, git) = (judged.effects(), Use::of(judged));
+        let Some(cover) = cover(judged, &git)? else { return Ok(None) };
         if judged.stages().any(|stage| stage.entry.behaviour == Some(Behaviour::Privilege)) {
             return Err(Obstacle::Privileged);
         }
@@ -71,68 +74,133 @@ impl Scope {
             matches!(effect.action, Action::Modify | Action::Overwrite | Action::Chmod { .. })
         };
         let links_first = judged.stages().any(makes_hard_links) && judged.stages().nth(1).is_some();
-        if links_first && effects.list.iter().any(alters) {
+        if links_first && (effects.list.iter().any(alters) || !effects.bounds.is_empty()) {
             return Err(Obstacle::Unlisted);
         }
-        let removed = if judged.stages().any(minds_links) { Keep::Copy } else { Keep::Link };
-        if effects.restamped.is_empty() {
-            return Ok(Some(Self::of_effects(&effects.list, removed)));
+        if !settings.undo_enabled {
+            return Err(Obstacle::TurnedOff);
         }
-        // Nothing says when in the line a folder is restamped, so it counts as both first and last.
-        let stamp =
-            |path: &PathBuf| Effect { action: Action::Chmod { recursive: false }, path: path.clone() };
-        let stamps: Vec<_> = effects.restamped.iter().map(stamp).collect();
-        Ok(Some(Self::of_effects(&[&stamps[..], &effects.list, &stamps].concat(), removed)))
+        let mut scope = Self { cover, ..Self::default() };
+        let lenders = scope.add_sifted(effects, &git)?;
+        let removed = if judged.stages().any(minds_links) { Keep::Copy } else { Keep::Link };
+        for Exposure { path, harm } in &effects.exposed {
+            match harm {
+                Harm::Attributes { recursive } => scope.restamp(path, *recursive),
+                Harm::Removal => scope.unlink(path, removed, Extent::Tree),
+                Harm::Content => scope.unlink(path, Keep::Copy, Extent::Growing),
+            }
+        }
+        effects.restamped.iter().for_each(|folder| scope.restamp(folder, false));
+        scope.add_predicted(effects, removed);
+        scope.borrow_from(lenders);
+        Ok(Some(scope))
     }
 
     /// `removed` is how to keep a file that only loses its name.
-    fn of_effects(effects: &[Effect], removed: Keep) -> Self {
-        let timeline = Timeline::of(effects);
-        let mut scope = Self::default();
-        for (index, Effect { action, path }) in effects.iter().enumerate() {
+    fn add_predicted(&mut self, effects: &Effects, removed: Keep) {
+        let timeline = Timeline::of(&effects.list, &self.regions);
+        for (index, Effect { action, path }) in effects.list.iter().enumerate() {
             let renamed_over = |next: &Effect| matches!(&next.action, Action::Move { to } if to == path);
             match action {
-                Action::Overwrite if effects.get(index + 1).is_some_and(renamed_over) => {}
+                Action::Overwrite if effects.list.get(index + 1).is_some_and(renamed_over) => {}
                 // Earlier in the line it is removed or moved away, as in `rm -r build && mkdir build`.
-                Action::Create if path.is_dir() => scope.unlink(path, removed, Extent::Growing),
+                Action::Create if path.is_dir() => self.fill(path, removed, effects.fillings.get(path)),
+                Action::Create => self.fill(path, Keep::Copy, effects.fillings.get(path)),
                 // The judge leaves a gap for a write into a file with other names, so here such a file is replaced.
-                Action::Create | Action::Overwrite => scope.unlink(path, Keep::Copy, Extent::Growing),
-                Action::Modify => scope.alter(path, Keep::Copy, Extent::Alone),
-                Action::Delete => scope.unlink(path, removed, Extent::Tree),
-                Action::Chmod { recursive: true } => scope.alter(path, Keep::Attributes, Extent::Tree),
-                Action::Chmod { recursive: false } => scope.alter(path, Keep::Attributes, Extent::Alone),
-                Action::Move { to } => {
-                    scope.unlink(to, removed, Extent::Growing);
-                    // A rename is recognised by its inode, which another name of the file could bring there too.
-                    let is_mistakable = || {
-                        let is_shared =
-                            Node::read(path).is_ok_and(|node| !node.is_folder() && node.links > 1);
-                        is_shared && [path, to].iter().any(|end| timeline.touches(end, |when| when != index))
-                    };
-                    // Other effects on what is moved name it by a path that it does not have yet, or no longer.
-                    if timeline.touches(path, |when| when < index)
-                        || timeline.touches(to, |when| when > index)
-                    {
-                        scope.alter(path, Keep::Copy, Extent::Tree);
-                        scope.unlink(path, Keep::Copy, Extent::Tree);
-                    } else if Mount::of(path) == Mount::of(to) && !is_mistakable() {
-                        scope.renames.push((path.clone(), to.clone()));
-                    } else {
-                        scope.unlink(path, removed, Extent::Tree);
-                    }
-                }
+                Action::Overwrite => self.unlink(path, Keep::Copy, Extent::Growing),
+                Action::Modify => self.alter(path, Keep::Copy, Extent::Alone),
+                Action::Delete => self.unlink(path, removed, Extent::Tree),
+                Action::Chmod { recursive } => self.restamp(path, *recursive),
+                Action::Move { to } => self.carry([path, to], removed, &timeline, index),
             }
         }
-        scope
+    }
+
+    fn carry(&mut self, [from, to]: [&PathBuf; 2], removed: Keep, timeline: &Timeline, index: usize) {
+        self.unlink(to, removed, Extent::Growing);
+        // A rename is recognised by its inode, which another name of the file could bring there too.
+        let is_mistakable = || {
+            let is_shared = Node::read(from).is_ok_and(|node| !node.is_folder() && node.links > 1);
+            is_shared && [from, to].iter().any(|end| timeline.touches(end, |when| when != index))
+        };
+        // Other effects on what is moved name it by a path that it does not have yet, or no longer.
+        if timeline.touches(from, |when| when < index) || timeline.touches(to, |when| when > index) {
+            self.alter(from, Keep::Copy, Extent::Tree);
+            self.unlink(from, Keep::Copy, Extent::Tree);
+        } else if Mount::of(from) == Mount::of(to) && !is_mistakable() {
+            self.renames.push((from.clone(), to.clone()));
+        } else {
+            self.unlink(from, removed, Extent::Tree);
+        }
+    }
+
+    /// Where it is known what a new folder will hold, a file that someone else puts there is not the command's.
+    fn fill(&mut self, folder: &Path, keep: Keep, filling: Option<&Filling>) {
+        let expected = filling.and_then(|filling| match filling {
+            Filling::Only(paths) => Some(paths.iter().map(|path| (path.clone(), false)).collect()),
+            Filling::CopyOf(source) => copies(source, folder),
+        });
+        let Some(expected) =
+            expected.filter(|paths: &Vec<_>| self.regions.len() + paths.len() < MAX_PATHS / 2)
+        else {
+            return self.unlink(folder, keep, Extent::Growing);
+        };
+        self.unlink(folder, keep, Extent::Tree);
+        for (path, grows) in expected {
+            self.unlink(&path, keep, if grows { Extent::Growing } else { Extent::Alone });
+        }
+    }
+
+    fn restamp(&mut self, path: &Path, recursive: bool) {
+        self.alter(path, Keep::Attributes, if recursive { Extent::Tree } else { Extent::Alone });
     }
 
     pub fn alter(&mut self, path: &Path, keep: Keep, extent: Extent) {
-        self.regions.push(Region { path: path.into(), keep, extent, unlinked: false });
+        self.regions.push(Region { path: path.into(), keep, extent, unlinked: false, spared: None });
     }
 
     pub fn unlink(&mut self, path: &Path, keep: Keep, extent: Extent) {
-        self.regions.push(Region { path: path.into(), keep, extent, unlinked: true });
+        self.regions.push(Region { path: path.into(), keep, extent, unlinked: true, spared: None });
     }
+}
+
+/// How much of the line could be taken back. `None` if it changes nothing.
+fn cover(judged: &Judged, git: &Use) -> Result<Option<Cover>, Obstacle> {
+    let effects = judged.effects();
+    let names_files = !(effects.list.is_empty() && effects.exposed.is_empty() && effects.bounds.is_empty());
+    let saves_git = git.reach.is_some() && !effects.repositories.is_empty();
+    let partial = match effects.irreversible {
+        Some(Irreversible::Shredded) => return Err(Obstacle::Irreversible(Irreversible::Shredded)),
+        Some(_) if git.pushes && !saves_git && !names_files => return Err(Obstacle::Push),
+        Some(Irreversible::Repository) if !git.goes_further && (saves_git || git.reach.is_none()) => {
+            git.pushes.then_some(Cover::Local)
+        }
+        // Uncommitted work that git throws away is worth saving even though the rest stays done.
+        Some(Irreversible::Repository) if judged.destructive() && names_files => Some(Cover::Files),
+        Some(reason) => return Err(Obstacle::Irreversible(reason)),
+        None => None,
+    };
+    Ok(Some(match effects.knowledge() {
+        Knowledge::Unknown(_) if judged.risk() > Risk::Safe || names_files => return Err(Obstacle::Unlisted),
+        Knowledge::Tracked if git.goes_further || git.reach < Some(Reach::Tracked) => {
+            return Err(Obstacle::Unlisted);
+        }
+        Knowledge::Within(_) if partial.is_some() => return Err(Obstacle::Unlisted),
+        Knowledge::Within(bounds) => Cover::Folders(bounds.iter().map(|bound| bound.path.clone()).collect()),
+        _ if !names_files && !saves_git => {
+            return effects.irreversible.map_or(Ok(None), |reason| Err(Obstacle::Irreversible(reason)));
+        }
+        _ => partial.unwrap_or_default(),
+    }))
+}
+
+/// Where each thing below `source` goes in a copy of it, and whether it is a link, which may be followed.
+fn copies(source: &Path, copy: &Path) -> Option<Vec<(PathBuf, bool)>> {
+    let place = |entry: walkdir::Result<walkdir::DirEntry>| {
+        let entry = entry.ok()?;
+        Some((copy.join(entry.path().strip_prefix(source).ok()?), entry.path_is_symlink()))
+    };
+    WalkDir::new(source).min_depth(1).into_iter().take(MAX_PATHS / 2).map(place).collect()
 }
 
 /// Whether a second link would change what the stage does, or be written through by it.
@@ -148,18 +216,22 @@ fn makes_hard_links(stage: &Stage) -> bool {
         || (stage.entry.behaviour == Some(Behaviour::Link) && !stage.means(Meaning::Symbolic))
 }
 
-/// For each path, the positions of the effects that name it.
-struct Timeline<'a>(BTreeMap<&'a Path, Vec<usize>>);
+/// For each path, the positions of the effects that name it. `None` stands for any moment.
+struct Timeline(BTreeMap<PathBuf, Vec<Option<usize>>>);
 
-impl<'a> Timeline<'a> {
-    fn of(effects: &'a [Effect]) -> Self {
+impl Timeline {
+    /// Nothing says when in the line the `unforeseen` regions change.
+    fn of(effects: &[Effect], unforeseen: &[Region]) -> Self {
         let mut named = BTreeMap::<_, Vec<_>>::new();
         if effects.iter().any(|effect| matches!(effect.action, Action::Move { .. })) {
             for (index, effect) in effects.iter().enumerate() {
-                named.entry(effect.path.as_path()).or_default().push(index);
+                named.entry(effect.path.clone()).or_default().push(Some(index));
                 if let Action::Move { to } = &effect.action {
-                    named.entry(to).or_default().push(index);
+                    named.entry(to.clone()).or_default().push(Some(index));
                 }
+            }
+            for region in unforeseen {
+                named.entry(region.path.clone()).or_default().push(None);
             }
         }
         Self(named)
@@ -171,6 +243,6 @@ impl<'a> Timeline<'a> {
         let following = self.0.range::<Path, _>((Bound::Excluded(path), Bound::Unbounded));
         let below =
             following.take_while(|(other, _)| other.starts_with(path)).map(|(_, positions)| positions);
-        above.chain(below).flatten().any(|&position| at(position))
+        above.chain(below).flatten().any(|position| position.is_none_or(&at))
     }
 }

@@ -15,7 +15,6 @@ pub fn forget(store: &Store, files: &[PathBuf]) -> Result<(), Error> {
     if files.is_empty() || store.ids().is_empty() {
         return Ok(());
     }
-    let _locked = store.lock()?;
     let paths: HashSet<_> = files.iter().collect();
     // A file may have been moved since a snapshot of it was taken.
     let inodes: HashSet<_> = files.iter().filter_map(|file| Some(Node::read(file).ok()?.inode)).collect();
@@ -25,7 +24,11 @@ pub fn forget(store: &Store, files: &[PathBuf]) -> Result<(), Error> {
             && (paths.contains(&record.path) || nodes.any(|node| inodes.contains(&node.inode)))
     };
     for id in store.ids() {
-        let folder = store.folder(id);
+        let held = match store.hold(id) {
+            Err(Error::Unknown(_)) => continue,
+            held => held?,
+        };
+        let folder = held.folder.clone();
         let Ok(mut manifest) = Manifest::read(&folder, id) else { continue };
         let mut is_changed = false;
         for record in manifest.records.iter_mut().filter(is_doomed) {

@@ -1,38 +1,46 @@
 //! Walks a scope, to learn what a snapshot of it would hold and whether one can be made.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
-use super::files::{Mount, may};
+use super::files::{Attributes, Mount, free_space, may, resolved};
+use super::git::Repository;
 use super::manifest::{Record, Rename};
 use super::node::{Inode, Kind, Node, Observer, Seen};
+use super::process::files_being_written;
 use super::scope::{Extent, Keep, Region, Scope};
-use super::{MEGABYTE, Obstacle};
+use super::{MEGABYTE, Obstacle, Store, Terms};
 use crate::config::Settings;
 
 /// A count and not a time, so that a busy machine gives the same promise as an idle one.
 pub const MAX_PATHS: usize = 100_000;
+/// Copying this little is quicker than finding out whether it is being written to.
+const FEW_FILES: usize = 16;
+const FEW_BYTES: u64 = 256 << 10;
+/// A generous guess at a path's room in the manifest, its draft and the snapshot's folder.
+const BYTES_PER_PATH: u64 = 1 << 10;
 
 pub struct Survey {
     /// In no order, and with no blob yet.
     pub records: Vec<Record>,
     pub renames: Vec<Rename>,
-    /// The bytes to be linked or copied.
-    pub held: u64,
+    pub repositories: Vec<Repository>,
+    pub terms: Terms,
 }
 
+#[derive(Default)]
 struct Walk {
-    /// Hashing a path as a string is quicker than by its components.
-    records: HashMap<OsString, Record>,
+    records: Vec<Record>,
+    /// Where each path is in `records`. Hashing a path as a string is quicker than by its components.
+    places: HashMap<OsString, usize>,
     /// A path below a link that the line replaces is empty now, whatever the link leads to.
     observer: Observer,
-    store: Option<Mount>,
-    /// For each folder, whether its files can be linked into the store.
-    linkable: HashMap<OsString, bool>,
     /// For each file with several names, whether the line takes one of them away.
     shared: HashMap<Inode, bool>,
 }
@@ -42,65 +50,76 @@ impl Survey {
         if !settings.undo_enabled {
             return Err(Obstacle::TurnedOff);
         }
-        let store = resolved(&settings.paths.snapshots());
-        let trees =
-            scope.regions.iter().filter(|region| region.extent > Extent::Alone).map(|region| &region.path);
-        if trees.chain(scope.renames.iter().map(|(from, _)| from)).any(|tree| store.starts_with(tree)) {
-            return Err(Obstacle::OwnStore);
-        }
-        let mut walk = Walk {
-            records: HashMap::new(),
-            observer: Observer::default(),
-            store: Mount::of(&store.join("id")),
-            linkable: HashMap::new(),
-            shared: HashMap::new(),
-        };
+        let store = resolved(&Store::of(settings).usable_root()?);
+        let mut walk = Walk::default();
         for region in &scope.regions {
-            walk.region(region)?;
+            walk.region(region, &store)?;
         }
         let mut renames = Vec::new();
         for (from, to) in &scope.renames {
+            if store.starts_with(from) {
+                return Err(Obstacle::OwnStore);
+            }
             walk.folder_of(from)?;
             walk.folder_of(to)?;
-            let carried = read(from, &mut walk.observer)?.map(|node| Rename {
-                from: from.clone(),
-                to: to.clone(),
-                node,
-            });
+            let carried = walk.read(from)?.map(|node| Rename { from: from.clone(), to: to.clone(), node });
             renames.extend(carried);
         }
-        let records: Vec<_> = walk.records.into_values().collect();
-        Ok(Self { held: measure(&records, settings)?, records, renames })
+        let mut records = walk.records;
+        let volume = Mount::of(&store.join("id"));
+        choose_keeping(&mut records, scope, volume, settings);
+        let terms = Terms { cover: scope.cover.clone(), ..measure(&records, &store, settings)? };
+        let repositories =
+            scope.repositories.iter().cloned().map(Repository::read).collect::<Result<_, _>>()?;
+        Ok(Self { records, renames, repositories, terms })
     }
 }
 
 impl Walk {
-    fn region(&mut self, region: &Region) -> Result<(), Obstacle> {
+    fn region(&mut self, region: &Region, store: &Path) -> Result<(), Obstacle> {
+        if region.extent > Extent::Alone && holds(region, store) {
+            return Err(Obstacle::OwnStore);
+        }
         if region.keep > Keep::Attributes {
             self.folder_of(&region.path)?;
         }
-        let mut pending = vec![region.path.clone()];
-        while let Some(path) = pending.pop() {
-            let record = self.note(&path, region.keep)?;
+        let mut pending = vec![self.note(&region.path)?];
+        while let Some(at) = pending.pop() {
+            let record = &mut self.records[at];
+            record.keep = record.keep.max(region.keep);
             record.grows |= region.extent == Extent::Growing;
-            let (is_folder, shared) = record.before.as_ref().map_or((false, None), |node| {
-                (node.is_folder(), Some(node.inode).filter(|_| node.links > 1))
-            });
-            if !is_folder
-                && shared.is_some_and(|inode| {
-                    *self.shared.entry(inode).or_insert(region.unlinked) != region.unlinked
-                })
+            let Some(node) = &record.before else { continue };
+            if node.is_folder() && region.extent > Extent::Alone {
+                let folder = record.path.clone();
+                self.enter(&folder, region, &mut pending)?;
+            } else if !node.is_folder()
+                && node.links > 1
+                && *self.shared.entry(node.inode).or_insert(region.unlinked) != region.unlinked
             {
                 // The change would live on under a name that is not known.
-                return Err(Obstacle::Shared(path));
+                return Err(Obstacle::Shared(record.path.clone()));
             }
-            if is_folder && region.extent > Extent::Alone {
-                let entries = fs::read_dir(&path).map_err(|_| Obstacle::Unreadable(path))?;
-                pending.extend(entries.flatten().map(|entry| entry.path()).take(MAX_PATHS + 1));
-            }
-            if self.records.len() + pending.len() > MAX_PATHS {
-                return Err(Obstacle::TooMany);
-            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, folder: &Path, region: &Region, pending: &mut Vec<usize>) -> Result<(), Obstacle> {
+        for entry in fs::read_dir(folder).map_err(|_| Obstacle::Unreadable(folder.into()))?.flatten() {
+            let path = entry.path();
+            // Neither git nor a formatter touches a socket or a pipe that merely lies among the files.
+            let is_odd = || entry.file_type().is_ok_and(|kind| kind.is_socket() || kind.is_fifo());
+            let is_spared = region.spares(&path) || (region.spared.is_some() && is_odd());
+            let at = match self.places.get(path.as_os_str()) {
+                Some(&at) => at,
+                // By way of the open folder, which saves the kernel a walk along the whole path.
+                None => match entry.metadata().and_then(|about| Node::of(&path, &about)) {
+                    Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                        return Err(Obstacle::Unreadable(path));
+                    }
+                    node => self.add(path, node.ok())?,
+                },
+            };
+            pending.extend((!is_spared).then_some(at));
         }
         Ok(())
     }
@@ -108,78 +127,116 @@ impl Walk {
     /// Notes the folder whose entries change, and any that the command must make on its way there.
     fn folder_of(&mut self, path: &Path) -> Result<(), Obstacle> {
         for folder in path.ancestors().skip(1) {
-            if self.note(folder, Keep::Attributes)?.before.is_some() {
+            let at = self.note(folder)?;
+            let record = &mut self.records[at];
+            record.keep = record.keep.max(Keep::Attributes);
+            if record.before.is_some() {
                 break;
             }
         }
         Ok(())
     }
 
-    fn note(&mut self, path: &Path, keep: Keep) -> Result<&mut Record, Obstacle> {
-        let on_store = keep == Keep::Link && self.is_on_store(path);
-        let record = match self.records.entry(path.into()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(Record {
-                path: path.into(),
-                keep: Keep::Attributes,
-                grows: false,
-                before: read(path, &mut self.observer)?,
-                blob: None,
-                after: Seen::Unknown,
-            }),
-        };
-        // Through another name a linked file could still be written, and someone else's may not be linked.
-        let unsound = |node: &Node| node.size().is_some() && !(on_store && node.links == 1 && node.is_ours());
-        let must_copy = keep == Keep::Link && record.before.as_ref().is_some_and(unsound);
-        record.keep = record.keep.max(if must_copy { Keep::Copy } else { keep });
-        Ok(record)
-    }
-
-    fn is_on_store(&mut self, path: &Path) -> bool {
-        let folder = path.parent().unwrap_or(path).as_os_str();
-        if let Some(&known) = self.linkable.get(folder) {
-            return known;
+    fn note(&mut self, path: &Path) -> Result<usize, Obstacle> {
+        match self.places.get(path.as_os_str()) {
+            Some(&at) => Ok(at),
+            None => self.read(path).and_then(|node| self.add(path.into(), node)),
         }
-        *self.linkable.entry(folder.into()).or_insert(Mount::of(path) == self.store)
+    }
+
+    fn add(&mut self, path: PathBuf, node: Option<Node>) -> Result<usize, Obstacle> {
+        let at = self.records.len();
+        self.places.insert(path.clone().into(), at);
+        self.records.push(Record::new(path, node));
+        if at < MAX_PATHS { Ok(at) } else { Err(Obstacle::TooMany) }
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Option<Node>, Obstacle> {
+        match self.observer.look(path) {
+            Seen::Present(node) => Ok(Some(node)),
+            Seen::Hidden => Err(Obstacle::Unreadable(path.into())),
+            Seen::Absent | Seen::Unknown => Ok(None),
+        }
     }
 }
 
-/// With the links resolved in as much of it as exists.
-fn resolved(path: &Path) -> PathBuf {
-    let through = |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
-    path.ancestors().find_map(through).unwrap_or_else(|| path.into())
-}
-
-fn read(path: &Path, observer: &mut Observer) -> Result<Option<Node>, Obstacle> {
-    match observer.look(path) {
-        Seen::Present(node) => Ok(Some(node)),
-        Seen::Hidden => Err(Obstacle::Unreadable(path.into())),
-        Seen::Absent | Seen::Unknown => Ok(None),
+impl Region {
+    fn spares(&self, path: &Path) -> bool {
+        self.spared.as_ref().is_some_and(|spared| path.ends_with(".git") || spared.contains(path))
     }
 }
 
-/// The bytes that the records need kept, if they can be.
-fn measure(records: &[Record], settings: &Settings) -> Result<u64, Obstacle> {
-    let (mut held, mut copied) = (0_u64, 0_u64);
-    for record in records.iter().filter(|record| record.keep >= Keep::Link) {
-        let path = || PathBuf::from(&record.path);
-        match record.before.as_ref().map(|node| &node.kind) {
-            Some(Kind::Special) => return Err(Obstacle::Special(path())),
-            Some(Kind::File { .. }) if record.keep == Keep::Copy && !may(Access::READ_OK, &record.path) => {
-                return Err(Obstacle::Unreadable(path()));
+fn holds(region: &Region, store: &Path) -> bool {
+    let mut between = store.ancestors().take_while(|above| *above != region.path);
+    store.starts_with(&region.path) && !between.any(|above| region.spares(above))
+}
+
+/// Borrows what git holds, and copies what a link would not keep as it is.
+fn choose_keeping(records: &mut [Record], scope: &Scope, store: Option<Mount>, settings: &Settings) {
+    let linked = || records.iter().filter(|record| record.keep == Keep::Link).filter_map(Record::size);
+    let are_few = linked().nth(FEW_FILES).is_none()
+        && linked().sum::<u64>() <= FEW_BYTES
+        && settings.undo_max_copy_mb > 0;
+    let written = if are_few { Default::default() } else { files_being_written() };
+    let mut last_folder = (OsString::new(), false);
+    for record in records.iter_mut().filter(|record| record.keep >= Keep::Link) {
+        let Some(node) = &record.before else { continue };
+        if node.is_folder() {
+            record.attributes = Attributes::of(&record.path);
+        }
+        let Some(size) = node.size() else { continue };
+        let lent = scope.borrowable.get(&record.path).filter(|(_, bytes)| *bytes == size && node.links == 1);
+        if let Some((object, _)) = lent {
+            (record.keep, record.borrowed) = (Keep::Copy, Some(object.clone()));
+        } else if record.keep == Keep::Link {
+            let folder = record.path.parent().unwrap_or(&record.path).as_os_str();
+            if last_folder.0 != folder {
+                last_folder = (folder.into(), Mount::of(&record.path) == store);
             }
-            Some(&Kind::File { size }) => {
-                held = held.saturating_add(size);
-                copied = copied.saturating_add(if record.keep == Keep::Copy { size } else { 0 });
+            // Through another name or an open descriptor it could still be written, and someone else's may not be linked.
+            let is_sound = last_folder.1 && node.links == 1 && node.is_ours();
+            let is_open = written.contains(&(node.inode.device, node.inode.number));
+            if !is_sound || is_open || (are_few && may(Access::READ_OK, &record.path)) {
+                record.keep = Keep::Copy;
             }
-            _ => {}
+        }
+    }
+}
+
+/// What keeping the records takes, if they can be kept.
+fn measure(records: &[Record], store: &Path, settings: &Settings) -> Result<Terms, Obstacle> {
+    let volume = Mount::of(&store.join("id")).map(|mount| mount.device);
+    let (mut terms, mut copied, mut copied_here) = (Terms::default(), 0_u64, 0_u64);
+    for record in records.iter().filter(|record| record.keep >= Keep::Link && record.borrowed.is_none()) {
+        let Some(node) = &record.before else { continue };
+        match node.kind {
+            Kind::Special => return Err(Obstacle::Special(record.path.clone())),
+            Kind::File { size } if record.keep == Keep::Link => terms.held = terms.held.saturating_add(size),
+            Kind::File { .. } if !may(Access::READ_OK, &record.path) => {
+                return Err(Obstacle::Unreadable(record.path.clone()));
+            }
+            Kind::File { size } => {
+                let is_here = Some(node.inode.device) == volume;
+                terms.leaves_volume |= !is_here;
+                terms.held = terms.held.saturating_add(size);
+                copied = copied.saturating_add(size);
+                copied_here = copied_here.saturating_add(if is_here { size } else { 0 });
+            }
+            Kind::Folder | Kind::Symlink(_) => {}
         }
     }
     if copied > settings.undo_max_copy_mb.saturating_mul(MEGABYTE) {
-        Err(Obstacle::TooBigToCopy(settings.undo_max_copy_mb))
-    } else if held > settings.undo_max_total_mb.saturating_mul(MEGABYTE) {
-        Err(Obstacle::TooBigToKeep(settings.undo_max_total_mb))
+        return Err(Obstacle::TooBigToCopy(settings.undo_max_copy_mb));
+    }
+    if terms.held > settings.undo_max_total_mb.saturating_mul(MEGABYTE) {
+        return Err(Obstacle::TooBigToKeep(settings.undo_max_total_mb));
+    }
+    // The command may need as much again, as `sed -i` does to write its new version.
+    let needed =
+        copied.saturating_add(copied_here).saturating_add((records.len() as u64 + 16) * BYTES_PER_PATH);
+    if store.ancestors().find_map(free_space).is_some_and(|free| free < needed) {
+        Err(Obstacle::NoRoom)
     } else {
-        Ok(held)
+        Ok(terms)
     }
 }

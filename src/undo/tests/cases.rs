@@ -1,14 +1,14 @@
 //! One behaviour each.
 
 use std::fs;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 
 use super::super::restoration::Conflict;
-use super::super::{Error, Obstacle, Promise, Restoration};
+use super::super::{Error, Obstacle, Promise, Restoration, Wish};
 use super::Bench;
 use crate::judge::Irreversible;
 
-fn conflicts(plan: &Restoration) -> Vec<(&str, Conflict)> {
+pub fn conflicts(plan: &Restoration) -> Vec<(&str, Conflict)> {
     plan.conflicts.iter().map(|(path, why)| (path.file_name().unwrap().to_str().unwrap(), *why)).collect()
 }
 
@@ -17,8 +17,8 @@ fn the_promise_says_what_is_held_or_why_not() {
     let mut bench = Bench::with("printf 12345 > a; mkdir d; mkfifo d/pipe; head -c 1100000 /dev/zero > big");
     (bench.settings.undo_max_copy_mb, bench.settings.undo_max_total_mb) = (1, 2);
     assert_eq!(bench.promise("ls"), Promise::Nothing);
-    assert_eq!(bench.promise("rm a big"), Promise::Undoable { held: 1_100_005 });
-    assert_eq!(bench.promise("mv big d"), Promise::Undoable { held: 0 });
+    assert_eq!(bench.promise("rm a big").terms().unwrap().held, 1_100_005);
+    assert_eq!(bench.promise("mv big d").terms().unwrap().held, 0);
     assert_eq!(bench.promise("echo > big"), Promise::Not(Obstacle::TooBigToCopy(1)));
     assert_eq!(bench.promise("rm -r d"), Promise::Not(Obstacle::Special(bench.work.join("d/pipe"))));
     assert_eq!(bench.promise("shred a"), Promise::Not(Obstacle::Irreversible(Irreversible::Shredded)));
@@ -170,27 +170,17 @@ fn a_change_after_the_preview_stops_the_undo() {
 }
 
 #[test]
-fn snapshots_expire_by_total_size_and_by_age() {
-    let mut bench = Bench::with("for f in a b c; do head -c 400000 /dev/zero > $f; done");
-    bench.settings.undo_max_total_mb = 1;
-    let [_, second, third] = ["rm a", "rm b", "rm c"].map(|line| bench.run(line));
-    assert_eq!(bench.store().ids(), [third, second]);
-
-    let manifest = bench.store().folder(second).join("manifest.jsonl");
-    let at = fs::read_to_string(&manifest).unwrap().find("\"time\":").unwrap() + "\"time\":".len();
-    fs::File::options().write(true).open(manifest).unwrap().write_all_at(b"10", at as u64).unwrap();
-    assert_eq!(bench.store().list().unwrap().iter().map(|header| header.id).collect::<Vec<_>>(), [third]);
-}
-
-#[test]
 fn a_damaged_or_newer_snapshot_is_reported_and_kept() {
     let mut bench = Bench::with("echo a > a; echo b > b");
     let (damaged, newer) = (bench.run("rm a"), bench.run("rm b"));
     fs::write(bench.store().folder(damaged).join("manifest.jsonl"), "{").unwrap();
-    fs::write(bench.store().folder(newer).join("manifest.jsonl"), "{\"version\":2}\n").unwrap();
-    assert_eq!(bench.store().list().unwrap(), []);
-    assert!(matches!(Restoration::plan(&bench.store(), damaged, false), Err(Error::Damaged { .. })));
-    assert!(matches!(Restoration::plan(&bench.store(), newer, false), Err(Error::Newer(_))));
+    fs::write(bench.store().folder(newer).join("manifest.jsonl"), "{\"version\":3}\n").unwrap();
+    assert_eq!(bench.store().list(), []);
+    assert!(matches!(
+        Restoration::plan(&bench.store(), damaged, &Wish::default()),
+        Err(Error::Damaged { .. })
+    ));
+    assert!(matches!(Restoration::plan(&bench.store(), newer, &Wish::default()), Err(Error::Newer(_))));
 }
 
 #[test]

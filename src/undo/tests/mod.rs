@@ -1,6 +1,8 @@
 //! Real commands on real trees, judged, saved, sealed and undone within this process.
 
 mod cases;
+mod git;
+mod hazards;
 mod property;
 
 use std::collections::{BTreeMap, HashMap};
@@ -11,7 +13,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::node::{Kind, Node, Rights, Time};
-use super::{Promise, Restoration, Store};
+use super::{Promise, Restoration, Run, Store, Wish};
 use crate::catalog::Catalog;
 use crate::config::{Paths, Scope, Settings};
 use crate::judge::{Judge, Judged};
@@ -54,9 +56,18 @@ impl Bench {
     }
 
     fn shell(&self, script: &str) -> bool {
+        self.bash(script).output().unwrap().status.success()
+    }
+
+    fn prints(&self, script: &str) -> String {
+        String::from_utf8_lossy(&self.bash(script).output().unwrap().stdout).into()
+    }
+
+    fn bash(&self, script: &str) -> Command {
         let mut bash = Command::new("bash");
-        bash.args(["-c", script]).current_dir(&self.work).env("LC_ALL", "C");
-        bash.stdin(Stdio::null()).output().unwrap().status.success()
+        bash.args(["-c", script]).current_dir(&self.work).stdin(Stdio::null()).env("LC_ALL", "C");
+        bash.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_EDITOR", "true")]);
+        bash
     }
 
     fn judge(&self, line: &str) -> Judged {
@@ -74,7 +85,8 @@ impl Bench {
 
     fn start_judged(&mut self, line: &str, judged: &Judged) -> u64 {
         self.last_id += 1;
-        super::save_in(&self.work, judged, self.last_id, &self.settings).unwrap();
+        let run = Run { id: self.last_id, judged, cwd: &self.work, is_private: false, keeper: None };
+        super::save(run, &self.settings).unwrap();
         self.shell(line);
         self.last_id
     }
@@ -90,7 +102,7 @@ impl Bench {
     }
 
     fn plan(&self, id: u64, forced: bool) -> Restoration {
-        Restoration::plan(&self.store(), id, forced).unwrap()
+        Restoration::plan(&self.store(), id, &Wish { forced, ..Wish::default() }).unwrap()
     }
 
     /// Gives the id of the undo.
@@ -112,7 +124,8 @@ impl Bench {
 
     fn tree(&self) -> BTreeMap<PathBuf, Portrait> {
         let mut first_names = HashMap::new();
-        let entries = walkdir::WalkDir::new(&self.work).sort_by_file_name().into_iter().flatten();
+        let entries = walkdir::WalkDir::new(&self.work).sort_by_file_name().into_iter();
+        let entries = entries.filter_entry(|entry| entry.file_name() != ".git").flatten();
         let portray = |path: &Path| {
             let node = Node::read(path).ok()?;
             let name = path.strip_prefix(&self.work).unwrap().to_owned();

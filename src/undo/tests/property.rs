@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
-use super::super::Promise;
 use super::super::files::set_times;
 use super::super::node::Node;
 use super::Bench;
@@ -192,9 +191,7 @@ fn trial(seed: u64) -> Option<Vec<String>> {
         assert!(bench.shell("tar -cf ../pack.tar -C ../other ."));
     }
     let judged = bench.judge(&line);
-    if judged.outcome() != Outcome::Run
-        || !matches!(super::super::promise(&judged, &bench.settings), Promise::Undoable { .. })
-    {
+    if judged.outcome() != Outcome::Run || super::super::promise(&judged, &bench.settings).name() != "full" {
         return None;
     }
     let before = bench.tree();
@@ -206,12 +203,12 @@ fn trial(seed: u64) -> Option<Vec<String>> {
     }
     for (step, expected) in [("undo", &before), ("undo of the undo", &after), ("second undo", &before)] {
         let plan = bench.store().holds(id).then(|| bench.plan(id, false));
-        let promise = plan.as_ref().map(|plan| plan.promise(&bench.store()));
+        let promise = plan.as_ref().map(|plan| plan.obstacle.clone());
         id = plan.as_ref().map_or(id, |plan| bench.apply(plan));
         let mut faults = bench.differences(expected);
         faults.extend(plan.iter().flat_map(|plan| &plan.conflicts).map(|conflict| format!("{conflict:?}")));
-        if !matches!(promise, Some(Promise::Undoable { .. })) {
-            faults.push(format!("this step's own promise is {promise:?}"));
+        if promise != Some(None) {
+            faults.push(format!("this step's own obstacle is {promise:?}"));
         }
         if !faults.is_empty() {
             return Some(vec![format!("seed {seed}, {step} of {line}\n  {}", faults.join("\n  "))]);

@@ -1,4 +1,9 @@
-//! `oterminus undo`, and the snapshots that the executor takes. `src/undo/tests` has the property test.
+//! `oterminus undo`, and the snapshots that the executor takes. `src/undo/tests` has the property tests.
+
+mod choice;
+mod git;
+mod review;
+mod trouble;
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -164,7 +169,7 @@ fn work_that_git_throws_away_comes_back() {
         take_back(line, "can be undone");
     }
     sandbox.git(&["add", "."]);
-    take_back("git reset --hard", "undo restores the files, but not the git repository");
+    take_back("git reset --hard", "can be undone");
     assert_says(&sandbox, &["--dry-run", "git rm -f notes.txt && shred run.sh"], 0, "meant to destroy");
 }
 
@@ -215,20 +220,14 @@ fn the_folder_that_the_user_is_in_can_be_brought_back() {
 }
 
 #[test]
-fn a_pause_blocks_undo() {
-    let sandbox = sandbox();
-    says(&sandbox, &["--yes", "mkdir made"], 0);
-    sandbox.write(sandbox.state("paused"), "");
-    assert_says(&sandbox, &["undo", "--yes"], 126, "paused");
-    assert!(sandbox.path("made").exists());
-}
-
-#[test]
 fn files_on_another_file_system_are_copied_and_come_back() {
     // Where there is no second file system this still holds, by way of links.
     let other = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
     let sandbox = sandbox().with_env("HOME", other.path());
     let before = Tree::of(&sandbox.project);
+    let device = |path: &std::path::Path| path.metadata().unwrap().dev();
+    let warns = says(&sandbox, &["--dry-run", "rm notes.txt"], 0).contains("a copy leaves this volume");
+    assert_eq!(warns, device(other.path()) != device(&sandbox.project));
     destroy(&sandbox, &["rm -r docs && mv notes.txt todo.txt"]);
     says(&sandbox, &["undo", "--yes"], 0);
     before.assert_is(&sandbox.project);
