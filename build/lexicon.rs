@@ -1,6 +1,6 @@
 //! Makes constants of the lexicon's entries, and an index of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -30,6 +30,7 @@ pub fn index() -> Result<String> {
         }
     }
     let mut code = format!("pub const ALL: &[Concept] = &[{}];\n", core.join(", "));
+    writeln!(code, "pub const VOCABULARY: Concept = {:?};", vocabulary(entries.values()).join("/"))?;
     for (name, value) in &entries {
         let spelt = |value| phrases(value, &entries, 0).map_err(|why| format!("the concept `{name}` {why}"));
         match value {
@@ -49,6 +50,18 @@ pub fn index() -> Result<String> {
     let index = english::index::write(named.iter().map(|(name, text)| (name.as_str(), text.as_str())));
     emit("lexicon.txt", &index)?;
     Ok(index)
+}
+
+/// Every word, once, for correcting slips.
+fn vocabulary<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<&'a str> {
+    let forms = |value: &'a Value| match value {
+        Value::Table(rows) => vocabulary(rows.values()),
+        _ => value.as_str().unwrap_or_default().split([' ', '/', ',', '?', '\n']).collect(),
+    };
+    let is_word = |form: &&str| {
+        form.len() > 3 && form.trim_end_matches(['+', '~']).bytes().all(|c| c.is_ascii_lowercase())
+    };
+    values.flat_map(forms).filter(is_word).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn constant(name: &str) -> String {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::english::index::Index;
-use crate::table::Table;
+use crate::table::{self, Table};
 use crate::tasks::index::{Source, write};
 use crate::{Result, emit, sorted};
 
@@ -38,7 +38,7 @@ pub fn index(lexicon: Index) -> Result {
     }
     let (index, faults) = write(&sources, lexicon, Table::default());
     match faults.is_empty() {
-        true => emit("library.txt", &index),
+        true => emit("library.txt", &table::write(&index)),
         false => {
             faults.iter().for_each(|fault| println!("cargo::error={}", fault.replace('\n', " ")));
             Ok(())

@@ -31,7 +31,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result {
     catalog::index()?;
-    library::index(english::index::Index(table::Table(&lexicon::index()?)))
+    library::index(english::index::Index(table::Table::new(&lexicon::index()?)))
 }
 
 fn emit(name: &str, text: &str) -> Result {

@@ -52,9 +52,12 @@ fn shell(bytes: &[u8]) {
 
 fn rules(bytes: &[u8]) {
     let (host, catalog) = (Host::at(FOLDER.path().into()), Catalog::builtin());
-    let (request, context) = (String::from_utf8_lossy(bytes), Context { host: &host, catalog: &catalog });
+    let (request, context) = (
+        String::from_utf8_lossy(bytes),
+        Context { host: &host, catalog: &catalog, library: crate::tasks::Library::built_in() },
+    );
     plan::is_command(&request, &context);
-    if let Ok(Source::Built(line)) = plan::rules::plan(&request, &context).map(|proposal| proposal.source) {
+    if let Ok(Source::Built(line)) = plan::answer::plan(&request, &context).map(|proposal| proposal.source) {
         assert_survives_rendering(&line);
     }
 }

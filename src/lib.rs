@@ -13,6 +13,7 @@ mod interrupt;
 mod journal;
 mod judge;
 mod model;
+mod packs;
 mod plan;
 mod queries;
 mod redact;

@@ -11,7 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["request"],
     &["exec", "undo"],
     &["plan"],
-    &["edit"],
+    &["edit", "packs"],
     &["tasks", "queries"],
     &["english"],
     &["ground"],

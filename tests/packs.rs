@@ -158,3 +158,61 @@ fn a_pack_of_the_user_may_use_the_short_form() {
     sandbox.write(sandbox.state("packs/mine.toml"), pack.replace("@destroy", "@destory"));
     sandbox.fails(&["check", "polish list"], 126, "no mark @destory");
 }
+
+const TASK: &str = r#"
+[[task]]
+id = "polish"
+does = "polish a ring"
+verb = "polish, buff"
+line = "polish {gently} {rounds} {ring}"
+slots.ring = { type = "name", noun = "ring" }
+slots.rounds = { type = "count", noun = "round", words = "--rounds {it}" }
+options.gently = { when = "gently", words = "-g" }
+"#;
+
+fn with_task() -> String {
+    pack("polish", "text")
+        + "[command.flags]\n-g = \"gently\"\n--rounds = { help = \"how often\", value = \"number\" }\n"
+        + TASK
+}
+
+fn command(sandbox: &Sandbox, request: &str) -> Value {
+    sandbox.json(&["--dry-run", "--json", request])["command"].clone()
+}
+
+#[test]
+fn a_task_of_the_user_answers_requests_and_follow_ups_as_its_file_now_stands() {
+    let sandbox = with_program();
+    sandbox.write(sandbox.state("packs/mine.toml"), with_task());
+    assert_eq!(command(&sandbox, "buff the wedding ring gently"), "polish -g wedding");
+    assert_eq!(
+        command(&sandbox, "polish --rounds 2 wedding # 5 rounds instead, gently"),
+        "polish -g --rounds 5 wedding"
+    );
+    assert_eq!(command(&sandbox, "polish -g wedding # ring signet instead"), "polish -g signet");
+    assert!(sandbox.state("cache/packs").is_file());
+    sandbox.write(sandbox.state("packs/mine.toml"), with_task().replace("buff", "rub"));
+    assert_eq!(command(&sandbox, "rub the wedding ring"), "polish wedding");
+    sandbox.write(sandbox.state("cache/packs"), "torn\n\0\u{fffd}");
+    assert_eq!(command(&sandbox, "rub the wedding ring"), "polish wedding");
+}
+
+#[test]
+fn a_task_of_a_project_needs_trust_and_a_faulty_one_is_named_by_its_line() {
+    let sandbox = with_program();
+    sandbox.write(".oterminus/tools.toml", with_task());
+    assert_eq!(command(&sandbox, "buff the wedding ring"), Value::Null);
+    assert!(sandbox.prints(&["trust"]).contains("polish a ring"));
+    assert_eq!(command(&sandbox, "buff the wedding ring"), "polish wedding");
+    sandbox.write(".oterminus/tools.toml", TASK.replace("type = \"name\"", "type = \"jewel\""));
+    sandbox.fails(&["trust"], 2, "line 2: there is no type \"jewel\"");
+}
+
+#[test]
+fn a_task_whose_program_is_missing_says_so() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(sandbox.state("packs/mine.toml"), with_task());
+    let reply = sandbox.json(&["--dry-run", "--json", "buff the wedding ring"]);
+    assert_eq!(reply["command"], "polish wedding");
+    assert!(reply["warnings"].to_string().contains("polish is not installed"), "{reply}");
+}

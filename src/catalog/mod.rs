@@ -1,9 +1,9 @@
 //! What OTerminus knows about programs, as data. `docs/catalogue.md` describes the format.
 
+mod added;
 mod builtin;
 mod flavour;
 mod format;
-mod installed;
 mod lift;
 #[cfg(test)]
 mod manuals;
@@ -15,18 +15,19 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::sync::Arc;
 
+pub use added::{Added, Shelf};
 pub use format::{
     Behaviour, Capability, Code, Count, Entry, Flag, Flavour, Form, Kind, Meaning, Operand, Place, Reach,
     Risk, Syntax, Traits,
 };
-pub use installed::ProjectPacks;
 pub use stage::{Arg, Problem, Spec, Stage, argument_key};
 
 /// The built-in entries, and those of the user's own packs.
 #[derive(Debug, Default)]
 pub struct Catalog {
-    added: Vec<&'static Entry>,
+    added: Arc<Added>,
     /// It leaves the built-in entries out, to show what the user's packs say of the same programs.
     is_users_alone: bool,
 }
@@ -36,38 +37,8 @@ impl Catalog {
         Self::default()
     }
 
-    /// Adds the entries of one pack file, or none of them. The error names the line or the entry at fault.
-    pub fn add_pack(&mut self, pack: &str, text: &str) -> Result<(), String> {
-        #[derive(serde::Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct File {
-            #[serde(default)]
-            command: Vec<Entry>,
-        }
-        let mut entries = toml::from_str::<File>(text).map_err(|error| error.to_string())?.command;
-        for at in 0..entries.len() {
-            let sub = std::mem::take(&mut entries[at].sub);
-            for table in format::complete::subcommands(&entries[at].name, sub)? {
-                let name = table["name"].as_str().unwrap_or_default().to_owned();
-                entries.push(table.try_into().map_err(|fault| format!("`{name}`: {fault}"))?);
-            }
-        }
-        entries.sort_by_key(|entry| entry.name.matches(' ').count());
-        let mut own = self.users_alone();
-        for entry in entries {
-            if let Some(name) = entry.names().find(|name| own.get(name).is_some()) {
-                return Err(format!("`{name}` is already in a pack, and another cannot change it"));
-            }
-            let name = entry.name.clone();
-            // Previews run twins unasked, so only entries that ship with the program can be one.
-            let mut entry = entry
-                .complete(pack, None, |name| own.get(name).or_else(|| builtin::get(name)))
-                .map_err(|fault| format!("`{name}`: {fault}"))?;
-            entry.twin = false;
-            own.added.push(Box::leak(Box::new(entry)));
-        }
-        self.added = own.added;
-        Ok(())
+    pub fn with(added: Added) -> Self {
+        Self { added: Arc::new(added), is_users_alone: false }
     }
 
     fn users_alone(&self) -> Self {
@@ -84,7 +55,7 @@ impl Catalog {
         if self.is_built_in(name) {
             return builtin::get(name);
         }
-        self.added.iter().copied().find(|entry| entry.names().any(|own| own == name))
+        self.added.get(name)
     }
 
     /// Every name and alias. Parses nothing.
@@ -98,8 +69,7 @@ impl Catalog {
 
     fn names_from(&self, prefix: String) -> impl Iterator<Item = &'static str> {
         let built_in = builtin::names(&prefix).filter(|_| !self.is_users_alone);
-        let added = self.added.iter().flat_map(|entry| entry.names());
-        built_in.chain(added.filter(move |name| name.starts_with(&prefix) && !self.is_built_in(name)))
+        built_in.chain(self.added.names(&prefix).filter(|name| !self.is_built_in(name)))
     }
 
     /// The words that can follow `parent`. Parses nothing.
@@ -111,12 +81,17 @@ impl Catalog {
 
     /// Parses every entry, which takes milliseconds: not for the way of an ordinary request.
     pub fn entries(&self) -> impl Iterator<Item = &'static Entry> {
-        builtin::entries().chain(self.added.iter().copied().filter(|entry| !self.is_built_in(&entry.name)))
+        builtin::entries().chain(self.added_entries().filter(|entry| !self.is_built_in(&entry.name)))
+    }
+
+    pub fn added_entries(&self) -> impl Iterator<Item = &'static Entry> {
+        self.added.names("").filter_map(|name| self.added.get(name).filter(|entry| entry.name == name))
     }
 
     /// How a user's pack reads a line of a built-in program. That can only make the verdict stricter.
     pub fn second_opinion(&self, argv: &[OsString]) -> Option<Stage> {
-        let is_contested = !self.added.is_empty() && self.is_built_in(argv.first()?.to_str()?);
+        let program = argv.first()?.to_str()?;
+        let is_contested = self.added.get(program).is_some() && self.is_built_in(program);
         is_contested.then(|| self.users_alone().lift(argv))?
     }
 

@@ -5,8 +5,8 @@ use clap::{Args, CommandFactory};
 
 use super::Status;
 use super::args::Cli;
-use crate::catalog::Catalog;
 use crate::config::Paths;
+use crate::packs::Packs;
 use crate::request::Session;
 use crate::ui::{self, Topics};
 
@@ -22,7 +22,7 @@ pub struct Topic {
 
 /// Rejecting other words is what makes `help me find large files` a request.
 fn subcommand_word(word: &str) -> anyhow::Result<String> {
-    let (catalog, _) = Catalog::load(&Paths::from_env()?, &super::host()?.cwd);
+    let Packs { catalog, .. } = Packs::load(&Paths::from_env()?, &super::host()?.cwd);
     let is_known = catalog.names().any(|name| name.split(' ').skip(1).any(|own| own == word));
     is_known.then(|| word.into()).ok_or_else(|| anyhow!("no program has such a subcommand"))
 }

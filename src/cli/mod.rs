@@ -31,8 +31,8 @@ use clap::Subcommand;
 
 use self::args::Invocation;
 use self::status::Status;
-use crate::catalog::Catalog;
 use crate::config::{Scope, Settings};
+use crate::packs::Packs;
 use crate::request::Session;
 use crate::syntax::Host;
 use crate::ui;
@@ -169,7 +169,7 @@ fn session_at(host: Host, scope: Option<Scope>) -> anyhow::Result<Session> {
 }
 
 fn session_of(host: Host, settings: Settings) -> Session {
-    let (catalog, skipped) = Catalog::load(&settings.paths, &host.cwd);
+    let Packs { catalog, library, skipped } = Packs::load(&settings.paths, &host.cwd);
     skipped.iter().for_each(ui::warn);
-    Session { host, settings, catalog, own_history: false }
+    Session { host, settings, catalog, library, own_history: false }
 }

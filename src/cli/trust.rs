@@ -4,7 +4,7 @@ use anyhow::Context;
 use clap::Args;
 
 use super::Status;
-use crate::catalog::{Catalog, ProjectPacks};
+use crate::packs::{Packs, ProjectPacks};
 use crate::ui;
 
 #[derive(Debug, Args)]
@@ -23,13 +23,13 @@ impl Trust {
         let text = if self.revoke {
             format!("The packs in {folder} are no longer trusted.\n")
         } else {
-            let (mut catalog, _) = Catalog::with_user_packs(&paths);
-            let known = catalog.entries().count();
-            project.add_to(&mut catalog)?;
-            let added = catalog.entries().skip(known);
-            let rows: Vec<_> = added
-                .map(|entry| [entry.name.clone(), entry.risk.name().into(), entry.summary.clone()])
-                .collect();
+            let Packs { catalog, library, skipped } = project.contents(&paths);
+            skipped.into_iter().next().map_or(Ok(()), Err)?;
+            let commands = catalog
+                .added_entries()
+                .map(|entry| [entry.name.clone(), entry.risk.name().into(), entry.summary.clone()]);
+            let tasks = library.added().map(|task| [task.id.clone(), "task".into(), task.does.clone()]);
+            let rows: Vec<_> = commands.chain(tasks).collect();
             format!("The packs in {folder} are trusted until they change.\n{}", ui::columns("  ", &rows))
         };
         let updated = project.set_trusted(&paths, !self.revoke);

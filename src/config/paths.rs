@@ -63,6 +63,11 @@ impl Paths {
         self.state.join("packs")
     }
 
+    /// Indexes, which are made again if they are missing.
+    pub fn cache(&self) -> PathBuf {
+        self.state.join("cache")
+    }
+
     pub fn snapshots(&self) -> PathBuf {
         self.state.join("snapshots")
     }

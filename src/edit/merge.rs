@@ -72,7 +72,7 @@ impl<'a> Call<'a> {
     }
 
     /// A flag and its value, apart from any cluster.
-    fn words_of(&self, arg: &Arg) -> Option<Vec<Word>> {
+    pub fn words_of(&self, arg: &Arg) -> Option<Vec<Word>> {
         if self.stage.args.iter().filter(|other| other.words.start == arg.words.start).count() == 1 {
             return Some(self.words()[arg.words.clone()].to_vec());
         }

@@ -87,9 +87,16 @@ fn mood(sentence: &Sentence, words: u64, opening: usize) -> Mood {
             && !opens(SHOW)
     };
     let tells = opens(SUBJECT) || (!is_alone && is_participle(&sentence.tokens[opening])) || has_predicate();
+    let is_about_it = |unwanted: u64| {
+        unwanted & words != 0
+            && (words & 1 != 0 || sentence.says("it/them/that/those/this", super::sentence::end(unwanted)))
+    };
+    let is_disowned = sentence.spans(UNWANTED).any(is_about_it);
     match () {
         () if opens(QUESTION) => Mood::Question,
-        () if has(WISH) && !has(UNWISHED) && (tells || opens(WISH) || !opens(ALTERING)) => Mood::Wish,
+        () if has(WISH) && !has(UNWISHED) && !is_disowned && (tells || opens(WISH) || !opens(ALTERING)) => {
+            Mood::Wish
+        }
         () if tells && !opens(CONDITION) && !(is_asked && opens(ALTERING)) => Mood::Statement,
         () => Mood::Order,
     }

@@ -28,7 +28,10 @@ pub fn negators(words: &[(&str, bool)]) -> Vec<Option<usize>> {
                 && !is(RESUMES, word(at + 1))
         };
         let is_pair = || is(OF_PAIRS, key) && is("of from than", word(at + 1));
+        // In `I dont need the branch, delete it` the branch is what the request is about.
+        let is_disowned = is("need want use", word(at + 1)) && word(at + 2) != "to" && at == 1;
         if pauses
+            || is_disowned
             || !(is(OF_VERBS, key) || is(OF_NOUNS, key) || is_pair() || (key == "but" && is_exception()))
         {
             continue;

@@ -3,6 +3,7 @@
 pub mod candidates;
 mod foreign;
 mod listing;
+mod packages;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};

@@ -1,9 +1,9 @@
 //! Requests that name no definite change, which no planner should guess at.
 
-use super::candidates::Candidates;
 use super::choice::{ChoiceSource, Hole};
-use super::{Choice, Choices, Context, Source, Vague, rules};
+use super::{Choice, Choices, Context, Source, Vague, answer};
 use crate::english::{is_form, tokenise};
+use crate::ground::Candidates;
 use crate::syntax::{Command, Word};
 
 const IMPROVE: &str = "clean/cleanup/tidy/declutter/organize/organise/reorganize/reorganise/fix/repair/optimize/optimise/\
@@ -63,7 +63,7 @@ pub fn check(input: &str) -> Option<Vague> {
 /// Adds the rules' answer to each inspection.
 pub fn with_choices(vague: Vague, context: &Context) -> Vague {
     let choice = |option: &&str| {
-        let Source::Built(line) = rules::plan(option, context).ok()?.source else { return None };
+        let Source::Built(line) = answer::plan(option, context).ok()?.source else { return None };
         let id = option.replace(' ', "-");
         Some(Choice { id, does: (*option).into(), source: ChoiceSource::Task, line, holes: Vec::new() })
     };

@@ -1,7 +1,7 @@
 //! What is offered when no answer is sure: lines to pick from, with holes for the values that are missing.
 
-use super::candidates::Candidates;
 use super::{Origin, Proposal, Source};
+use crate::ground::Candidates;
 use crate::syntax::{Line, Part, Word};
 
 #[derive(Clone, Debug, Default)]
@@ -126,7 +126,7 @@ impl Choice {
         self.holes.is_empty().then(|| Proposal {
             reason: Some(format!("you picked it, to {}", self.does)),
             trace: vec![format!("choice:{}", self.id)],
-            ..Proposal::new(Source::Built(self.line.clone()), Origin::Rule)
+            ..Proposal::new(Source::of(self.line.clone()), Origin::Rule)
         })
     }
 }

@@ -8,15 +8,18 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::{Context, Proposal, Source, ambiguity, is_command, rules};
+use super::answer::Planner;
+use super::{Context, Proposal, Source, ambiguity, is_command};
 use crate::catalog::{Catalog, Flavour, Risk};
 use crate::config::{Paths, Settings};
+use crate::english::{Sentence, tokenise};
 use crate::ground::Ground;
 use crate::judge::{Judge, Outcome};
 use crate::syntax::{Host, parse_as_typed};
 use crate::table::Table;
 use crate::tasks::format::{Example, Shape, Task, braces};
 use crate::tasks::index::{self, Source as File};
+use crate::tasks::{Library, Reading};
 
 /// Examples that need only these programs run with the other tests.
 const EVERYWHERE: &str = "git/ data/json files/ shell/";
@@ -84,10 +87,12 @@ impl Scene {
                     fs::set_permissions(bin.join(program), fs::Permissions::from_mode(0o755)).unwrap();
                 }
                 _ if fact.flavour.as_deref() == Some("bsd") => flavour = Flavour::Bsd,
+                _ if fact.flavour.as_deref() == Some("busybox") => flavour = Flavour::BusyBox,
                 _ => {}
             }
         }
         host.assign("PATH", bin.as_os_str());
+        host.assign("OTERMINUS_TEST_FLAVOUR", flavour.name().as_ref());
         host.assign("USER", "dana".as_ref());
         host.home = Some(root.path().into());
         Self { root, host, flavour }
@@ -129,7 +134,17 @@ impl Scene {
     fn answer(&self, request: &str) -> Result<Proposal, String> {
         let mut ground = Ground::new(&self.host, self.flavour);
         ground.is_root = false;
-        rules::plan_on(request, &ground).map_err(|declined| declined.reason)
+        Planner { ground: &ground, library: Library::built_in() }
+            .plan(request)
+            .map_err(|declined| declined.reason)
+    }
+
+    fn account(&self, request: &str, task: &Task) -> String {
+        let ground = Ground::new(&self.host, self.flavour);
+        let sentence = Sentence::new(tokenise(request), &ground);
+        sentence
+            .map(|sentence| Reading::new(&sentence, Library::built_in()).account(task))
+            .unwrap_or_default()
     }
 
     /// What is wrong with the judge's view of the line, if anything.
@@ -169,7 +184,14 @@ fn each_example_gets_its_line_from_its_task() {
         let fault = |(ask, line, example): (&str, &str, &Example)| {
             let scene = Scene::of(task, example);
             let line = parse_as_typed(line).map_or(line.into(), |line| line.to_string());
-            if is_command(ask, &Context { host: &scene.host, catalog: &Catalog::builtin() }) {
+            if is_command(
+                ask,
+                &Context {
+                    host: &scene.host,
+                    catalog: &Catalog::builtin(),
+                    library: crate::tasks::Library::built_in(),
+                },
+            ) {
                 return Some(format!("{ask:?} is taken for a command"));
             } else if ambiguity::check(ask).is_some() {
                 return Some(format!("{ask:?} is taken for vague"));
@@ -177,12 +199,8 @@ fn each_example_gets_its_line_from_its_task() {
             match scene.answer(ask) {
                 Ok(found) if is_from(task, &found) && text(&found) == line => None,
                 Ok(found) if is_from(task, &found) => Some(format!("{ask:?} gives `{}`", text(&found))),
-                Ok(found) => Some(format!(
-                    "{ask:?} goes to {:?}; {}",
-                    found.trace,
-                    rules::why_not(ask, task, &scene.host)
-                )),
-                Err(reason) => Some(format!("{ask:?}: {reason}; {}", rules::why_not(ask, task, &scene.host))),
+                Ok(found) => Some(format!("{ask:?} goes to {:?}; {}", found.trace, scene.account(ask, task))),
+                Err(reason) => Some(format!("{ask:?}: {reason}; {}", scene.account(ask, task))),
             }
         };
         let few = (task.asked().count() < 2).then(|| "give at least two requests as examples".into());

@@ -1,6 +1,7 @@
 //! From what the user typed to a proposed command.
 
 mod ambiguity;
+pub mod answer;
 pub mod choice;
 mod detect;
 pub mod fix;
@@ -10,6 +11,7 @@ mod library_tests;
 pub mod model;
 pub mod picks;
 mod proposal;
+mod readings;
 pub mod recipes;
 pub mod rules;
 
@@ -22,7 +24,6 @@ pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, 
 use self::detect::{Input, detect};
 use self::recipes::Recipes;
 use crate::config::{Planner, Settings};
-pub use crate::ground::candidates;
 use crate::journal::Journal;
 use crate::syntax;
 
@@ -51,14 +52,14 @@ pub fn plan(
     }
     let answer = match detect(input, &context) {
         Input::Command => return Proposal::typed(input).into(),
-        Input::Either => match rules::plan(input, &context) {
+        Input::Either => match answer::plan(input, &context) {
             Ok(answer) if !answer.is_same_as(input) => Some(answer),
             _ => return Proposal::typed(input).into(),
         },
         Input::English => None,
     };
     let by_rules = || {
-        answer.map_or_else(|| rules::plan(input, &context), Ok).map_err(|declined| {
+        answer.map_or_else(|| answer::plan(input, &context), Ok).map_err(|declined| {
             match detect::is_other_language(input, &context) {
                 true => Declined { reason: "the built-in rules read only English".into(), ..declined },
                 false => declined,

@@ -93,7 +93,7 @@ fn likeness(kept: &[String], asked: &[String]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::candidates::Candidates;
+    use crate::ground::Candidates;
     use crate::plan::choice::tests::choice;
 
     fn words(text: &str) -> Vec<String> {

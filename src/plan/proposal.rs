@@ -2,12 +2,14 @@
 
 use super::Choices;
 use crate::catalog::Catalog;
-use crate::syntax::{Host, Line, parse};
+use crate::syntax::{Host, Line, Part, Word, parse};
+use crate::tasks::Library;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub host: &'a Host,
     pub catalog: &'a Catalog,
+    pub library: &'a Library,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +101,15 @@ impl Proposal {
                 text == command || exact(text).is_some_and(|line| Some(line) == exact(command))
             }
         }
+    }
+}
+
+impl Source {
+    /// A line with words that the parser does not take apart is fit to be judged only as text.
+    pub fn of(line: Line) -> Self {
+        let is_foreign = |word: &Word| word.parts().iter().any(|part| matches!(part, Part::Foreign(_)));
+        let is_text = line.commands().any(|command| command.words.iter().any(is_foreign));
+        if is_text { Self::Text(line.to_string()) } else { Self::Built(line) }
     }
 }
 

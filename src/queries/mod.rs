@@ -88,6 +88,7 @@ fn cases(mark: &'static str) -> impl Iterator<Item = (&'static str, &'static str
     pairs.filter_map(move |(request, outcome)| Some((request, outcome.strip_prefix(mark)?)))
 }
 
+#[cfg(test)]
 pub fn rules() -> impl Iterator<Item = &'static rule::Rule> {
     [
         // Lines and tables.

@@ -185,8 +185,10 @@ mod tests {
             capability = "system"
             risk = "safe"
             operands = [{ name = "code", type = "text", help = "the code", secret = true }]"#;
-        let mut catalog = Catalog::builtin();
-        catalog.add_pack("mine", pack).unwrap();
+        let mut shelf = crate::catalog::Shelf::default();
+        shelf.add("mine", pack, &Default::default()).unwrap();
+        let table = crate::table::Table::new(crate::table::write(&shelf.rows).leak());
+        let catalog = Catalog::with(crate::catalog::Added::new(vec![table]));
         assert_eq!(
             Secrets::new(&catalog).mask("safebox open -v 'a b' | wc x"),
             "safebox open -v '[REDACTED]' | wc x"

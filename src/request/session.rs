@@ -11,18 +11,20 @@ use crate::judge::Judge;
 use crate::plan::fix::Failure;
 use crate::plan::{self, Context, Dialogue, FollowUp, Plan, Proposal, Source};
 use crate::syntax::Host;
+use crate::tasks::Library;
 
 pub struct Session {
     pub host: Host,
     pub settings: Settings,
     pub catalog: Catalog,
+    pub library: Library,
     /// History lasts as long as this process, as in the REPL, and not as long as the calling shell.
     pub own_history: bool,
 }
 
 impl Session {
     pub fn context(&self) -> Context<'_> {
-        Context { host: &self.host, catalog: &self.catalog }
+        Context { host: &self.host, catalog: &self.catalog, library: &self.library }
     }
 
     pub fn judge(&self) -> Judge<'_> {

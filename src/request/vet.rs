@@ -87,13 +87,19 @@ pub mod tests {
     use super::*;
     use crate::catalog::Catalog;
     use crate::config::{Paths, Settings};
-    use crate::plan::candidates::Candidates;
+    use crate::ground::Candidates;
     use crate::plan::choice::tests::choice;
     use crate::syntax::{Host, parse};
 
     pub fn session_in(folder: &Path) -> Session {
         let settings = Settings::defaults(Paths::new(None, folder.with_extension("absent")));
-        Session { host: Host::at(folder.into()), settings, catalog: Catalog::builtin(), own_history: true }
+        Session {
+            host: Host::at(folder.into()),
+            settings,
+            catalog: Catalog::builtin(),
+            library: Default::default(),
+            own_history: true,
+        }
     }
 
     #[test]

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::format::{Choice, Shape, Task, braces};
+use super::format::{Choice, PathKind, Shape, Task, braces};
 use super::pattern::{Hit, Matcher};
 use super::request::Request;
 use super::slot::{Reader, Setting};
 use super::value::{Found, Strength};
 use super::variant::Variants;
 use super::{account, template};
-use crate::english::{bits, end};
+use crate::english::{Token, bits, end};
 
 /// Each `u64` is a set of tokens.
 pub struct Fit<'a> {
@@ -29,6 +29,14 @@ pub struct Fit<'a> {
     pub is_ordered: bool,
 }
 
+#[derive(Clone, Copy)]
+pub enum Asked<'a> {
+    /// In one of these ways, as bits, which the index could not rule out.
+    Cues(u32),
+    /// By a comment on a command of this program.
+    Comment(&'a str),
+}
+
 /// What slots share while a task is tried.
 struct Slots<'a> {
     readers: Vec<(&'a str, Reader<'a>)>,
@@ -46,16 +54,18 @@ impl<'a> Slots<'a> {
 }
 
 impl<'a> Fit<'a> {
-    /// `None` if the task is ruled out. `cues` are the ways of asking that the index could not rule out, as bits,
-    /// and `aside` is the words that another part of the planner has read.
+    /// `None` if the task is ruled out. `aside` is the words that another part of the planner has read.
     pub fn new(
         task: &'a Task,
-        cues: u32,
+        asked: Asked<'a>,
         aside: u64,
         request: &'a Request<'a>,
         is_slip: &'a dyn Fn(usize) -> bool,
     ) -> Option<Self> {
         let mut variants = Variants::new(task, request);
+        if let Asked::Comment(program) = asked {
+            variants.settle(program);
+        }
         if !Matcher::plain(request).hits(&task.unless).is_empty() || !variants.allow() {
             return None;
         }
@@ -79,7 +89,9 @@ impl<'a> Fit<'a> {
             is_cued: false,
             is_ordered: false,
         };
-        fit.cue(cues, &mut slots);
+        if let Asked::Cues(cues) = asked {
+            fit.cue(cues, &mut slots);
+        }
         fit.choose_options(&slots)?;
         fit.fill(&slots);
         Some(fit)
@@ -251,6 +263,32 @@ impl<'a> Fit<'a> {
                 others.filter(|other| reader.slot.shape == Shape::Token && other.strength == Strength::Sure),
             );
         }
+    }
+
+    /// Whether it has an option or a value, and has no word for a value merely because nothing else could have it.
+    pub fn is_evident(&self) -> bool {
+        let mut values = self.values.iter().flat_map(|(_, all)| all.first());
+        self.claims.words | self.value_words() != 0
+            && values.all(|found| {
+                found.strength >= Strength::Listed || self.beside != 0 || found.words & self.claims.words != 0
+            })
+    }
+
+    /// The words for the thing that the task makes, else for its only value.
+    pub fn subject(&self) -> Vec<Token> {
+        let slots = &self.task.slots;
+        let made = self.values.iter().find(|(name, _)| slots[*name].kind == PathKind::New);
+        let only = self.values.first().filter(|_| self.values.len() == 1);
+        let Some((name, [found])) = made.or(only).map(|(name, found)| (*name, &found[..])) else {
+            return Vec::new();
+        };
+        let noun = slots[name]
+            .noun
+            .split([',', '/', ' '])
+            .next()
+            .filter(|noun| !noun.is_empty() && slots[name].shape == Shape::Name);
+        let noun = noun.map(|noun| Token::word(noun.trim_matches(['=', '+', '~'])));
+        noun.into_iter().chain([Token::literal(&found.value.text)]).collect()
     }
 
     /// How much of the request the task explains in so many words. Of two that account for all of it, the higher wins.

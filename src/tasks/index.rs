@@ -6,11 +6,12 @@
 //! | `task N`, `examples N` | The task as JSON, with its types and facts resolved; its examples |
 //! | `cue TERM` | `CUE.PATTERN.PATTERNS` for each pattern that the term could satisfy; see [`MAX_CUES`] |
 //! | `rank TERM` | `N:WEIGHT` for each task |
+//! | `line WORD` | The tasks whose lines begin with this program or subcommand |
 //! | `vocabulary` | The words of all cues, in which a slip may be corrected |
 //! | `id ID`, `count` | A task's number; how many there are |
 //! | `types NAME`, `facts NAME` | As written, for users' tasks to name |
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use serde::Deserialize;
@@ -20,7 +21,7 @@ use toml::Spanned;
 use super::format::{Task, braces};
 use super::terms;
 use crate::english::index::Index;
-use crate::table::{self, Table};
+use crate::table::{Rows, Table};
 
 /// A cue's number is its task's times this, plus its place in the task.
 pub const MAX_CUES: usize = 32;
@@ -32,7 +33,6 @@ const SATURATION: f32 = 1.2;
 const LENGTH_BIAS: f32 = 0.5;
 
 type Object = Map<String, Value>;
-type Rows = BTreeMap<String, String>;
 
 pub struct Source {
     pub subject: String,
@@ -64,11 +64,12 @@ struct Shared {
     setup: String,
 }
 
-/// The table, and the faults for which a file or a task was left out. `base` gives further types and facts.
-pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (String, Vec<String>) {
+/// The rows, and the faults for which a file or a task was left out. `base` gives further types and facts.
+pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (Rows, Vec<String>) {
     let (mut rows, mut faults) = (Rows::new(), Vec::new());
     let tasks = read(sources, base, &mut rows, &mut faults);
-    let mut weights = Vec::new();
+    let (mut weights, vocabulary) = (Vec::new(), tasks.iter().flat_map(|(task, _)| terms::vocabulary(task)));
+    rows.insert("vocabulary".into(), Vec::from_iter(vocabulary.collect::<BTreeSet<_>>()).join("/"));
     for (task, object) in tasks {
         match add(&task, object, weights.len(), lexicon, &mut rows) {
             Ok(()) => weights.push(terms::weights(&task, lexicon)),
@@ -77,7 +78,7 @@ pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (String, Vec<St
     }
     rank(&weights, &mut rows);
     rows.insert("count".into(), weights.len().to_string());
-    (table::write(&rows), faults)
+    (rows, faults)
 }
 
 /// Each task with its JSON. Types and facts go into `rows`.
@@ -129,7 +130,8 @@ pub fn read(
 
 impl Source {
     fn place(&self, offset: usize) -> String {
-        format!("{}:{}", self.file, self.text.get(..offset).unwrap_or_default().matches('\n').count() + 1)
+        let before = self.text.as_bytes().get(..offset).unwrap_or_default();
+        format!("{}:{}", self.file, memchr::memchr_iter(b'\n', before).count() + 1)
     }
 }
 
@@ -252,11 +254,8 @@ fn add(
         }
     }
     postings.into_iter().for_each(|(key, posting)| rows.entry(key).or_default().push_str(&posting));
-    let words = rows.entry("vocabulary".into()).or_default();
-    for word in terms::vocabulary(task) {
-        if !words.contains(&format!("/{word}/")) {
-            words.extend(["/", &word, "/"]);
-        }
+    for word in terms::programs(task) {
+        let _ = write!(rows.entry(format!("line {word}")).or_default(), "{number} ");
     }
     let examples: Vec<_> = task.asked().map(|(ask, line, _)| [ask, line]).collect();
     object.retain(|key, _| key != "examples" && key != "not");

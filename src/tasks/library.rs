@@ -1,14 +1,14 @@
 //! The tasks that there are: those of the project, the user's, and the built-in ones, in that order.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
 
 use super::format::Task;
 use super::index::MAX_CUES;
 use crate::english::Concept;
 use crate::table::Table;
 
-pub static BUILT_IN: Table = Table(include_str!(concat!(env!("OUT_DIR"), "/library.txt")));
+pub static BUILT_IN: Table = Table::new(include_str!(concat!(env!("OUT_DIR"), "/library.txt")));
 
 /// Orders tasks by precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,7 +20,7 @@ pub struct Number {
 #[derive(Debug)]
 pub struct Library {
     shelves: Vec<Table<'static>>,
-    parsed: RefCell<HashMap<Number, Option<&'static Task>>>,
+    parsed: Mutex<HashMap<Number, Option<&'static Task>>>,
 }
 
 impl Default for Library {
@@ -30,14 +30,19 @@ impl Default for Library {
 }
 
 impl Library {
+    #[cfg(any(test, fuzzing))]
+    pub fn built_in() -> &'static Self {
+        Box::leak(Box::default())
+    }
+
     /// With indexes that go before the built-in one.
     pub fn with(mut shelves: Vec<Table<'static>>) -> Self {
         shelves.push(BUILT_IN);
-        Self { shelves, parsed: RefCell::default() }
+        Self { shelves, parsed: Mutex::default() }
     }
 
     pub fn task(&self, number: Number) -> Option<&'static Task> {
-        *self.parsed.borrow_mut().entry(number).or_insert_with(|| {
+        *self.parsed.lock().ok()?.entry(number).or_insert_with(|| {
             let task = serde_json::from_str(self.row("task", number)?).ok()?;
             Some(&*Box::leak(Box::new(task)))
         })
@@ -59,6 +64,13 @@ impl Library {
     pub fn numbers(&self) -> impl Iterator<Item = Number> {
         let counts = self.rows("count".into()).map(|(shelf, row)| (shelf, row.parse().unwrap_or(0)));
         counts.flat_map(|(shelf, count)| (0..count).map(move |task| Number { shelf, task }))
+    }
+
+    /// The tasks that are not built in.
+    pub fn added(&self) -> impl Iterator<Item = &'static Task> {
+        self.numbers()
+            .take_while(|number| number.shelf + 1 < self.shelves.len())
+            .filter_map(|number| self.task(number))
     }
 
     pub fn vocabulary(&self) -> impl Iterator<Item = Concept> {
@@ -86,6 +98,14 @@ impl Library {
             }
         }
         cued
+    }
+
+    /// The tasks whose lines have this program or subcommand.
+    pub fn running(&self, word: &str) -> impl Iterator<Item = Number> {
+        let numbers = |(shelf, row): (usize, &'static str)| {
+            row.split(' ').filter_map(move |task| Some(Number { shelf, task: task.parse().ok()? }))
+        };
+        self.rows(format!("line {word}")).flat_map(numbers)
     }
 
     /// The tasks that have this term, each with the term's weight in it.

@@ -3,7 +3,6 @@
 mod account;
 mod fit;
 pub mod format;
-#[allow(dead_code)]
 pub mod index;
 #[allow(dead_code)]
 mod library;
@@ -13,19 +12,18 @@ mod request;
 mod shape;
 mod slot;
 mod template;
-#[allow(dead_code)]
 mod terms;
 mod value;
 mod variant;
 
 use std::cmp::Reverse;
 
-use fit::Fit;
+use fit::{Asked, Fit};
 pub use format::Task;
-pub use library::Library;
+pub use library::{BUILT_IN, Library};
 use request::Request;
 
-use crate::english::{Sentence, bits, correct, lexicon};
+use crate::english::{Sentence, Token, bits, correct, lexicon};
 use crate::ground::Candidates;
 use crate::syntax::{Line, Part};
 
@@ -35,14 +33,13 @@ const MOST_TRIED: usize = 24;
 const LEAST_SHARE: f32 = 0.3;
 
 #[derive(Debug)]
-#[allow(dead_code)]
 pub struct Answer {
     pub task: &'static Task,
     pub line: Line,
     /// A remark was passed over.
     pub has_context: bool,
-    /// What a next step may call `it`: each value with its slot's noun.
-    pub subjects: Vec<(&'static str, String)>,
+    /// What a next step may call `it`: see [`Fit::subject`].
+    pub subject: Vec<Token>,
 }
 
 #[derive(Debug)]
@@ -74,7 +71,7 @@ impl<'a> Reading<'a> {
 
     fn is_slip(&self, at: usize) -> bool {
         let token = &self.request.tokens[at];
-        let vocabulary: Vec<_> = lexicon::ALL.iter().copied().chain(self.library.vocabulary()).collect();
+        let vocabulary: Vec<_> = [lexicon::VOCABULARY].into_iter().chain(self.library.vocabulary()).collect();
         !token.is_marked() && token.key.len() > 4 && correct(&token.key, &vocabulary).is_some()
     }
 
@@ -85,7 +82,7 @@ impl<'a> Reading<'a> {
         let (mut whole, mut closest, mut lacking) = (Vec::new(), None::<u64>, None);
         for (number, cues) in self.library.cued(&self.terms) {
             let Some(task) = self.library.task(number) else { continue };
-            let fit = Fit::new(task, cues, aside, &self.request, &is_slip);
+            let fit = Fit::new(task, Asked::Cues(cues), aside, &self.request, &is_slip);
             let Some(mut fit) = fit.filter(|fit| fit.is_cued) else { continue };
             let (left, passed) = account::left_over(&fit, aside);
             if left != 0 {
@@ -97,17 +94,7 @@ impl<'a> Reading<'a> {
                 None
             };
             if let Some(line) = template::line(&mut fit, &mut lack) {
-                let noun = |name: &str| {
-                    task.slots
-                        .get(name)
-                        .and_then(|slot| slot.noun.split([',', '/']).next())
-                        .unwrap_or_default()
-                };
-                let subjects = fit
-                    .values
-                    .iter()
-                    .filter_map(|(name, all)| Some((noun(name), all.first()?.value.text.clone())));
-                let answer = Answer { task, line, has_context: passed != 0, subjects: subjects.collect() };
+                let answer = Answer { task, line, has_context: passed != 0, subject: fit.subject() };
                 whole.push(((Reverse(fit.score()), passed.count_ones()), answer));
             }
         }
@@ -140,8 +127,13 @@ impl<'a> Reading<'a> {
         nearest.extend(others.into_iter().take(MOST_TRIED).map(|&number| (number, LEAST_SHARE / 2.0)));
         let choice = |(number, share): (_, f32)| {
             let task = self.library.task(number)?;
-            let mut fit =
-                Fit::new(task, cued.get(&number).copied().unwrap_or(0), 0, &self.request, &is_slip)?;
+            let mut fit = Fit::new(
+                task,
+                Asked::Cues(cued.get(&number).copied().unwrap_or(0)),
+                0,
+                &self.request,
+                &is_slip,
+            )?;
             let (left, _) = account::left_over(&fit, 0);
             let (mut holes, mut names) = (Vec::new(), Vec::<String>::new());
             let line = template::line(&mut fit, &mut |name, candidates| {
@@ -164,6 +156,35 @@ impl<'a> Reading<'a> {
         choices.into_iter().take_while(|(worth, _)| *worth >= least).map(|(_, choice)| choice).collect()
     }
 
+    /// For a comment on the command of this name: each task that can account for it with options and slots alone,
+    /// with its line before and after. A value that was not given is blank in both.
+    pub fn revisions(&self, command: &str, aside: u64) -> Vec<(&'static Task, Line, Line)> {
+        let is_slip = |at| self.is_slip(at);
+        let revision = |number| {
+            let task = self.library.task(number)?;
+            let program = command.split(' ').next();
+            let fit = |aside| Fit::new(task, Asked::Comment(program?), aside, &self.request, &is_slip);
+            let (mut plain, mut asked) = (fit(self.request.everything())?, fit(aside)?);
+            (asked.is_evident() && account::left_over(&asked, aside) == (0, 0)).then_some(())?;
+            let line = |fit: &mut Fit| template::line(fit, &mut |_, _| Some(Part::Text(Vec::new())));
+            Some((Reverse(asked.score()), (task, line(&mut plain)?, line(&mut asked)?)))
+        };
+        let mut found: Vec<_> = self
+            .library
+            .running(command.rsplit(' ').next().unwrap_or(command))
+            .filter_map(revision)
+            .collect();
+        found.sort_by_key(|(score, _)| *score);
+        found.into_iter().map(|(_, revision)| revision).collect()
+    }
+
+    /// One task's line with the request's values, whatever else the request says.
+    pub fn line_of(&self, id: &str) -> Option<Line> {
+        let task = self.library.task(self.library.find(id)?)?;
+        let mut fit = Fit::new(task, Asked::Cues(u32::MAX), 0, &self.request, &|_| false)?;
+        template::line(&mut fit, &mut |_, _| None)
+    }
+
     /// How one task fares, for whoever is writing it.
     #[cfg(test)]
     pub fn account(&self, task: &Task) -> String {
@@ -171,7 +192,7 @@ impl<'a> Reading<'a> {
         let Some(task) = self.library.find(&task.id).and_then(|number| self.library.task(number)) else {
             return "no such task".into();
         };
-        let Some(mut fit) = Fit::new(task, u32::MAX, 0, &self.request, &is_slip) else {
+        let Some(mut fit) = Fit::new(task, Asked::Cues(u32::MAX), 0, &self.request, &is_slip) else {
             return "this task is ruled out by `unless`, `if`, its variants or two rows of an option".into();
         };
         let (left, _) = account::left_over(&fit, 0);

@@ -51,6 +51,12 @@ pub fn vocabulary(task: &Task) -> impl Iterator<Item = String> {
     patterns.flat_map(pieces).filter(|word| word.len() > 4).map(|word| word + "+")
 }
 
+/// The words that begin the task's lines, among which are its programs and subcommands.
+pub fn programs(task: &Task) -> BTreeSet<&str> {
+    let openings = task.line.variants().into_iter().flat_map(|(_, line)| line.split_whitespace().take(4));
+    openings.filter(|word| word.starts_with(char::is_alphabetic) && *word != "sudo").collect()
+}
+
 struct Word {
     text: String,
     is_denied: bool,
@@ -134,8 +140,7 @@ pub fn weights(task: &Task, lexicon: Index) -> BTreeMap<String, f32> {
         terms.into_iter().for_each(|term| add(term, weight));
     }
     // People name programs, subcommands and sorts of file.
-    let commands = task.line.variants().into_iter().flat_map(|(_, line)| line.split_whitespace().take(3));
-    let named = commands.filter(|word| word.starts_with(char::is_alphabetic)).flat_map(pieces);
+    let named = programs(task).into_iter().flat_map(|word| pieces(word).collect::<Vec<_>>());
     let sorts = task.slots.values().flat_map(|slot| &slot.ext).flat_map(|sorts| pieces(sorts));
     named.chain(sorts).collect::<BTreeSet<_>>().iter().for_each(|word| add(stem(word).into(), 0.7));
     weights

@@ -32,6 +32,10 @@ impl<'a> Variants<'a> {
         Self { task, request, settled: Vec::new(), said: 0 }
     }
 
+    pub fn settle(&mut self, fact: &'a str) {
+        self.settled.push((fact, true));
+    }
+
     /// Whether the task's `if` holds.
     pub fn allow(&self) -> bool {
         let condition = self.task.condition.as_deref().filter(|name| !name.is_empty());
@@ -87,14 +91,9 @@ impl<'a> Variants<'a> {
     }
 
     fn is_system(&self, fact: &Fact, text: &str) -> bool {
-        let flavour = || {
-            let _program = text
-                .split_whitespace()
-                .find(|word| *word != "sudo" && !word.contains('='))
-                .unwrap_or_default();
-            if self.request.ground.flavour == Flavour::Gnu { "gnu" } else { "bsd" }
-        };
+        let program = text.split_whitespace().find(|word| *word != "sudo" && !word.contains('='));
+        let flavour = || Flavour::of(self.request.ground.host, program.unwrap_or_default()).name();
         fact.platform.as_ref().is_none_or(|platform| platform == std::env::consts::OS)
-            && fact.flavour.as_ref().is_none_or(|wanted| wanted == flavour())
+            && fact.flavour.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(flavour()))
     }
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use nix::unistd::{AccessFlags, access};
 
 use super::{Finding, Health};
-use crate::catalog::Catalog;
 use crate::cli::eval::Suite;
 use crate::config::Settings;
 use crate::journal::Journal;
+use crate::packs::Packs;
 use crate::syntax::Host;
 
 pub fn settings(settings: &Settings) -> Vec<Finding> {
@@ -73,9 +73,12 @@ fn writable(path: &Path) -> io::Result<()> {
 }
 
 pub fn catalogue(host: &Host, settings: &Settings) -> Vec<Finding> {
-    let (catalog, skipped) = Catalog::load(&settings.paths, &host.cwd);
-    let mut detail =
-        format!("{} commands", catalog.entries().filter(|entry| entry.is_on_this_platform()).count());
+    let Packs { catalog, library, skipped } = Packs::load(&settings.paths, &host.cwd);
+    let mut detail = format!(
+        "{} commands and {} tasks",
+        catalog.entries().filter(|entry| entry.is_on_this_platform()).count(),
+        library.numbers().count()
+    );
     if !settings.disabled_command_packs.is_empty() {
         detail += &format!(", with these packs off: {}", settings.disabled_command_packs.join(", "));
     }

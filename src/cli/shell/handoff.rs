@@ -20,6 +20,7 @@ use crate::judge::{Builtin, Judged};
 use crate::plan::Proposal;
 use crate::request::{Answer, Offer, Session, User, is_private};
 use crate::syntax::{Host, Shell, Word, expand, parse};
+use crate::tasks::Library;
 use crate::ui::{self, Terminal, View};
 
 pub struct Handoff {
@@ -57,7 +58,10 @@ impl Handoff {
             let mut settings = session.settings.clone();
             settings.undo_enabled = false;
             let (host, catalog) = (session.host.clone(), Catalog::builtin());
-            user.preview(answer, &Session { host, settings, catalog, own_history: false });
+            user.preview(
+                answer,
+                &Session { host, settings, catalog, library: Library::default(), own_history: false },
+            );
         } else {
             user.preview(answer, session);
         }

@@ -5,7 +5,7 @@
 
 use crate::table::Table;
 
-static WORDS: Table = Table(include_str!("words.txt"));
+static WORDS: Table = Table::new(include_str!("words.txt"));
 
 /// `word` is in lower case. Inflected forms count; jargon and proper names do not.
 pub fn is_word(word: &str) -> bool {

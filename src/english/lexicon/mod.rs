@@ -12,7 +12,7 @@ mod generated {
 }
 pub use generated::*;
 
-pub static INDEX: Index = Index(Table(include_str!(concat!(env!("OUT_DIR"), "/lexicon.txt"))));
+pub static INDEX: Index = Index(Table::new(include_str!(concat!(env!("OUT_DIR"), "/lexicon.txt"))));
 
 /// The well-known file extension that a word such as `pdf` or `pdfs` names.
 pub fn extension(word: &str) -> Option<&'static str> {

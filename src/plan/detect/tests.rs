@@ -65,7 +65,7 @@ const COMMANDS: &[&str] = &[
 
 fn ends_as_command(input: &str, context: &Context) -> bool {
     match detect(input, context) {
-        Input::Either => crate::plan::rules::plan(input, context).is_err(),
+        Input::Either => crate::plan::answer::plan(input, context).is_err(),
         clear => clear == Input::Command,
     }
 }

@@ -4,7 +4,7 @@ use super::Failure;
 use crate::config::Settings;
 use crate::journal::Journal;
 use crate::plan::model::{self, Task};
-use crate::plan::{Attempt, Context, Dialogue, Input, ambiguity, detect, rules, rules_then_model};
+use crate::plan::{Attempt, Context, Dialogue, Input, ambiguity, answer, detect, rules_then_model};
 
 pub fn correct(
     failure: &Failure,
@@ -18,7 +18,7 @@ pub fn correct(
     let is_request = line.contains(' ') && ambiguity::check(line).is_none();
     let input = if is_request { detect(line, &context) } else { Input::Command };
     let translated = || {
-        let proposal = rules::plan(line, &context).ok()?;
+        let proposal = answer::plan(line, &context).ok()?;
         // A mistyped program reads as mistyped English, but its operands need a look too.
         let is_mistyped = proposal.trace.iter().any(|step| step.starts_with("typo:"));
         (!is_mistyped && !proposal.is_same_as(line)).then_some(proposal)

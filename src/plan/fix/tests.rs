@@ -27,7 +27,10 @@ fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, De
     host.home = Some(root.path().join("home"));
     host.assign("PATH", root.path().join("bin").as_os_str());
     let failure = Failure { line: line.into(), statuses: statuses.into(), error: error.map(Into::into) };
-    by_rules(&failure, Context { host: &host, catalog: &Catalog::builtin() })
+    by_rules(
+        &failure,
+        Context { host: &host, catalog: &Catalog::builtin(), library: crate::tasks::Library::built_in() },
+    )
 }
 
 fn text(proposal: Result<Proposal, Declined>) -> Option<String> {

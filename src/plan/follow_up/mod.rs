@@ -7,6 +7,7 @@ mod files;
 mod lines;
 mod order;
 mod revise;
+mod task;
 #[cfg(test)]
 mod tests;
 

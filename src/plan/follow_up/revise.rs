@@ -1,7 +1,7 @@
 //! Follow-ups by rule: the words of a comment become edits to a command's typed stages.
 //! Like every rule, these answer only when they account for each meaningful word.
 
-use super::{amount, changes, commits, files, lines, order};
+use super::{amount, changes, commits, files, lines, order, task};
 use crate::catalog::Flavour;
 use crate::edit::{Call, Merge, Pipe, Role};
 use crate::english::lexicon::{LINE, SHOW};
@@ -47,7 +47,9 @@ pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Prop
     tokens.iter_mut().filter(|token| token.key == "just").for_each(|token| token.key = "only".into());
     let sentence = Sentence::new(tokens, &ground).ok_or_else(no_rule)?;
     let before = parse_as_typed(command).ok_or_else(no_rule)?;
-    let (after, trace) = revise(&before, Words::new(&sentence), context).map_err(|left| match left[..] {
+    let revised = by_task(&before, &sentence, context)
+        .map_or_else(|| revise(&before, Words::new(&sentence), context), Ok);
+    let (after, trace) = revised.map_err(|left| match left[..] {
         [] => no_rule(),
         _ => declined(format!("the built-in rules do not understand \"{}\" here", left.join("\", \""))),
     })?;
@@ -64,6 +66,15 @@ pub fn is_slight(command: &str, revised: &Proposal, context: Context) -> bool {
     let goes_further =
         |step: &String| ["revise:place", "revise:files", "revise:save"].contains(&step.as_str());
     pipe.is_some_and(|pipe| pipe.only_reads()) && !revised.trace.iter().any(goes_further)
+}
+
+/// Programs that `changes.toml` knows have follow-ups that say more than any one task's.
+fn by_task(before: &Line, sentence: &Sentence, context: Context) -> Option<(Line, Vec<String>)> {
+    let pipe = Pipe::new(before, context.catalog)
+        .filter(|pipe| !changes::TABLE.programs.contains_key(pipe.source()))?;
+    let aside = [INSTEAD, TOO, LINKING].iter().fold(0, |all, concept| all | sentence.covered(concept));
+    let (pipe, id) = task::revise(&pipe, sentence, aside, how(&Words::new(sentence)), context.library)?;
+    pipe.finish().filter(|after| after != before).map(|after| (after, vec![format!("revise:{id}")]))
 }
 
 /// The new line and its trace, or else the words that were left over.

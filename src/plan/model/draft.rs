@@ -6,7 +6,7 @@ use crate::edit::{Call, Site, as_written, sites};
 use crate::ground::Ground;
 use crate::judge::{Judge, Judged};
 use crate::plan::Context;
-use crate::plan::rules::partial::Partial;
+use crate::plan::model::partial::Partial;
 use crate::syntax::{Command, Line, Malformed, Parsed, Word, parse};
 
 pub struct Scene<'a> {

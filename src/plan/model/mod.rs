@@ -5,6 +5,7 @@ mod critic;
 mod draft;
 mod link;
 mod normalise;
+mod partial;
 mod prompt;
 pub mod reply;
 mod retrieve;
@@ -12,8 +13,8 @@ mod retrieve;
 mod tests;
 mod transforms;
 
+use self::partial::{Partial, partial};
 use super::rules;
-use super::rules::partial::{Partial, partial};
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
 use crate::catalog::{Flavour, Risk};
 use crate::config::Settings;
@@ -209,11 +210,14 @@ fn read_task(task: Task, ground: &Ground, judge: &Judge) -> Asked {
 
 /// The rules' answer to part of the request, unless the critic can see that it is on the wrong track.
 fn sound_partial(request: &str, scene: &Scene) -> Option<Partial> {
-    partial(request, scene.ground).filter(|partial| {
-        let reviewed = transforms::review(partial.command.clone(), None, scene);
-        let only_looks = reviewed.draft.judged.risk() == Risk::Safe;
-        reviewed.severity() <= Some(Severity::Doubt) && only_looks == (scene.asked.intent < Intent::Change)
-    })
+    partial(request, super::answer::Planner { ground: scene.ground, library: scene.context.library }).filter(
+        |partial| {
+            let reviewed = transforms::review(partial.command.clone(), None, scene);
+            let only_looks = reviewed.draft.judged.risk() == Risk::Safe;
+            reviewed.severity() <= Some(Severity::Doubt)
+                && only_looks == (scene.asked.intent < Intent::Change)
+        },
+    )
 }
 
 /// The worked examples of everything that can be used here.

@@ -21,7 +21,7 @@ fn review(task: Task, command: &str) -> (String, Vec<String>, Option<Severity>) 
     let (ground, judge) = (Ground::new(&host, Flavour::USUAL), Judge::new(&host, &catalog, &settings));
     let asked = read_task(task, &ground, &judge);
     let scene = Scene {
-        context: Context { host: &host, catalog: &catalog },
+        context: Context { host: &host, catalog: &catalog, library: crate::tasks::Library::built_in() },
         ground: &ground,
         judge: &judge,
         asked: &asked,

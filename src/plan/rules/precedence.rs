@@ -42,6 +42,7 @@ pub fn route<'a>(w: Words<'a>) -> impl Iterator<Item = &'static Pack> + 'a {
     PRECEDENCE.iter().filter(move |pack| pack.signs.is_empty() || pack.signs.iter().any(|sign| w.has(sign)))
 }
 
+#[cfg(test)]
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     PRECEDENCE.iter().flat_map(|pack| pack.rules).chain(crate::queries::rules())
 }

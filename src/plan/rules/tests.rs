@@ -6,11 +6,17 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
+use crate::catalog::Flavour;
 use crate::catalog::{Catalog, Risk};
 use crate::config::{Paths, Settings};
+use crate::ground::Ground;
 use crate::judge::{Judge, Judged};
+use crate::plan::answer::Planner;
+use crate::plan::{Context, Source};
 use crate::queries::rule::Rule;
 use crate::syntax::Host;
+use crate::syntax::Line;
+use crate::tasks::Library;
 
 /// Paths and contents. A path that ends in a slash is a folder.
 const FILES: &[(&str, &str)] = &[
@@ -98,11 +104,13 @@ impl Project {
     }
 
     pub fn context(&self) -> Context<'_> {
-        Context { host: &self.host, catalog: &self.catalog }
+        Context { host: &self.host, catalog: &self.catalog, library: crate::tasks::Library::built_in() }
     }
 
     fn answer(&self, request: &str, flavour: Flavour) -> Option<(Line, Vec<String>)> {
-        let proposal = plan_on(request, &Ground::new(&self.host, flavour)).ok()?;
+        let proposal = Planner { ground: &Ground::new(&self.host, flavour), library: Library::built_in() }
+            .plan(request)
+            .ok()?;
         let Source::Built(line) = proposal.source else { return None };
         Some((line, proposal.trace))
     }
@@ -288,12 +296,4 @@ fn a_question_about_writing_writes_nothing() {
             "{request}"
         );
     }
-}
-
-#[test]
-fn a_task_that_no_project_file_names_says_so() {
-    let project = Project::new();
-    fs::remove_file(project.host.cwd.join("package.json")).unwrap();
-    let declined = plan("run the tests", &project.context()).err().unwrap();
-    assert!(declined.reason.starts_with("no project file was found"), "{}", declined.reason);
 }

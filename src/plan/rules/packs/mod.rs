@@ -19,18 +19,3 @@ pub mod system;
 pub mod values;
 
 use crate::queries::prelude;
-
-/// Whether this step of a trace is a rule that answers a bare noun phrase, such as `python files`.
-pub fn takes_any_noun(step: &str) -> bool {
-    const LOOKS: [&str; 9] =
-        ["find", "list", "rank", "tree", "count-files", "read-files", "count-lines", "git-log", "git-commit"];
-    let open_ended = [
-        crate::queries::lines::search::RULES,
-        crate::queries::lines::text::RULES,
-        crate::queries::tables::rows::RULES,
-        crate::queries::tables::json::RULES,
-    ];
-    step.strip_prefix("rule:").is_some_and(|name| {
-        LOOKS.contains(&name) || open_ended.iter().any(|pack| pack.iter().any(|rule| rule.name == name))
-    })
-}

@@ -1,8 +1,7 @@
 //! Orders that have no verb.
 
-use super::{Answer, answer};
+use super::{Planner, Reread};
 use crate::english::{Concept, Cursor, Sentence, Token, Words, is_form};
-use crate::ground::Ground;
 use crate::queries::slots::{mode, path};
 
 const QUESTION: Concept = "what/whats/which/who/why/where/how/should/does/is/are/find/list/show";
@@ -27,17 +26,18 @@ const DONE: [(Concept, &str); 11] = [
 /// Gives the verb, with any words that go with it, and claims the words that stood for it.
 type Reader = fn(&mut Words) -> Option<&'static str>;
 
-pub(super) fn with_verb(tokens: &[Token], ground: &Ground) -> Option<Answer> {
-    let sentence = Sentence::new(tokens.to_vec(), ground)?;
-    let words = Some(Words::new(&sentence)).filter(|w| !w.opens_with(QUESTION))?;
+pub fn with_verb(_: Planner, sentence: &Sentence, _: &[String]) -> Vec<Reread> {
+    let words = Words::new(sentence);
     let readers: [Reader; 3] = [thing, wish, shorthand];
-    readers.into_iter().find_map(|read| {
+    let order = |read: Reader| {
         let mut w = words;
         let verb = read(&mut w)?;
         let order: Vec<_> =
             verb.split(' ').map(Token::word).chain(w.left_over().into_iter().cloned()).collect();
-        Some(answer(&order, ground).ok()?.after(vec![format!("implied:{}", order[0].key)]))
-    })
+        let trace = format!("implied:{}", order[0].key);
+        Some(Reread::new(order, trace))
+    };
+    readers.into_iter().filter(|_| !words.opens_with(QUESTION)).filter_map(order).collect()
 }
 
 fn wants(w: &mut Words) -> bool {
