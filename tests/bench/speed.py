@@ -100,7 +100,7 @@ class Bench:
         crowd = self.folder("crowd")
         for index in range(100_000):
             (crowd / f"{index}.tmp").touch()
-        lines = ["rm -r crowd", 'find crowd -name "*.tmp" -delete', "rm crowd/*"]
+        lines = ["rm -r crowd", 'find crowd -name "*.tmp" -delete', "rm crowd/*", "mkdir x && mv crowd/* x && rm -r x"]
         previews = self.medians([f"{self.binary} --dry-run '{line}'" for line in lines], 2, self.scratch)
         english = f"{self.binary} --dry-run 'count the lines in notes.txt'"
         (empty,), (full,) = (self.medians([english], 20, cwd) for cwd in (self.work, crowd))

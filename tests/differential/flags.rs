@@ -137,10 +137,14 @@ impl Bench {
     }
 }
 
-/// It gets no input and no terminal, so a question is answered with no.
+/// It gets no input and no terminal, so a question is answered with no. Limits end a run that would not stop.
 fn shell(sandbox: &Sandbox, line: &str) -> bool {
     let mut command = sandbox.program("sh");
-    command.args(["-c", line]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(["-c", &format!("ulimit -t 5; ulimit -f 20000; {line}")])
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     command.status().unwrap().success()
 }
 
