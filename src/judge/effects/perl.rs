@@ -65,7 +65,7 @@ fn quoted(text: &str, end: char) -> Option<&str> {
             '$' if rest.starts_with(end) => {}
             '$' => {
                 let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '&');
-                (after.len() < rest.len() && !after.starts_with(['[', '{', '-', '\\'])).then_some(())?;
+                (after.len() < rest.len() && !after.starts_with(['[', '{', '-'])).then_some(())?;
             }
             '@' => return None,
             '(' if ["?{", "??", "*"].iter().any(|code| rest.starts_with(code)) => return None,
