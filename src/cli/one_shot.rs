@@ -117,7 +117,11 @@ impl Options {
         }
         match request::carry_out(&mut answer, intent, session, &mut terminal) {
             Ok(finish) => {
-                handoff.inspect(|handoff| handoff.follow(&answer, session));
+                match handoff {
+                    Some(handoff) => handoff.follow(&answer, session),
+                    None if !session.own_history => Handoff::say_if_left_behind(&answer, session),
+                    None => {}
+                }
                 if view == View::Preview {
                     Self::conclude(&answer, finish, session);
                 }

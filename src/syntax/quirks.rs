@@ -92,6 +92,13 @@ pub fn of_line(line: &Line, host: &Host) -> Option<Construct> {
                 () if dialect.has(Habit::EchoEscapes) && feeds_names && echoes_escape(command) => {
                     Construct::EchoEscape
                 }
+                // Without multios, zsh takes a redirect's wildcard for a plain name.
+                () if host.shell == Shell::Zsh
+                    && !dialect.has(Habit::Multios)
+                    && has_wild_target(command) =>
+                {
+                    Construct::Wildcard
+                }
                 () if dialect.has(Habit::AssignsAnywhere) && has_assignment(command) => Construct::Keyword,
                 () if is_cd && may_go_elsewhere(command, line, host) => Construct::OtherFolder,
                 () => continue,
@@ -117,6 +124,10 @@ fn has_multios(command: &Command, is_fed: bool, feeds: bool) -> bool {
     inputs + usize::from(is_fed) > 1 || (feeds && command.redirects.iter().any(is_saved))
 }
 
+fn has_wild_target(command: &Command) -> bool {
+    command.redirects.iter().filter_map(Redirect::target).any(Word::has_wildcard)
+}
+
 fn echoes_escape(command: &Command) -> bool {
     let is_odd =
         |word: &Word| word.as_literal().is_some_and(|text| text.as_bytes().contains(&b'\\') || text == "-");
@@ -131,7 +142,8 @@ fn may_go_elsewhere(cd: &Command, line: &Line, host: &Host) -> bool {
     let dialect = host.dialect();
     let Some(folder) = cd.words.iter().skip(1).next_back() else { return false };
     let text = folder.render(Shell::Posix);
-    if dialect.has(Habit::CdPhysical) && text.contains("..") {
+    // fish keeps no OLDPWD for `cd -`.
+    if (dialect.has(Habit::CdPhysical) && text.contains("..")) || (host.shell == Shell::Fish && text == "-") {
         return true;
     }
     // zsh takes `cd old new` for a substitution, and `+1` for a place in its stack.

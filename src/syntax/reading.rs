@@ -48,7 +48,8 @@ impl Host {
         for (index, pipeline) in parsed.line.pipelines.iter_mut().enumerate() {
             let length = pipeline.commands.len();
             for (at, command) in pipeline.commands.iter_mut().enumerate() {
-                let place = Place { feeds: at + 1 < length, is_followed: index + 1 < count };
+                let place =
+                    Place { feeds: at + 1 < length, is_first: index == 0, is_followed: index + 1 < count };
                 if let Err(name) = self.resolve(&mut command.words, place, notes) {
                     opaque.push(format!("{name} is a function in your shell, which could do anything"));
                 }
@@ -136,10 +137,13 @@ impl Host {
     }
 
     fn uncover(&self, call: &[Word], body: &str, place: Place) -> Option<Vec<Word>> {
-        // A cover of `cd` may find another folder for a name that is none, as grml's and zoxide's do.
-        if let ([name, rest @ ..], true) = (call, place.is_followed && body.trim().contains('\n')) {
-            let is_folder = |word: &Word| word.as_str().is_none_or(|path| self.cwd.join(path).is_dir());
-            (name.as_str() != Some("cd") || rest.iter().all(is_folder)).then_some(())?;
+        // A cover with several ways may report success where its command failed, and one of `cd` may find another
+        // folder for a name that is none, as grml's does. Later commands can rest only on a `cd` that must succeed.
+        if place.is_followed && body.trim().trim_end_matches(';').contains(['\n', ';', '|']) {
+            let is_open =
+                |word: &Word| word.as_str().is_some_and(|path| self.cwd.join(path).join(".").is_dir());
+            let (name, rest) = call.split_first()?;
+            (place.is_first && name.as_str() == Some("cd") && rest.iter().all(is_open)).then_some(())?;
         }
         let is_function = |name: &str| self.setup.functions.contains_key(name);
         function::uncover(call, body, place.feeds, self.dialect(), is_function)
@@ -150,6 +154,7 @@ impl Host {
 #[derive(Clone, Copy)]
 struct Place {
     feeds: bool,
+    is_first: bool,
     is_followed: bool,
 }
 

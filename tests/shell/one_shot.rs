@@ -49,6 +49,11 @@ fn going_to_a_folder_moves_the_shell() {
 }
 
 #[test]
+fn without_the_function_going_to_a_folder_says_that_the_shell_stays() {
+    small_project().fails(&["--yes", "cd src"], 0, "your shell has not moved");
+}
+
+#[test]
 fn pipes_pass_through_the_function() {
     in_each_shell(|shell, sandbox| {
         let session = Session::start(&sandbox, shell);

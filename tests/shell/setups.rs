@@ -45,15 +45,19 @@ fn a_function_that_covers_its_namesake_is_seen_through_and_any_other_is_not() {
     let posix = r#"diff() { command diff --color "$@"; }
         cd() { if [[ -f $1 ]]; then builtin cd "${1%/*}"; else builtin cd "$@" && ls; fi; }
         wc() { command rm notes.txt; command wc "$@"; }
+        mv() { command mv "$@"; echo moved; }
         head() { command head "$@"; } > notes.txt"#;
     let fish = "function diff; command diff --color $argv; end
         function wc\n command rm notes.txt\n command wc $argv\n end
+        function mv; command mv $argv; echo moved; end
         function head; command head $argv > notes.txt; end";
     in_each_shell(|shell, sandbox| {
         let session = with_setup(&sandbox, shell, shell.pick(posix, posix, fish));
         previews(&session, "diff notes.txt src/main.py | grep note", "safe");
         previews(&session, "wc -l src/main.py", "wc is a function");
         previews(&session, "head -n 1 src/main.py", "head is a function");
+        previews(&session, "mv notes.txt src && rm -f notes.txt", "mv is a function");
+        is_undone(&session, &sandbox, "mv notes.txt src", "moves");
         is_undone(&session, &sandbox, "cd src && rm main.py", "deletes 1 file");
     });
 }
@@ -121,6 +125,8 @@ fn the_words_of_a_comment_never_run_in_zsh() {
 #[test]
 fn what_only_one_shell_reads_differently_is_left_for_review_there() {
     let sandbox = small_project();
+    let previous = sandbox.path("src");
+    let sandbox = sandbox.with_env("OLDPWD", previous);
     let cases = [
         ("cp notes.txt !#:1.bak", "bash zsh"),
         ("echo \"done!now\" > notes.txt", "bash zsh"),
@@ -135,6 +141,7 @@ fn what_only_one_shell_reads_differently_is_left_for_review_there() {
         ("ls # > notes.txt", "zsh"),
         ("rm -f docs$PATH/x", "fish"),
         ("sort notes.txt >| sorted", "fish"),
+        ("cd - && rm -f x", "fish"),
         ("touch a=b:~/c", "bash"),
         ("echo a > \"\"~/a", "bash zsh fish"),
         ("mkdir -p app/{lib,test}", ""),

@@ -92,6 +92,18 @@ impl Handoff {
         self.leave(&Left::Cd(folder.into()));
     }
 
+    /// With no wrapper, a line that only changes folder does nothing for the user.
+    pub fn say_if_left_behind(answer: &Answer, session: &Session) {
+        let last = answer.judged().and_then(|judged| judged.invocations().last());
+        if last.is_some_and(|command| matches!(command.builtin, Some(Builtin::Cd(_))))
+            && env::current_dir().is_ok_and(|now| now != session.host.cwd)
+        {
+            ui::warn(
+                "your shell has not moved, since only its integration can move it; run `oterminus setup`",
+            );
+        }
+    }
+
     /// What the last one-shot left.
     pub(super) fn left() -> Option<Left> {
         let paths = Paths::from_env().ok()?;
