@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod architecture;
+mod data;
 mod differential;
 mod docs;
 mod doctor;

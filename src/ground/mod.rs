@@ -1,9 +1,13 @@
 //! What the working directory says about a request. Every look is bounded, whatever the folder's size.
 
 pub mod candidates;
+mod content;
+mod figures;
 mod foreign;
 mod listing;
 mod packages;
+pub mod settings;
+mod table;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, VecDeque};
@@ -14,6 +18,9 @@ use std::path::PathBuf;
 pub use candidates::Candidates;
 pub use foreign::Foreign;
 
+pub use self::content::{Content, GLANCE, LineEnd, Text};
+pub use self::figures::Notation;
+pub use self::table::{Column, Format, Quoting, Table, is_json};
 use crate::catalog::Flavour;
 use crate::syntax::Host;
 

@@ -6,6 +6,7 @@ pub mod build;
 pub mod files;
 pub mod history;
 pub mod lines;
+mod logs;
 pub mod output;
 mod reading;
 pub mod render;
@@ -20,6 +21,8 @@ pub use answer::{Answer, Miss, account, left_over};
 use archives::Archive;
 use files::{Census, Change, Look, Renames, Sizes, Surplus};
 use history::History;
+use lines::{Edit, Search, View};
+use logs::Log;
 use reading::ask;
 
 use crate::english::{Sentence, Words};
@@ -34,20 +37,15 @@ const QUERIES: &[Answerer] = &[
     ask::<Renames>,
     ask::<Surplus>,
     ask::<Change>,
-    // Changes to lines.
-    |w| rule::first("text", lines::edit::RULES, w),
-    |w| rule::first("text", lines::replace::RULES, w),
-    // Sizes.
+    ask::<Edit>,
     ask::<Sizes>,
-    // Looks at tables and lines.
-    |w| rule::first("text", tables::rows::RULES, w),
-    |w| rule::first("text", tables::json::RULES, w),
-    |w| rule::first("text", lines::text::RULES, w),
-    // Looks at files.
+    ask::<Log>,
+    tables::answer,
+    |w| { w }.find(slots::path::file).map_or(Err(Miss::Unfit), |_| ask::<View>(w)),
     ask::<Census>,
     ask::<Look>,
     // A search takes nearly any word for its pattern.
-    |w| rule::first("search", lines::search::RULES, w),
+    ask::<Search>,
 ];
 
 pub fn answer(sentence: &Sentence) -> Result<Answer, Miss> {
@@ -76,6 +74,9 @@ const CASES: &[&str] = &[
     include_str!("archives/examples.txt"),
     include_str!("files/examples.txt"),
     include_str!("history/examples.txt"),
+    include_str!("lines/examples.txt"),
+    include_str!("logs/examples.txt"),
+    include_str!("tables/examples.txt"),
 ];
 
 /// Every example request, with its command.
@@ -86,21 +87,6 @@ pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
 fn cases(mark: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     let pairs = CASES.iter().flat_map(|text| text.lines().zip(text.lines().skip(1)));
     pairs.filter_map(move |(request, outcome)| Some((request, outcome.strip_prefix(mark)?)))
-}
-
-#[cfg(test)]
-pub fn rules() -> impl Iterator<Item = &'static rule::Rule> {
-    [
-        // Lines and tables.
-        lines::edit::RULES,
-        lines::replace::RULES,
-        tables::rows::RULES,
-        tables::json::RULES,
-        lines::text::RULES,
-        lines::search::RULES,
-    ]
-    .into_iter()
-    .flatten()
 }
 
 /// What every pack uses.
@@ -114,6 +100,5 @@ pub mod prelude {
     pub use crate::queries::slots::path::{self, Named};
     pub use crate::queries::slots::quantity::{self, number};
     pub use crate::queries::slots::selection::{Entry, Selection};
-    pub use crate::queries::slots::stream::Stream;
     pub use crate::syntax::{Command, Line, Word};
 }

@@ -2,7 +2,7 @@
 
 pub use super::answer::left_over;
 use super::build::cmd;
-use super::{Answer, Miss, output};
+use super::output;
 use crate::english::lexicon::{ARTICLE, ASKING, AUDIENCE, FIND, SHOW};
 use crate::english::{Concept, Token, Window, Words};
 use crate::syntax::Line;
@@ -141,22 +141,4 @@ impl Rule {
         let left = left_over(w, &self.vocabulary().chain(asking).collect::<Vec<_>>());
         if left.is_empty() { Attempt::Answered(line) } else { Attempt::Left(left) }
     }
-}
-
-/// The answer of the first rule that accounts for every word.
-pub fn first(capability: &'static str, rules: &[Rule], w: Words) -> Result<Answer, Miss> {
-    let mut closest = Miss::Unfit;
-    for rule in rules {
-        let answer =
-            |line| Answer { line, capability, name: rule.name, does: rule.reason, writes: rule.writes };
-        let Some((line, rest)) = rule.build(w, None) else {
-            closest = closest.or(rule.excuse(w).map_or(Miss::Unfit, |excuse| Miss::Cause(excuse.into())));
-            continue;
-        };
-        match answer(line).accounting_for(rest, &rule.vocabulary().collect::<Vec<_>>()) {
-            Err(miss) => closest = closest.or(miss),
-            found => return found,
-        }
-    }
-    Err(closest)
 }

@@ -44,5 +44,5 @@ pub fn route<'a>(w: Words<'a>) -> impl Iterator<Item = &'static Pack> + 'a {
 
 #[cfg(test)]
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    PRECEDENCE.iter().flat_map(|pack| pack.rules).chain(crate::queries::rules())
+    PRECEDENCE.iter().flat_map(|pack| pack.rules)
 }

@@ -1,6 +1,15 @@
-//! Which lines of a text, and what to do with them.
+//! The lines of text files: looking at them, searching them and changing them.
 
-pub mod edit;
-pub mod replace;
-pub mod search;
-pub mod text;
+mod edit;
+mod part;
+mod pipeline;
+mod place;
+mod replace;
+mod search;
+mod sed;
+mod setting;
+mod view;
+
+pub use edit::Edit;
+pub use search::Search;
+pub use view::View;

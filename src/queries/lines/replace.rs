@@ -1,170 +1,166 @@
-//! Replacing text in files.
+//! Which text is to be replaced, and by what.
 
-use crate::queries::lines::edit::{EVERY, address, edit, literal};
-use crate::queries::prelude::*;
-use crate::queries::slots::part::SIGNS;
+use super::edit::{Action, Address, Edit, Reach, change};
+use super::place::Place;
+use crate::english::lexicon::*;
+use crate::english::quantity::number;
+use crate::english::{Concept, Cursor, Token, Words, correct};
+use crate::queries::slots::lookup;
+use crate::queries::slots::pattern::{self, Matching, Pattern};
 
-use crate::queries::slots::pattern::{Matching, Pattern, escape};
+const JOINT: Concept = "with/to/by/for/into/->";
 
-const TEXT: Concept = "word/string/text/phrase/function/variable/name/value/number";
+/// One side of a replacement.
+#[derive(Clone)]
+struct Side {
+    text: String,
+    /// It was quoted or called a word, so it is meant as typed.
+    is_exact: bool,
+    /// As in `the title`, which names a thing whose text may be anything.
+    is_definite: bool,
+}
 
-pub const RULES: &[Rule] = &[
-    Rule::changes(
-        "set-value",
-        "changes the value of that setting",
-        "set/change/update/bump/turn/switch/\
-        make/increase/raise/lower/flip",
-    )
-    .absorbs(&[IN_PLACE, "value/setting/option/key/field"])
-    .builds(set_value),
-    Rule::changes("replace-line", "puts the text in place of that line", "replace/change/set/overwrite")
-        .needs(&["line"])
-        .absorbs(&[IN_PLACE, "say/read"])
-        .builds(|w| {
-            let text = w.after("with/to/by", |c| {
-                c.skip("say/read/text").token().filter(|token| token.literal && c.is_paused() | c.is_at(IN))
-            })?;
-            let (address, _) = address(w)?;
-            edit(w, &["-E", &format!("{address}s/.*/{}/", escape(&text.text, r"\/&"))], None)
-        }),
-    Rule::changes("replace", "replaces the text in place", REPLACE).absorbs(&[IN_PLACE, EVERY, FIND]).builds(
-        |w| {
-            let backup = w.take(
-                "keep/keeping/make/making/with/leave/leaving/save .bak? backup/copy copy/\
-                file? first?, keep/keeping .bak",
-            );
-            let (script, old) = substitution(w).filter(|_| !w.said(NAME) || w.said("function/variable"))?;
-            if backup {
-                return answer(cmd("sed -i.bak").arg(script).args(&path::files(w)?));
-            }
-            edit(w, &[&script], Some(old))
-        },
-    ),
-    Rule::shows("preview-replace", "prints the file with the text replaced")
-        .needs(&["replace~/swap~/substitute~/change~"])
-        .absorbs(&[UNCHANGED, EVERY, READ, "preview/would/look/like/result"])
-        .builds(|w| {
-            let (script, _) = substitution(w)
-                .filter(|_| w.said("show/print/display/preview/output/cat") || w.said(UNCHANGED))?;
-            answer(cmd("sed").arg(script).args(&path::files(w)?))
-        }),
-];
-
-fn side(c: &mut Cursor) -> Option<String> {
-    c.skip(DETERMINER).skip(EVERY).skip(DETERMINER);
-    if let Some(sign) = c.pick(&SIGNS) {
-        return Some(sign.into());
+fn side(c: &mut Cursor) -> Option<Side> {
+    let is_definite = c.is_at("the/my/our/its") || c.follows("the");
+    c.skip(DETERMINER).skip(EVERY_OCCURRENCE).skip(DETERMINER);
+    if let Some(sign) = lookup(c, PUNCTUATION_NAMES).or_else(|| c.eat(NO_TEXT).map(|()| "")) {
+        return Some(Side { text: sign.into(), is_exact: true, is_definite: false });
     }
-    let mut ahead = *c;
-    if ahead.maybe(TEXT) && !ahead.is_at("with/to/by/for/in") {
-        *c = ahead;
-    }
-    let is_prose = [FILLER, FILE, LINE, FOLDER, "first/last/starting/ending/called/named"]
-        .iter()
-        .any(|concept| c.is_at(concept));
+    let is_introduced =
+        c.attempt(|c| c.eat(TEXT_NOUN).filter(|()| !c.is_at(JOINT) && !c.is_at("in"))).is_some();
+    let prose = [FILLER, FILE, LINE, FOLDER, TEXT_DESCRIPTION, "first/last/starting/ending/called/named"];
+    let is_prose = prose.iter().any(|concept| c.is_at(concept)) && !(is_introduced && c.follows("word"));
     let token = c.token().filter(|_| !is_prose)?;
-    let text = if c.is_done() { token.text.clone() } else { token.typed() };
-    c.maybe("function/variable");
-    Some(text)
+    let is_exact = is_introduced || token.literal;
+    let is_slip = !is_exact
+        && !c.words.sample().contains(&token.text)
+        && correct(&token.key, &[TEXT_DESCRIPTION, NO_TEXT]).is_some();
+    let text = pattern::spelling(token, c);
+    let is_exact = c.maybe("function/variable") || is_exact;
+    (!is_slip).then_some(Side { text, is_exact, is_definite: is_definite && !is_exact && !token.is_marked() })
 }
 
 /// The old text and the new, said together: `a with b`, `a to b`.
-fn pair(c: &mut Cursor) -> Option<(String, String)> {
+fn pair(c: &mut Cursor) -> Option<(Side, String)> {
     let sample = c.words.sample();
     let mut old = side(c)?;
     // `port 8080 to 9000` changes the number; `hello world with hi` changes both words.
     while let Some(more) =
-        c.attempt(|c| (!c.is_at("with/to/by/for/into/replaced/swapped/changed/->")).then(|| side(c))?)
+        c.attempt(|c| (!c.is_at(JOINT) && !c.is_at("replaced/swapped/changed")).then(|| side(c))?)
     {
-        let both =
-            [" ", ": "].map(|gap| format!("{old}{gap}{more}")).into_iter().find(|both| sample.contains(both));
-        let is_labelled = sample.lines().any(|line| line.contains(&old) && line.contains(&more));
+        let both = [" ", ": "]
+            .map(|gap| format!("{}{gap}{}", old.text, more.text))
+            .into_iter()
+            .find(|both| sample.contains(both));
+        let is_labelled = sample.lines().any(|line| line.contains(&old.text) && line.contains(&more.text));
         // If the label is said again after `to`, it is part of the text.
-        let is_repeated = { c.words }
-            .after("with/to/by/->", |c| c.token().filter(|next| old.starts_with(&next.text)))
-            .is_some();
-        old = if more.split('.').all(|part| part.parse::<u64>().is_ok()) && is_labelled && !is_repeated {
+        let is_repeated =
+            { c.words }.after(JOINT, |c| c.token().filter(|next| old.text.starts_with(&next.text))).is_some();
+        old = if is_numeric(&more.text) && is_labelled && !is_repeated {
             more
         } else {
-            both?
+            Side { text: both?, ..more }
         };
     }
     (c.maybe("replaced/swapped/changed") || !c.words.said("replaced/swapped")).then_some(())?;
-    c.eat("with/to/by/for/into/->")?;
-    let mut new = side(c)?;
+    let mut new = c.eat(JOINT).and_then(|()| side(c))?.text;
     // A phrase may be replaced by a phrase.
-    while let Some(more) =
-        c.attempt(|c| (new.split(' ').count() < old.split(' ').count() && !c.is_at(IN)).then(|| c.token())?)
-    {
-        let gap = if old.starts_with(&format!("{new}:")) { ": " } else { " " };
+    while let Some(more) = c.attempt(|c| {
+        (new.split(' ').count() < old.text.split(' ').count() && !c.is_at(IN)).then(|| c.token())?
+    }) {
+        let gap = if old.text.starts_with(&format!("{new}:")) { ": " } else { " " };
         new = format!("{new}{gap}{}", more.text);
+    }
+    // The request's own last mark is the text's if the old text has it too.
+    let closers = c.previous().map_or("", |last| &last.closers);
+    if !new.ends_with(closers) && (old.text.ends_with(closers) || closers == "!") {
+        new += closers;
     }
     Some((old, new))
 }
 
-/// The `s` command that the request describes, and what it looks for.
-fn substitution(w: &mut Words) -> Option<(String, Pattern)> {
-    let matching = Matching::read(w);
-    let only_first = w.take("first occurrence/instance/one/match of? on/in/per each/every? line");
-    let only_once = w.take("first occurrence/instance/one/match? of?");
-    let line = w.after("on/in/at line", number);
-    let sample = w.sample();
-    let joined = w.find(pair);
-    let (old, new) = joined.or_else(|| {
-        Some((
-            w.after("replace/swap/substitute", side)
-                .or_else(|| w.find(|c| c.follows("first").then(|| side(c))?))?,
-            w.after("with/for/by", side)?,
-        ))
-    })?;
-    let is_path = w.ground().kind(&old).is_some() && w.opens_with("rename/change/convert/turn/switch/update");
-    // `change` and `convert` mean many things, so the text must be in the file or look like no English word.
-    let is_code = |text: &str| !text.starts_with(['.', '*']) && !text.chars().all(char::is_lowercase);
-    let is_likely = sample.is_empty()
-        && (is_code(&old) || is_code(&new) || w.said("word/string/text/function/variable") || w.said(EVERY));
-    let is_held = is_likely
-        || sample.to_lowercase().contains(&old.to_lowercase())
-        || w.said("replace~/substitute~/swap~");
-    let mut pattern = Pattern::text(&old);
-    matching.apply(&mut pattern);
-    let (left, right) = if pattern.whole_word {
-        w.ground().gnu_or_bsd((r"\b", r"\b"), ("[[:<:]]", "[[:>:]]"))
-    } else {
-        ("", "")
-    };
-    let flags =
-        [if only_first || only_once { "" } else { "g" }, if pattern.ignore_case { "I" } else { "" }].concat();
-    let regex = format!("{left}{}{right}", literal(&old));
-    let lines = match line {
-        Some(line) => line.to_string(),
-        None if only_once => w.ground().is_gnu().then(|| format!("0,/{regex}/"))?,
-        None => String::new(),
-    };
-    let script = format!("{lines}s/{regex}/{}/{flags}", escape(&new, r"\/&"));
-    (!old.is_empty() && !is_path && is_held).then_some((script, pattern))
+/// `8080` or `10.0.0.1`.
+fn is_numeric(text: &str) -> bool {
+    text.split('.').all(|part| part.parse::<u64>().is_ok())
 }
 
-fn set_value(w: &mut Words) -> Option<Line> {
-    let switched =
-        w.attempt(|w| w.pick(&[("off", "false"), ("on", "true")]).filter(|_| w.opens_with("turn/switch")));
-    let file = w.find(path::file)?;
-    let sample = w.ground().sample(&file.path)?;
-    let value = switched.map(String::from).or_else(|| w.after("to/=", |c| Some(c.token()?.text.clone())))?;
-    let former = w.after("from, instead of, rather than, its currently/now, currently", |c| c.token());
-    let (prefix, old) = w.find(|c| {
-        let key = c.token()?.text.to_lowercase();
-        let mut settings = sample.lines().filter_map(|line| {
-            let (name, rest) = line.split_once([':', '='])?;
-            let old = rest.trim().trim_end_matches(',').trim_matches(['"', '\'']);
-            let prefix = line.get(..name.len() + 1 + rest.find(old)?)?;
-            (name.trim().trim_matches('"').to_lowercase() == key && !old.is_empty()).then_some((prefix, old))
-        });
-        settings.next().filter(|_| settings.next().is_none())
+/// `change` and `convert` mean many things, so with them the text must be in the file or look like no English word.
+fn is_text(old: &Side, new: &str, w: &Words) -> bool {
+    let is_word = |text: &str| text.chars().all(char::is_lowercase);
+    let is_code = |text: &str| !text.starts_with(['.', '*']) && !is_word(text);
+    // `the port to 8080` gives a thing a value.
+    let is_value = (is_numeric(new.trim_start_matches('v')) && new.matches('.').count() < 3)
+        || matches!(new, "true" | "false");
+    let is_thing = !old.is_exact && (old.is_definite || (is_value && !old.text.contains(char::is_numeric)));
+    let is_key =
+        [":", "=", " =", "\":", ">"].iter().any(|sign| w.sample().contains(&format!("{}{sign}", old.text)));
+    if w.said("replace~/substitute~/swap~") {
+        return !is_thing || (!is_key && (!old.is_definite || w.sample().contains(&old.text)));
+    }
+    // In settings that were not read, a name may be a key.
+    let may_be_key = w.said(SETTINGS_FILES)
+        && !w.opens_with("rename")
+        && !old.text.contains(['.', '/'])
+        && !is_numeric(&old.text);
+    let is_path = w.ground().kind(&old.text).is_some();
+    let is_likely =
+        w.sample().is_empty() && ((is_code(&old.text) && !may_be_key) || w.said(EVERY_OCCURRENCE));
+    !is_path
+        && !is_thing
+        && (is_likely || old.is_exact || w.sample().to_lowercase().contains(&old.text.to_lowercase()))
+}
+
+/// An identifier, a number or an address is not to be found inside a longer one.
+fn pattern(old: &Side, w: &Words) -> Pattern {
+    let (text, is_letter) = (&old.text, |c: char| c.is_alphanumeric());
+    let is_identifier = text.contains(['_', '.'])
+        || (Token::word(text).is_marked()
+            && text.contains(char::is_lowercase)
+            && !text.contains(['/', ' ', '-']));
+    let is_whole = is_numeric(text) || is_identifier || w.opens_with("rename") || w.said(IDENTIFIER_NOUN);
+    Pattern {
+        whole_word: is_whole && text.starts_with(is_letter) && text.ends_with(is_letter),
+        ..Pattern::text(text)
+    }
+}
+
+pub fn preview(w: &mut Words) -> Option<Edit> {
+    (w.opens_with(PREVIEW_VERB) || w.said(UNCHANGED)).then(|| replacement(w))?
+}
+
+pub fn replacement(w: &mut Words) -> Option<Edit> {
+    (!w.said(NAME) || w.said(IDENTIFIER_NOUN) || !w.writes).then_some(())?;
+    let matching = Matching::read(w);
+    let reaches = [
+        ("first occurrence/instance/one/match of? on/in/per each/every? line", Reach::FirstInLine),
+        ("first occurrence/instance/one/match? of?", Reach::FirstInFile),
+    ];
+    let reach = w.pick(&reaches).unwrap_or(Reach::All);
+    let at = w.after("on/in/at line", number).map(|line| Address::Place(Place::These(vec![line])));
+    let described = w.find(|c| {
+        let is_plural = c.skip("all/the").peek()?.key.ends_with('s') || c.follows("all/every");
+        let old = pattern::shape(c).filter(|_| is_plural && c.words.said("replace~/substitute~"))?;
+        Some((old, c.eat(JOINT).and_then(|()| side(c))?.text))
+    });
+    let (mut old, new) = described.or_else(|| {
+        let (old, new) = w.find(pair).or_else(|| {
+            let old = w
+                .after("replace/swap/substitute", side)
+                .or_else(|| w.find(|c| c.follows("first").then(|| side(c))?));
+            Some((old?, w.after("with/for/by", side)?.text))
+        })?;
+        (!old.text.is_empty() && is_text(&old, &new, w)).then(|| (pattern(&old, w), new))
     })?;
-    let script =
-        format!("s/^{}{}/{}/", literal(prefix), literal(old), escape(&format!("{prefix}{value}"), r"\/&"));
-    let sed = cmd("sed -i").args((!w.ground().is_gnu()).then_some(""));
-    let fits = former.is_none_or(|former| former.text == old)
-        && (switched.is_none() || matches!(old, "true" | "false"));
-    (fits && !w.ground().locate(&file.path).is_symlink()).then(|| sed.arg(script).arg(&file).into())
+    matching.apply(&mut old);
+    change(w, Action::Substitute { at, old, new, reach })
+}
+
+/// `remove the word TODO`, `delete every occurrence of foo`.
+pub fn erasure(w: &mut Words) -> Option<Edit> {
+    let matching = Matching::read(w);
+    let old =
+        w.find(|c| (c.sees(EVERY_OCCURRENCE) || c.sees("word/string/text/phrase")).then(|| side(c))?)?;
+    let mut old = Some(pattern(&old, w)).filter(|_| !old.text.is_empty())?;
+    matching.apply(&mut old);
+    change(w, Action::Substitute { at: None, old, new: String::new(), reach: Reach::All })
 }

@@ -1,53 +1,69 @@
 //! Searching the text of many files.
 
-use crate::english::is_form;
-use crate::queries::lines::text::PICK_OUT;
-use crate::queries::prelude::*;
+use super::part;
+use crate::english::lexicon::*;
+use crate::english::quantity::digits;
+use crate::english::{Words, is_form};
+use crate::ground::{Content, Ground};
+use crate::queries::build::cmd;
+use crate::queries::reading::{Cause, Query, Reading};
 use crate::queries::slots::filter::Filter;
-use crate::queries::slots::lines::{self, APPEAR, Test};
+use crate::queries::slots::lines::{self, Test};
+use crate::queries::slots::names;
 use crate::queries::slots::pattern::{self, Anchor, Cue, Matching, Pattern, escape};
 use crate::queries::slots::reduction::Reduction;
-use crate::queries::slots::{names, part};
+use crate::queries::slots::selection::{Entry, Selection};
+use crate::queries::slots::stream::Stream;
+use crate::syntax::Line;
 
-const SOURCE: Concept = "code/source/sources/comment+/note+/marker+/left/place+/use~/usage+/call+/\
-    reference+/mention+/statement+, \
-    line number+, file name+, filename+, numbered";
-
-/// These match names, edit files, or speak of one file without naming it.
-const NOT_A_SEARCH: Concept = "file+/directories that/which? match~ regex/regexp/regular, all regex, \
-    and remove/delete/strip, in shell, \
-    lines in file that/which, as zip/tarball/archive";
-
-pub const RULES: &[Rule] = &[
-    Rule::shows("definition", "finds where that name is defined")
-        .needs(&["defined/definition/declared/declaration/defines/implemented"])
-        .absorbs(&[FIND, "function/class/method/variable/constant/code/line"])
-        .builds(definition),
-    Rule::shows("search", "searches the text of the files")
-        .absorbs(&[
-            LINE,
-            FIND,
-            SEARCH,
-            PICK_OUT,
-            APPEAR,
-            SOURCE,
-            "who/anything/something/defined/contents/include/leave/written/text/string/leftover/stray",
-        ])
-        .builds(search),
-];
-
-/// `grep -r` where its options can select the files, else `grep` under `find`.
-pub fn grep_files(
-    selection: &Selection,
-    pattern: &Pattern,
-    letters: &str,
-    options: &[String],
-    w: &Words,
-) -> Command {
-    selection.grep(pattern, letters, options, w.ground())
+pub struct Search {
+    selection: Selection,
+    tests: Vec<Test>,
+    context: Vec<String>,
+    /// What is pulled out of the lines.
+    item: Option<Pattern>,
+    outcome: Outcome,
+    reduction: Reduction,
 }
 
-fn definition(w: &mut Words) -> Option<Line> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Lines,
+    Matches,
+    Files,
+    CountPerFile,
+}
+
+impl Query for Search {
+    const CAPABILITY: &str = "search";
+    const READINGS: &[Reading<Self>] =
+        &[Reading::look(DEFINED, DEFINITION_WORDS, definition), Reading::otherwise(SEARCH_WORDS, search)];
+
+    fn title(&self) -> (&'static str, &'static str) {
+        ("search", "searches the text of the files")
+    }
+
+    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+        match content(&self.selection) {
+            Some(Content::Other(noun)) => Err(format!("{noun} is not text, so grep cannot search it")),
+            Some(Content::Compressed(unpack)) if !unpack.starts_with("gzip") => {
+                Err("of compressed files, only gzipped ones are searched together".into())
+            }
+            found => {
+                self.line(found.is_some(), ground).ok_or_else(|| "one grep cannot search for that".into())
+            }
+        }
+    }
+}
+
+/// What the selected files hold, if their names say that it is not text.
+pub(super) fn content(selection: &Selection) -> Option<Content> {
+    let globs =
+        selection.conditions.iter().filter(|each| !each.negated).filter_map(|each| each.filter.globs());
+    globs.flat_map(|globs| &globs.any).find_map(|glob| Content::by_name(glob))
+}
+
+fn definition(w: &mut Words) -> Option<Search> {
     let is_name = |text: &&String| text.chars().all(|c| c.is_alphanumeric() || "_()".contains(c));
     let name = w.find(|c| {
         c.unknown()
@@ -58,14 +74,22 @@ fn definition(w: &mut Words) -> Option<Line> {
     let name = escape(name.trim_end_matches("()"), "()");
     let keywords = "def|class|function|func|fn|struct|enum|type|interface|const|let|var";
     let pattern = Pattern::regex(&format!(r"({keywords}) +{name}\b|^{name} *="));
-    answer(grep_files(&Selection::read(w)?, &pattern, "n", &[], w))
+    let (tests, reduction) = (vec![Test { pattern, negated: false }], Reduction::default());
+    Some(Search {
+        selection: Selection::read(w)?,
+        tests,
+        context: Vec::new(),
+        item: None,
+        outcome: Outcome::Lines,
+        reduction,
+    })
 }
 
 /// The term in `find localhost in the config folder`, which nothing but its position marks.
 fn object(w: &mut Words) -> Option<Vec<Test>> {
     let found = w.after("find/locate", |c| {
         let token = { *c }.skip(DETERMINER).unknown()?;
-        let is_number = quantity::digits(&token.key).is_some();
+        let is_number = digits(&token.key).is_some();
         (is_number || (token.is_plain() && !token.key.ends_with('s') && c.words.said(FILE))).then_some(())?;
         pattern::term(c, Cue::Strong)
             .filter(|_| c.is_at("in/inside/across") || (is_number && c.is_at(RECURSIVE)))
@@ -98,30 +122,36 @@ fn stated(w: &mut Words) -> Vec<Test> {
 
 /// Whether words that nothing introduces are text to look for. In `find files "a" or "b"` they are names.
 fn are_terms(loose: &[Test], has_others: bool, has_scope: bool, w: &Words) -> bool {
-    let is_about_text =
-        [LINE, APPEAR, SOURCE, "grep/todo+/fixme+/error+/warning+"].iter().any(|concept| w.said(concept));
+    let is_about_text = [LINE, APPEARING, IN_SOURCE, "grep/todo+/fixme+/error+/warning+"]
+        .iter()
+        .any(|concept| w.said(concept));
     let is_marker = |test: &Test| test.pattern.as_text().is_none_or(pattern::is_marker);
     let is_terse = has_scope && (!w.said(SHOW) || loose.iter().all(is_marker));
     let is_about_files = w.said("find/for/list/display/show all? file+");
     is_about_text || ((w.said(SEARCH) || w.said(FIND) || is_terse) && !has_others && !is_about_files)
 }
 
-fn search(w: &mut Words) -> Option<Line> {
+/// `search the package ripgrep` and `look for wifi networks` are not about files.
+fn is_about_system(tests: &[Test], selection: &Selection, w: &Words) -> bool {
+    let is_prose = |test: &Test| {
+        let word = test.pattern.as_text().filter(|text| text.chars().all(|c| c.is_lowercase() || c == ' '));
+        word.is_some_and(|word| word.split(' ').any(|word| is_form(SYSTEM_SUBJECT, word)))
+    };
+    let is_placed =
+        selection.entry.is_some() || !selection.places.is_empty() || !selection.conditions.is_empty();
+    !is_placed
+        && ![HERE, LINE, RECURSIVE, "grep/code/word/string/text"].iter().any(|concept| w.said(concept))
+        && w.said(SYSTEM_SUBJECT)
+        && tests.iter().any(is_prose)
+}
+
+fn search(w: &mut Words) -> Option<Search> {
     if w.said(NOT_A_SEARCH) {
         return None;
     }
     let matching = Matching::read(w);
-    let is_per_file =
-        w.take("per/each/by file, in/for each/every file, each of files, in/for each/every, each/per");
-    let lists_files = w.take(
-        "just/only file name+, just/only filename+/names/files/paths, \
-        file name+ only, filename+/names only, which/what file+, matched/matching files",
-    );
-    let context = if w.has("after/before/context/around/surrounding") && w.said("line+/context") {
-        lines::context(w)
-    } else {
-        Vec::new()
-    };
+    let (is_per_file, lists_files) = (w.take(FOR_EACH_FILE), w.take(ONLY_FILE_NAMES));
+    let context = if w.said("line+/context") { lines::context(w) } else { Vec::new() };
     w.take("line number+, file name+");
     let mut tests = stated(w);
     let selection =
@@ -133,76 +163,65 @@ fn search(w: &mut Words) -> Option<Line> {
     {
         return None;
     }
-    let reduction = Reduction::read(w)?;
+    let reduction = Reduction::read(w).filter(|found| found.fits(false))?;
     // `the first match in all the files` may mean one match or one for each file.
     if reduction.limit.is_some() && !reduction.tally && w.said("in all/each/every") {
         return None;
     }
-    let extracted = part::shape(w);
+    let item = part::item(w);
     let loose = lines::bare(w, &tests);
     let has_scope = !selection.places.is_empty() || !selection.conditions.is_empty() || reduction.count;
     if !loose.is_empty() && !are_terms(&loose, !tests.is_empty(), has_scope, w) {
         return None;
     }
     tests.extend(loose);
-    if tests.is_empty() && extracted.is_none() {
+    if tests.is_empty() && item.is_none() {
         tests = object(w)?;
     }
-    let search = Search {
-        tests: lines::finish(tests, matching)?,
-        selection,
-        context,
-        extracted,
-        reduction,
-        is_per_file,
-        lists_files,
+    let outcome = match () {
+        () if is_about_system(&tests, &selection, w) => return None,
+        () if (is_per_file && reduction.count) || (reduction.tally && w.said(FILE)) => Outcome::CountPerFile,
+        // `which log has the most errors` ranks something other than lines.
+        () if reduction.tally && item.is_none() && w.opens_with("which/who") => return None,
+        () if lists_files => Outcome::Files,
+        () if reduction.count && w.said("times/occurrence+/instance+") => Outcome::Matches,
+        () => Outcome::Lines,
     };
-    search.build(w)
-}
-
-struct Search {
-    tests: Vec<Test>,
-    selection: Selection,
-    context: Vec<String>,
-    extracted: Option<Pattern>,
-    reduction: Reduction,
-    is_per_file: bool,
-    lists_files: bool,
+    Some(Search { tests: lines::finish(tests, matching)?, selection, context, item, outcome, reduction })
 }
 
 impl Search {
-    fn build(self, w: &Words) -> Option<Line> {
+    fn line(&self, is_gzipped: bool, ground: &Ground) -> Option<Line> {
+        let Self { selection, tests, context, item, outcome, reduction } = self;
         let grep = |pattern: &Pattern, letters: &str| {
-            grep_files(&self.selection, pattern, letters, &self.context, w)
+            let named = if letters.contains(['l', 'h']) { letters.into() } else { format!("H{letters}") };
+            let zgrep = || cmd("zgrep").args(pattern.grep(&named, context).words.split_off(1));
+            let command = if is_gzipped {
+                selection.each(ground, zgrep())
+            } else {
+                selection.grep(pattern, letters, context, ground)
+            };
+            Stream::from(command, ground)
         };
-        let Some((first, rest)) = self.tests.split_first() else {
-            let stream = Stream::from(grep(self.extracted.as_ref()?, "oh"), w.ground());
-            return Some(self.reduction.apply(stream, false)?.finish());
+        let Some((first, rest)) = tests.split_first() else {
+            return reduction.apply(grep(item.as_ref()?, "oh"), false).map(Stream::finish);
         };
-        let invert = if first.negated { "v" } else { "" };
-        let is_ranking = self.reduction.tally && w.said(FILE);
-        if (self.is_per_file && self.reduction.count) || is_ranking {
-            let counts = grep(&first.pattern, &format!("c{invert}")).pipe(cmd("grep -v :0$"));
-            let counts = Stream::from(counts, w.ground());
-            let counts = if is_ranking { counts.then(cmd("sort -t: -k2,2nr")) } else { counts };
-            return rest.is_empty().then(|| self.reduction.limited(counts).finish());
+        let letters = match outcome {
+            Outcome::CountPerFile if rest.is_empty() => "c",
+            Outcome::Files if rest.is_empty() && !first.negated => "l",
+            Outcome::CountPerFile | Outcome::Files => return None,
+            Outcome::Matches if rest.is_empty() => "o",
+            _ if item.is_some() || reduction.repeats.is_some() => "h",
+            _ => "n",
+        };
+        let found = grep(&first.pattern, &format!("{letters}{}", first.letter()));
+        if *outcome == Outcome::CountPerFile {
+            let stages =
+                [cmd("grep -v :0$")].into_iter().chain(reduction.tally.then(|| cmd("sort -t: -k2,2nr")));
+            return Some(reduction.limited(stages.fold(found, Stream::then)).finish());
         }
-        // `which log has the most errors` ranks something other than lines.
-        if self.reduction.tally && self.extracted.is_none() && w.opens_with("which/who") {
-            return None;
-        }
-        let letters = match () {
-            () if self.lists_files => (rest.is_empty() && !first.negated).then_some("l")?,
-            () if self.reduction.count && rest.is_empty() && w.said("times/occurrence+/instance+") => "o",
-            () if self.extracted.is_some() || self.reduction.repeats.is_some() => "h",
-            () => "n",
-        };
-        let filters = rest.iter().map(|test| test.pattern.grep(if test.negated { "v" } else { "" }, &[]));
-        let stages = filters.chain(self.extracted.iter().map(|pattern| pattern.grep("o", &[])));
-        let stream = stages.fold(
-            Stream::from(grep(&first.pattern, &format!("{letters}{invert}")), w.ground()),
-            Stream::then,
-        );
-        Some(self.reduction.apply(stream, false)?.finish())
+        let filters = rest.iter().map(|test| test.pattern.grep(test.letter(), &[]));
+        let stages = filters.chain(item.iter().map(|pattern| pattern.grep("o", &[])));
+        reduction.apply(stages.fold(found, Stream::then), false).map(Stream::finish)
     }
 }

@@ -1,5 +1,3 @@
 //! Turning slots into the language of one program.
 
-pub mod awk;
 mod find;
-pub mod jq;

@@ -1,30 +1,26 @@
-//! Which lines a request is about, by what they hold or by where they stand.
+//! Which lines a request is about, by what they hold.
 
-use super::pattern::{self, Anchor, Cue, Matching, OCCURRENCE, Pattern};
-use super::quantity::{self, Comparison, compared, number, ordinal};
+use super::lookup;
+use super::pattern::{self, Anchor, Cue, Matching, Pattern};
 use super::{names, path};
 use crate::english::lexicon::*;
+use crate::english::quantity::{Comparison, compared, number};
 use crate::english::{Concept, Cursor, Words};
 
-pub(super) const SORTS: [(Concept, &str); 6] = [
-    ("blank/empty line+/ones/row+, blanks, blank/empty or/and blank/empty line+", "^[[:space:]]*$"),
-    ("comment+/commented out? line+?", "^[[:space:]]*(#|//|;)"),
-    (
-        "functions/defs/methods, function/method definitions/names/declarations/signatures",
-        "^[[:space:]]*((async|export|pub) +)*(def|function|func|fn) ",
-    ),
-    ("classes, class definitions/names", "^[[:space:]]*(export +)?class "),
-    ("imports, import statements/lines", r"^[[:space:]]*(import|from .* import) |require\("),
-    ("headings, markdown headers/headings, section titles/headings", "^#+ "),
-];
-const DROPPING: Concept = "remove/removing/strip/stripping/drop/dropping/sans, strip out";
-pub const APPEAR: Concept = "appear~/occur~/mentioned/used/referenced/found/called/logged/present, \
-    show/shows/come/comes/turn/turns up";
+pub const DROPPING: Concept = "remove/removing/strip/stripping/drop/dropping/sans, strip out";
+pub const BLANK: &str = LINE_SORTS[0].0;
 
 #[derive(Clone, Debug)]
 pub struct Test {
     pub pattern: Pattern,
     pub negated: bool,
+}
+
+impl Test {
+    /// What `grep` needs among its flags.
+    pub fn letter(&self) -> &'static str {
+        if self.negated { "v" } else { "" }
+    }
 }
 
 /// The tests that words such as `containing` introduce. They come first, since their terms may be any word.
@@ -37,7 +33,7 @@ pub fn introduced(w: &mut Words) -> Vec<Test> {
 
 /// Tests with nothing to introduce them: `ERROR lines`, `payment entries`. They take what other slots left.
 pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
-    let is_asked = w.opens_with(FIND) || w.opens_with(COUNT) || w.said(APPEAR);
+    let is_asked = w.opens_with(FIND) || w.opens_with(COUNT) || w.said(APPEARING);
     let before = *w;
     let found = w.find_all(|c| {
         // After `in` or `to` stands a place, even one that does not exist.
@@ -53,7 +49,7 @@ pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
                 let is_verb = c.follows(LINE);
                 let found = pattern::terms(c, Cue::Strong, false).filter(|_| !is_verb)?;
                 let is_naming = c.is_at(CALLED) && { *c }.skip(CALLED).unknown().is_some();
-                (is_asked && c.is_at(APPEAR) && !is_naming).then_some(found)
+                (is_asked && c.is_at(APPEARING) && !is_naming).then_some(found)
             })
         })
     });
@@ -107,14 +103,14 @@ fn negated(c: &mut Cursor) -> Option<Vec<Test>> {
 }
 
 fn sort(c: &mut Cursor) -> Option<Vec<Pattern>> {
-    let is_shared =
-        |c: &mut Cursor| c.eat("blank/empty").filter(|()| c.is_at("and/or/nor")).map(|()| SORTS[0].1);
-    c.pick(&SORTS).or_else(|| c.attempt(is_shared)).map(|regex| vec![Pattern::regex(regex)])
+    let is_shared = |c: &mut Cursor| c.eat("blank/empty").filter(|()| c.is_at("and/or/nor")).map(|()| BLANK);
+    lookup(c, LINE_SORTS).or_else(|| c.attempt(is_shared)).map(|regex| vec![Pattern::regex(regex)])
 }
 
 fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
     let is_search = c.words.said(SEARCH) || c.words.said("check/looking");
-    let readers: [&dyn Fn(&mut Cursor) -> _; 8] = [
+    let readers: [&dyn Fn(&mut Cursor) -> _; 9] = [
+        &subject,
         &|c| {
             sort(c).filter(|_| {
                 c.follows("line+/blanks")
@@ -155,6 +151,19 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
     readers.into_iter().find_map(|read| c.attempt(|c| read(c).filter(|_| is_text(c))))
 }
 
+/// The word of `how many times does X appear`, which may be any.
+fn subject(c: &mut Cursor) -> Option<Vec<Pattern>> {
+    c.is_at("does/did").then(|| c.token())??;
+    let is_vocabulary =
+        { *c }.unknown().is_none() && !LINE_MARKERS.iter().any(|(_, concept)| c.is_at(concept));
+    let is_common = c.is_at(FILLER) || c.is_at(NO_TERM);
+    let token = c.token().filter(|token| token.is_plain() && !token.is_marked() && c.is_at(APPEARING))?;
+    let is_shape = LINE_ITEMS.iter().chain(LINE_TRAITS).any(|(_, concept)| c.follows(concept));
+    let whole_word = is_vocabulary || is_common || token.text.len() <= "cat".len();
+    (whole_word && !is_shape && !c.follows("it/this/that/each"))
+        .then(|| vec![Pattern { whole_word, ..Pattern::text(&token.text) }])
+}
+
 /// The word after `the whole word`, which may be any.
 fn whole_word(c: &mut Cursor) -> Option<Vec<Pattern>> {
     let is_next = c.follows("word")
@@ -166,10 +175,7 @@ fn whole_word(c: &mut Cursor) -> Option<Vec<Pattern>> {
 
 fn anchored(c: &mut Cursor) -> Option<Vec<Pattern>> {
     let anchor = c.pick(&[(STARTING, Anchor::Start), (ENDING, Anchor::End)])?;
-    let signs =
-        [("hash/pound sign/mark?", "#"), ("semicolon", ";"), ("colon", ":"), ("comma", ","), ("space", " ")];
-    let found = c
-        .pick(&signs)
+    let found = lookup(c, PUNCTUATION_NAMES)
         .map(|sign| vec![Pattern::text(sign)])
         .or_else(|| pattern::terms(c, Cue::Strong, false))?;
     Some(found.into_iter().map(|pattern| Pattern { anchor, ..pattern }).collect())
@@ -191,26 +197,17 @@ fn by_length(c: &mut Cursor) -> Option<Vec<Pattern>> {
 
 /// `grep` options for `with 2 lines of context`, `and the line after`, `3 lines before each`.
 pub fn context(w: &mut Words) -> Vec<String> {
-    let sides = [
-        (
-            "before/above and/or after/below, after/below and before/above, around/surrounding, context, \
-                of context, either/each side, on either/each side",
-            "-C",
-        ),
-        ("after/following/below/follow/follows/next/trailing", "-A"),
-        ("before/preceding/above/previous/prior/leading", "-B"),
-    ];
     let mut is_first = true;
     let found = w.find_all(|c| {
         c.skip("along/together/with/plus/including");
-        let early = c.pick(&sides);
+        let early = lookup(c, CONTEXT_SIDES);
         let count = number(c.skip("of/the/a"));
-        let early = early.or_else(|| c.pick(&sides));
+        let early = early.or_else(|| lookup(c, CONTEXT_SIDES));
         let has_noun = c.maybe("line+");
         let is_plural = c.follows("lines");
         c.skip("right/just/directly/immediately/that/comes/come, of context before/after/above/below");
         let is_sided = c.follows("before/above").then_some("-B").or(c.follows("after/below").then_some("-A"));
-        let side = is_sided.or_else(|| c.pick(&sides)).or(early)?;
+        let side = is_sided.or_else(|| lookup(c, CONTEXT_SIDES)).or(early)?;
         let is_context = c.follows("context") || c.words.said("context");
         let is_next = count.is_some() && !std::mem::take(&mut is_first);
         let count = count.or((has_noun && !is_plural).then_some(1)).or((side == "-C").then_some(2))?;
@@ -218,92 +215,4 @@ pub fn context(w: &mut Words) -> Vec<String> {
         (has_noun || is_context || is_next).then(|| [side.to_string(), count.to_string()])
     });
     found.concat()
-}
-
-/// Lines by their place in the file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Place {
-    Range(u64, u64),
-    These(Vec<u64>),
-    From(u64),
-    AllButLast(u64),
-    Every(u64),
-    Odd,
-    FromEnd(u64),
-}
-
-pub fn place(w: &mut Words) -> Option<Place> {
-    let readers = [from_end, skipped, onwards, periodic, numbered];
-    readers.into_iter().find_map(|read| w.find(read))
-}
-
-/// `the second to last line`.
-fn from_end(c: &mut Cursor) -> Option<Place> {
-    let place = c.pick(&[("penultimate, next to last, last but one", 2)]).or_else(|| {
-        ordinal(c).filter(|&place| place > 1 && c.maybe("last, to/from last, line/row from end/bottom"))
-    })?;
-    Some(Place::FromEnd(place))
-}
-
-fn skipped(c: &mut Cursor) -> Option<Place> {
-    (c.maybe(EXCEPT) || c.maybe("without/but/no/after/not") || (!c.words.writes && c.maybe(DROPPING)))
-        .then_some(())?;
-    if c.maybe(HEADER) {
-        return Some(Place::From(2));
-    }
-    let is_first = c.pick(&[("first/top", true), ("last/final", false)])?;
-    let count = number(c).unwrap_or(1);
-    c.eat("line+/row+/one")?;
-    Some(if is_first { Place::From(count + 1) } else { Place::AllButLast(count) })
-}
-
-fn onwards(c: &mut Cursor) -> Option<Place> {
-    let offset = c.pick(&[("after/past", 1), ("from, start~/begin~ at/from/on/with", 0)])?;
-    let start = c.eat("line/row").and_then(|()| number(c))?;
-    c.maybe("on/onward+/down, to/until/till/through end/bottom");
-    (!c.is_at("to/through/until")).then_some(Place::From(start + offset))
-}
-
-fn periodic(c: &mut Cursor) -> Option<Place> {
-    if let Some(place) =
-        c.pick(&[("odd numbered? lines/rows, every other line/row", 1), ("even numbered? lines/rows", 2)])
-    {
-        return Some(if place == 1 { Place::Odd } else { Place::Every(2) });
-    }
-    c.is_at("every").then(|| c.eat("every"))??;
-    let step = ordinal(c).or_else(|| number(c)).filter(|&step| step > 1)?;
-    c.eat(LINE).map(|()| Place::Every(step))
-}
-
-fn numbered(c: &mut Cursor) -> Option<Place> {
-    let has_noun = c.maybe("line+/row+ number+/no?");
-    let hashed = |c: &mut Cursor| c.read(|token| quantity::digits(token.key.strip_prefix('#')?));
-    let ranged = c.attempt(|c| {
-        quantity::range(c).or_else(|| {
-            let low = number(c).filter(|_| c.words.said("between"))?;
-            Some((low, number(c.skip("and/line"))?))
-        })
-    });
-    let found = match ranged {
-        Some((low, high)) => Place::Range(low, high),
-        None if has_noun => Place::These(c.list(|c| number(c.skip("line")).or_else(|| hashed(c)))?),
-        None => Place::These(c.list(ordinal).filter(|all| *all != [1])?),
-    };
-    let is_zero =
-        matches!(&found, Place::Range(0, _)) || matches!(&found, Place::These(all) if all.contains(&0));
-    ((has_noun || c.maybe("line+/row+")) && !is_zero).then_some(found)
-}
-
-impl Place {
-    /// A `sed` script that gives these lines the command, if there is one.
-    pub fn sed(&self, command: char) -> Option<String> {
-        Some(match self {
-            Self::Range(low, high) => format!("{low},{high}{command}"),
-            Self::These(all) => {
-                all.iter().map(|line| format!("{line}{command}")).collect::<Vec<_>>().join(";")
-            }
-            Self::From(first) => format!("{first},${command}"),
-            Self::AllButLast(_) | Self::Every(_) | Self::Odd | Self::FromEnd(_) => return None,
-        })
-    }
 }

@@ -5,14 +5,11 @@ pub mod filter;
 pub mod lines;
 pub mod mode;
 pub mod names;
-pub mod part;
 pub mod path;
 pub mod pattern;
-pub mod query;
 pub mod reduction;
 pub mod selection;
 pub mod stream;
-pub mod table;
 
 use crate::english::{Concept, Cursor};
 pub use crate::english::{period, quantity};

@@ -1,45 +1,20 @@
 //! Text to look for.
 
-use super::path;
+use super::{lookup, path};
 use crate::english::lexicon::*;
 use crate::english::{Concept, Cursor, Token, Words};
 use crate::ground::Kind;
 use crate::queries::build::cmd;
 use crate::syntax::Command;
 
-const INTRODUCTION: Concept = "word+/string+/text/phrase/term/keyword/pattern/substring/literal/name/ip/\
-    function/variable/letter/character, \
-    literal/exact string/text/phrase, ip address";
 const REGEX: Concept = "regex/regexp, regular expression, regex pattern";
-pub const OCCURRENCE: Concept =
-    "occurrence+/occurence+/instance+/mention+/use+/usage+/reference+/call+/hit+/match+ of/to/for";
-/// Words for kinds of line, which files spell in capitals.
-pub(super) const MARKERS: [(Concept, &str); 6] = [
-    ("error+", "error"),
-    ("warning+/warn+", "warn"),
-    ("todo+", "TODO"),
-    ("fixme+", "FIXME"),
-    ("exception+", "exception"),
-    ("fatal", "fatal"),
-];
 /// Keywords that are only a start: `import os`, `set -e`.
 const CODE: Concept = "import/def/class/set/func/fn/const/package";
 
-pub const IP_ADDRESS: Concept = "ip+, ip/ipv4 address+";
-/// Things that people name and a regular expression finds.
-pub const SHAPES: [(Concept, &str); 11] = [
-    (IP_ADDRESS, r"([0-9]{1,3}\.){3}[0-9]{1,3}"),
-    ("email+, email address+, e mail+ address+?", r"[[:alnum:]._%+-]+@[[:alnum:].-]+\.[[:alpha:]]{2,}"),
-    ("url+, web/http link+/address+", r#"https?://[^[:space:]"<>]+"#),
-    ("trailing whitespace/space+, trailing white space", "[[:blank:]]+$"),
-    ("dates", "[0-9]{4}-[0-9]{2}-[0-9]{2}"),
-    ("digit+/numbers, a number", "[0-9]+"),
-    ("tab+, tab character+", "\t"),
-    ("shebang+/hashbang+ line+?", "^#!"),
-    ("non ascii character+/char+/text?", "[^ -~[:space:]]"),
-    ("windows/dos/crlf line ending+, crlf ending+?, carriage return+", "\r"),
-    ("merge conflict marker+?, conflict marker+", "^(<<<<<<<|>>>>>>>) "),
-];
+/// The regular expression for a thing such as `an email address` or `trailing spaces`.
+pub fn shape(c: &mut Cursor) -> Option<Pattern> {
+    lookup(c, LINE_ITEMS).or_else(|| lookup(c, LINE_TRAITS)).map(Pattern::regex)
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Term {
@@ -146,7 +121,7 @@ pub fn term(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
             return Some(Pattern::regex(&regex.text));
         }
         let introduced = c.attempt(|c| {
-            c.eat(INTRODUCTION)?;
+            c.eat(TERM_NOUN)?;
             let is_free = c.follows("word/words/string/phrase/keyword/term/letter/character")
                 && !c.is_at("in/of/count/that/is/are/from/did/do/does/i/we/by/per/on")
                 && !(c.follows("words") && c.is_at(FILLER));
@@ -154,7 +129,7 @@ pub fn term(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
         });
         introduced
             .or_else(|| value(c.skip(ARTICLE).skip("all/every"), cue))
-            .or_else(|| c.pick(&SHAPES).filter(|_| cue != Cue::Absent && !is_opening).map(Pattern::regex))
+            .or_else(|| shape(c).filter(|_| cue != Cue::Absent && !is_opening))
     })
 }
 
@@ -171,7 +146,7 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     let is_unknown = { *c }.unknown().is_some();
     let is_held = || token.text.len() > 2 && sample.to_lowercase().contains(&token.key);
     let is_structure = c.is_at(FILLER) || c.is_at(FILE) || c.is_at(LINE) || c.is_at(NOT) || c.is_at(EXCEPT);
-    let is_shape = SHAPES.iter().any(|(concept, _)| c.is_at(concept));
+    let is_shape = LINE_ITEMS.iter().chain(LINE_TRAITS).any(|(_, concept)| c.is_at(concept));
     let is_path = || !token.literal && (token.is_glob() || path::is_extension(token, ground));
     let is_folder = || {
         c.words.writes
@@ -180,7 +155,7 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     let is_named = || path::existing(&mut { *c }).is_some() || is_folder();
     let stands_out = token.is_marked() && (is_unknown || is_held()) && !is_shape && !is_structure;
     let fits = match cue {
-        Cue::Strong => token.literal || (!is_structure && !is_shape && (is_held() || !c.is_at(PROSE))),
+        Cue::Strong => token.literal || (!is_structure && !is_shape && (is_held() || !c.is_at(NO_TERM))),
         Cue::Weak => {
             token.literal
                 || (!is_path()
@@ -193,12 +168,6 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     fits.then(|| phrase(c))?
         .filter(|_| c.is_paused() || !c.is_at("files/images/photos/videos/folders/directories"))
 }
-
-/// Words that carry on the request where a term was expected.
-const PROSE: Concept = "both/either/more/less/exactly/least/no/nothing/something/anything/everything/or/but/case/\
-    word+/text/string/number+/line+/blank/empty/whitespace/space+/duplicate+/comment+/uppercase/lowercase/capital+/\
-    special/hidden/sub/subfolder+/subdirectory+/folder+/directory+/one/two/three/what/how/up/most/first/\
-    last/same/certain/given/specific/pattern+/current/system/each/multiple/several/different/other/only";
 
 /// `console.log calls`.
 pub fn is_call(c: &Cursor) -> bool {
@@ -217,11 +186,11 @@ fn is_file_like(token: &Token) -> bool {
 
 /// A log level or a note such as `TODO`, which is worth looking for wherever it is said.
 pub fn is_marker(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_uppercase()) || MARKERS.iter().any(|(_, marker)| *marker == text)
+    text.chars().all(|c| c.is_ascii_uppercase()) || LINE_MARKERS.iter().any(|(marker, _)| *marker == text)
 }
 
 fn marker(c: &mut Cursor, token: &Token) -> Option<Pattern> {
-    let text = c.pick(&MARKERS)?;
+    let text = lookup(c, LINE_MARKERS).filter(|_| spelling(token, c) == token.text)?;
     let is_shouted = token.text.trim_end_matches('s').chars().all(char::is_uppercase);
     if is_shouted {
         let typed = token.text.trim_end_matches(['s', 'S']);
@@ -230,13 +199,25 @@ fn marker(c: &mut Cursor, token: &Token) -> Option<Pattern> {
     Some(Pattern { ignore_case: text.starts_with(char::is_lowercase), ..Pattern::text(text) })
 }
 
+/// The token just read, with its punctuation unless that belongs to the sentence: `TODO:` and `Mr.`.
+pub fn spelling(token: &Token, c: &Cursor) -> String {
+    let is_held = c.words.sample().contains(&token.typed());
+    let runs_on = c.is_at("in/with/to/by/for/from/into/appear~");
+    let is_own = match token.closers.chars().next_back() {
+        Some(',') => is_held && runs_on,
+        Some('.' | '?' | ')') => runs_on,
+        _ => runs_on || is_held,
+    };
+    if is_own { token.typed() } else { token.text.clone() }
+}
+
 /// The next token, and those after it for as long as the named file holds them all in a row.
 fn phrase(c: &mut Cursor) -> Option<Pattern> {
     let sample = c.words.sample();
     let folded = sample.to_lowercase();
     let mut is_code = c.is_at(CODE);
     let first = c.token().filter(|token| !token.text.is_empty())?;
-    let (mut text, mut ahead) = (first.text.clone(), *c);
+    let (mut text, mut ahead) = (spelling(first, c), *c);
     let mut longer = text.clone();
     while !first.literal && !ahead.is_paused() {
         let is_filler = ahead.is_at(FILLER);
@@ -308,10 +289,7 @@ pub struct Matching {
 
 impl Matching {
     pub fn read(w: &mut Words) -> Self {
-        let whole_word = w.take(
-            "whole/full/exact/standalone/separate/complete word+ only/match+?, word boundary+, exact match+, \
-             not as? part of other/longer/another/bigger word+, on its own",
-        );
+        let whole_word = w.take(WHOLE_WORDS);
         let cases = [(IGNORE_CASE, true), ("case sensitive/sensitively, exact/matching/match case", false)];
         let ignore_case = w.pick(&cases);
         w.take("literally, as literal/fixed/plain string/text, not as? regex");

@@ -10,57 +10,14 @@ use crate::syntax::Command;
 /// How many `the biggest files` or `the last few lines` are.
 pub const SEVERAL: u64 = 10;
 
-pub(super) const DIRECTIONS: [(Concept, Direction); 2] = [
-    (
-        "descending/desc/decreasing/reverse/reversed/reversing/backwards order?, \
-         highest/largest/biggest/greatest/high/big/most/top/longest ones? first, highest/largest/biggest on/at top, \
-         most common/frequent first, smallest/lowest last, z to? a, \
-         highest/largest/biggest/high/big/large/most/longest to lowest/smallest/low/small/least/shortest",
-        Direction::Down,
-    ),
-    (
-        "ascending/asc/increasing order?, lowest/smallest/low/small/least/shortest ones? first, \
-            largest/biggest/highest last, \
-         a to? z, lowest/smallest/low/small/least/shortest to highest/largest/biggest/high/big/large/most/longest",
-        Direction::Up,
-    ),
-];
-const FLIPPED: Concept = "upside down, flip/flipped, last line/one/entry first, bottom to top, bottom up, \
-    end to start/beginning, \
-    last to first, last line to first, newest/latest line+/entries? first, most recent first, \
-    reverse/reversed line/row order, reverse order of lines/rows, newest/latest on/at top";
-pub(super) const EXTREMES: [(Concept, Direction); 2] = [
-    ("largest/biggest/highest/greatest/max/maximum/best/oldest, most expensive/valuable", Direction::Down),
-    ("smallest/lowest/min/minimum/cheapest/youngest/worst", Direction::Up),
-];
-pub(super) const FREQUENT: [(Concept, Direction); 2] = [
-    (
-        "most common/commonly/frequent/frequently/often/popular/repeated/requested/visited/hit/active/used/times, \
-         most sales/requests/hits/rows/entries/lines/occurrences/traffic/records/orders, commonest/busiest/most",
-        Direction::Down,
-    ),
-    (
-        "least common/commonly/frequent/frequently/often/popular/requested/used, rarest/fewest/least",
-        Direction::Up,
-    ),
-];
-const TALLY: Concept = "frequency+/histogram/breakdown/distribution/tally/occurrences/counts, \
-    with their? count+, and their/its count+, and counts, and count each, \
-    by count/frequency/popularity/hits/requests/occurrence+/traffic, by request/hit count, how often, by how often/frequently, \
-    break down, and/with how many times, how many of each, with/and number of occurrences, \
-    by number/count of requests/hits/occurrences/rows/lines/times/entries";
-pub(super) const AGGREGATES: [(Concept, Aggregate); 3] =
-    [("average/avg/mean", Aggregate::Mean), ("median", Aggregate::Median), (TOTAL, Aggregate::Sum)];
-const REPEATS: [(Concept, Repeats); 3] = [
-    (
-        "only/exactly/just once, not/never/arent repeated/duplicated, once only, non duplicate+/repeated",
-        Repeats::Singles,
-    ),
-    (UNIQUE, Repeats::Dropped),
-    (DUPLICATE, Repeats::Only),
-];
-const PLURAL: Concept = "few/are/files/words/lines/rows/ips/addresses/urls/values/emails/pages/paths/\
-    codes/numbers/entries/errors";
+const DIRECTIONS: [(Concept, Direction); 2] =
+    [(HIGHEST_FIRST, Direction::Down), (LOWEST_FIRST, Direction::Up)];
+const EXTREMES: [(Concept, Direction); 2] = [(HIGHEST_VALUE, Direction::Down), (LOWEST_VALUE, Direction::Up)];
+const FREQUENT: [(Concept, Direction); 2] = [(MOST_OFTEN, Direction::Down), (LEAST_OFTEN, Direction::Up)];
+const AGGREGATES: [(Concept, Aggregate); 3] =
+    [(AVERAGE_OF, Aggregate::Mean), ("median", Aggregate::Median), (TOTAL, Aggregate::Sum)];
+const REPEATS: [(Concept, Repeats); 3] =
+    [(JUST_ONCE, Repeats::Singles), (UNIQUE, Repeats::Dropped), (DUPLICATE, Repeats::Only)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -108,9 +65,7 @@ impl Limit {
 
 /// The `second` of `second largest`.
 pub fn runner_up(w: &mut Words) -> Option<Limit> {
-    const RANKED: Concept = "largest/biggest/highest/smallest/lowest/newest/oldest/latest/youngest/most/\
-        least/user/person/customer/record/entry/item/element/object/error/warning/match";
-    w.find(|c| ordinal(c).filter(|&place| place > 1 && c.is_at(RANKED))).map(Limit::Nth)
+    w.find(|c| ordinal(c).filter(|&place| place > 1 && c.is_at(RANKED_ITEM))).map(Limit::Nth)
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -138,13 +93,7 @@ pub fn superlative<T: Copy>(c: &mut Cursor, table: &[(Concept, T)]) -> Option<(T
 }
 
 pub fn limit(w: &mut Words) -> Option<Limit> {
-    let ends: [(_, fn(_) -> _); 2] = [
-        (
-            "first/top/initial/opening/head/beginning/earliest, limit/limited to?, stop~ after/at",
-            Limit::First,
-        ),
-        (LAST, Limit::Last),
-    ];
+    let ends: [(_, fn(_) -> _); 2] = [(LEADING_PART, Limit::First), (LAST, Limit::Last)];
     let several = if w.said("few/lines/rows/entries/beginning/end/head/tail/bottom, top/start of") {
         SEVERAL
     } else {
@@ -169,12 +118,12 @@ pub fn direction(w: &mut Words) -> Option<Direction> {
 
 impl Reduction {
     pub fn read(w: &mut Words) -> Option<Self> {
-        let is_flipped = w.take(FLIPPED);
+        let is_flipped = w.take(UPSIDE_DOWN);
         let is_reversal = is_flipped || w.has("reverse/reversed/reversing/backwards");
         let runner_up = runner_up(w);
         let stated = direction(w);
         let asks_times = !w.said(EACH) && w.take("how often/frequently does/did/is/was");
-        let mut found = Self { repeats: w.pick(&REPEATS), tally: w.take(TALLY), ..Self::default() };
+        let mut found = Self { repeats: w.pick(&REPEATS), tally: w.take(WITH_COUNTS), ..Self::default() };
         if found.repeats == Some(Repeats::Dropped)
             && w.said("once each, each one? only? once")
             && w.take(DUPLICATE)
@@ -184,10 +133,7 @@ impl Reduction {
         if found.repeats == Some(Repeats::Singles) && w.take("each") {
             found.repeats = Some(Repeats::Dropped);
         }
-        found.is_numeric = w.pick(&[
-            ("numerically/numeric/numerical order?, as numbers, by value", true),
-            ("alphabetically/alphabetical/alphabetic/lexically/alphabetize/alphabetise order?", false),
-        ]);
+        found.is_numeric = w.pick(&[(BY_NUMBER, true), (BY_ALPHABET, false)]);
         let is_sorted = w.take(SORT) || found.is_numeric.is_some();
         let extreme = w.find(|c| superlative(c, &EXTREMES));
         let frequent = if extreme.is_none() { w.find(|c| superlative(c, &FREQUENT)) } else { None };
@@ -204,7 +150,7 @@ impl Reduction {
         found.reverse = is_reversal && !is_sorted;
         found.order = stated.filter(|_| !found.reverse).or(is_sorted.then_some(Direction::Up));
         if let Some((direction, count)) = extreme.or(frequent) {
-            let several = if frequent.is_some() && w.said(PLURAL) { SEVERAL } else { 1 };
+            let several = if frequent.is_some() && w.said(MANY_ITEMS) { SEVERAL } else { 1 };
             if stated.is_some_and(|stated| stated != direction) || (count.is_some() && found.limit.is_some())
             {
                 return None;
@@ -224,12 +170,15 @@ impl Reduction {
         is_whole && !self.count && !self.tally && !self.reverse && self.order.is_none()
     }
 
+    /// Whether it can be done to a plain list. Sums are for tables.
+    pub fn fits(&self, holds_numbers: bool) -> bool {
+        self.aggregate.is_none() && (!self.is_ranked || self.tally || holds_numbers)
+    }
+
     /// The stages that reduce a stream of one item to a line. `None` if the parts do not go together.
     pub fn apply(&self, mut stream: Stream, holds_numbers: bool) -> Option<Stream> {
         let is_numeric = self.is_numeric.unwrap_or(holds_numbers);
-        if (self.is_ranked || self.aggregate.is_some()) && !self.tally && !holds_numbers {
-            return None;
-        }
+        self.fits(holds_numbers).then_some(())?;
         stream = if self.tally { self.tallied(stream)? } else { self.ordered(stream, is_numeric) };
         // `the last five, newest first` are the file's last five.
         stream = match (self.reverse, self.limit) {
@@ -237,12 +186,7 @@ impl Reduction {
             (true, _) => self.limited(stream.reversed()),
             (false, _) => self.limited(stream),
         };
-        Some(match (self.aggregate, self.count && !self.tally) {
-            (Some(_), _) if self.tally => return None,
-            (Some(aggregate), _) => aggregated(stream, aggregate),
-            (None, true) => stream.then(cmd("wc -l")),
-            (None, false) => stream,
-        })
+        Some(if self.count && !self.tally { stream.counted() } else { stream })
     }
 
     pub fn limited(&self, stream: Stream) -> Stream {
@@ -277,16 +221,5 @@ impl Reduction {
             Some(Repeats::Only) => stream.then(sort).then(cmd("uniq -d")),
             Some(Repeats::Singles) => stream.then(sort).then(cmd("uniq -u")),
         }
-    }
-}
-
-fn aggregated(stream: Stream, aggregate: Aggregate) -> Stream {
-    let awk = |script| cmd("awk").arg(script);
-    match aggregate {
-        Aggregate::Sum => stream.then(awk("{ sum += $1 } END { print sum }")),
-        Aggregate::Mean => stream.then(awk("{ sum += $1 } END { print sum / NR }")),
-        Aggregate::Median => stream
-            .then(cmd("sort -n"))
-            .then(awk("{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }")),
     }
 }

@@ -1,4 +1,105 @@
-//! Questions about tables and JSON.
+//! Questions about tables and JSON: CSV and its kin, lines of words, lists of numbers and arrays of records.
 
-pub mod json;
-pub mod rows;
+mod awk;
+mod columns;
+mod condition;
+mod document;
+mod jq;
+mod query;
+
+use self::columns::Columns;
+use self::query::Query;
+use super::slots::path::{self, Named};
+use super::slots::stream::Stream;
+use super::{Answer, Miss, account, left_over};
+use crate::english::Words;
+use crate::english::lexicon::*;
+use crate::ground::{Content, Format, GLANCE, Table, is_json};
+use crate::syntax::Line;
+
+/// An answer rests on every row, since the last may be a total and any may be quoted.
+const MAX_MEGABYTES: u64 = 32;
+const ABSORBED: [&str; 3] = [TABLE_ROWS, TABLE_VERBS, COLUMN];
+
+pub fn answer(mut w: Words) -> Result<Answer, Miss> {
+    ABSORBED.into_iter().for_each(|concept| w.reserve(concept));
+    let manifest = || Some(Named::new("package.json", w.ground())).filter(|file| file.kind.is_some());
+    let implied = w.said(MANIFEST_TOPIC).then(manifest).flatten();
+    let file = w
+        .find(|c| path::file(c).filter(|file| file.base().contains('.')))
+        .or_else(|| w.find(path::file))
+        .or(implied)
+        .ok_or(Miss::Unfit)?;
+    if let Content::Other(noun) = w.ground().content(&file.path) {
+        return Err(if w.said(COLUMN) {
+            Miss::Cause(format!("{} is {noun}, not text", file.path))
+        } else {
+            Miss::Unfit
+        });
+    }
+    if w.said("line+") && !w.said(COUNT) && left_over(w, &[SHOW, LINE, FIRST, LAST]).len() < 2 {
+        return Err(Miss::Unfit);
+    }
+    // A glance settles whether the request is about the table, before all of it is read.
+    let mut text = w.ground().text(&file.path, GLANCE);
+    let is_document = is_json(&file.path, &text.body) && !text.body.contains("}\n{");
+    let is_meant = |key: &str| w.left_over().iter().any(|token| token.text.eq_ignore_ascii_case(key));
+    if text.is_cut && !is_document {
+        let table = Table::of(&file.path, &text, is_meant).ok_or(Miss::Unfit)?;
+        match rows(w, &file, &table) {
+            Ok(_) | Err(Miss::Cause(_)) if table.format != Format::Spaced => {}
+            settled => return settled,
+        }
+    }
+    if text.is_cut {
+        text = w.ground().text(&file.path, MAX_MEGABYTES << 20);
+    }
+    if text.is_cut && !w.said("line+") {
+        let why = format!(
+            "is over {MAX_MEGABYTES} MB, the most that is checked before a command is written for it"
+        );
+        return Err(Miss::Cause(format!("{} {why}", file.path)));
+    }
+    let table = Table::of(&file.path, &text, is_meant).filter(|_| !text.is_cut);
+    let miss = match table.map_or(Err(Miss::Unfit), |table| rows(w, &file, &table)) {
+        Err(miss) if is_document => miss,
+        settled => return settled,
+    };
+    document::answer(w, &file, &text.body).map_err(|other| miss.or(other))
+}
+
+fn rows(mut w: Words, file: &Named, table: &Table) -> Result<Answer, Miss> {
+    let columns = Columns::of(table);
+    let absent = |name: &str| Miss::Cause(columns.absent(name, &file.path));
+    if let Some(name) = { w }.find(|c| columns.called_a_column(c)) {
+        return Err(absent(&name));
+    }
+    let suspect = { w }.find(|c| columns.operand(c));
+    let query = Query::read(&mut w, &columns);
+    columns.absorb_subject(&mut w, file);
+    let miss = |other| {
+        suspect.filter(|&name| w.left_over().contains(&name)).map_or(other, |name| absent(&name.text))
+    };
+    let query = query.ok_or_else(|| miss(Miss::Unfit))?;
+    let line = match render(&query, table, file, &w) {
+        Ok(Some(line)) => line,
+        Ok(None) => return Err(Miss::Unfit),
+        Err(why) => {
+            account(w, &[&ABSORBED[..], &[SHOW, ASKING]].concat()).map_err(miss)?;
+            return Err(Miss::Cause(format!("{}: {why}", file.path)));
+        }
+    };
+    let does = "answers from the file's columns";
+    let answer = Answer { line, capability: "text", name: "table", does, writes: false };
+    answer.accounting_for(w, &ABSORBED).map_err(miss)
+}
+
+/// `None` if the parts of the query do not go together, and an error if the file stands in the way.
+fn render(query: &Query, table: &Table, file: &Named, w: &Words) -> Result<Option<Line>, String> {
+    query.check(table)?;
+    let stream = Stream::of(std::slice::from_ref(file), w.ground())?;
+    match table.format {
+        Format::Json(_) | Format::JsonLines => jq::render(query, table, stream),
+        Format::Separated(_) | Format::Spaced => awk::render(query, table, stream, w.ground()),
+    }
+}

@@ -1,0 +1,117 @@
+//! What sort of content a file has, and how its text is saved.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::fs::FileExt;
+
+use flate2::read::MultiGzDecoder;
+
+use super::Ground;
+
+/// Enough of a file to learn its form from.
+pub const GLANCE: u64 = 32 * 1024;
+const MAGIC: u64 = 512;
+const COMPRESSORS: [(&str, &str); 4] =
+    [("gz", "gzip -dc"), ("bz2", "bzip2 -dc"), ("xz", "xz -dc"), ("zst", "zstd -dc")];
+const OTHERS: [(&str, &str); 9] = [
+    ("a PDF", "pdf"),
+    ("a spreadsheet", "xls xlsx xlsm ods numbers"),
+    ("an office document", "doc docx odt pages ppt pptx odp epub"),
+    ("a picture", "jpg jpeg png gif webp bmp tif tiff heic heif avif ico psd raw cr2 nef"),
+    ("a film", "mp4 m4v mov mkv avi webm wmv flv mpg mpeg"),
+    ("a recording", "mp3 wav flac ogg opus m4a aac"),
+    ("an archive", "zip tar tgz 7z rar jar war whl deb rpm iso dmg"),
+    ("a database", "sqlite sqlite3 parquet"),
+    ("a binary file", "exe dll so dylib o pyc class wasm ttf otf woff woff2"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Text,
+    /// One compressed file, which this command prints.
+    Compressed(&'static str),
+    /// Anything else, as in `a PDF`.
+    Other(&'static str),
+}
+
+impl Content {
+    /// What a name or a wildcard says, if anything.
+    pub fn by_name(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        let (stem, extension) = name.rsplit_once('.')?;
+        if let Some(&(_, command)) = COMPRESSORS.iter().find(|(known, _)| *known == extension) {
+            return Self::by_name(stem).or(Some(Self::Compressed(command)));
+        }
+        let other = OTHERS.iter().find(|(_, list)| list.split(' ').any(|known| known == extension));
+        other.map(|&(noun, _)| Self::Other(noun))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LineEnd {
+    #[default]
+    Lf,
+    Crlf,
+    Cr,
+}
+
+/// The beginning of a file, decoded. A file that cannot be read has the default.
+#[derive(Debug, Default)]
+pub struct Text {
+    /// Whole lines, with line feeds whatever the file has.
+    pub body: String,
+    pub is_cut: bool,
+    pub line_end: LineEnd,
+    pub has_bom: bool,
+    pub is_utf16: bool,
+    /// The last line has no line break.
+    pub is_open: bool,
+}
+
+impl Ground<'_> {
+    /// A missing file counts as what its name says, else as text.
+    pub fn content(&self, path: &str) -> Content {
+        Content::by_name(path).unwrap_or_else(|| match self.text(path, MAGIC).body {
+            start if start.starts_with("%PDF-") => Content::Other("a PDF"),
+            start if start.contains('\0') => Content::Other("a binary file"),
+            _ => Content::Text,
+        })
+    }
+
+    /// At most `limit` bytes of a regular file, or of what it unpacks to if it is gzipped.
+    pub fn text(&self, path: &str, limit: u64) -> Text {
+        let Some((bytes, last)) = self.bytes(path, limit) else { return Text::default() };
+        let is_cut = bytes.len() as u64 > limit;
+        let (decoded, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
+        let whole_lines = decoded.rfind(['\n', '\r']).filter(|_| is_cut).map(|at| &decoded[..=at]);
+        let body = whole_lines.unwrap_or(&decoded);
+        let (line_end, body) = match (body.contains('\r'), body.contains('\n')) {
+            (false, _) => (LineEnd::Lf, body.to_string()),
+            (true, true) => (LineEnd::Crlf, body.replace('\r', "")),
+            (true, false) => (LineEnd::Cr, body.replace('\r', "\n")),
+        };
+        let is_utf16 = encoding != encoding_rs::UTF_8;
+        let last = if is_cut { last.filter(|_| !is_utf16) } else { body.bytes().last() };
+        Text {
+            is_cut,
+            line_end,
+            has_bom: bytes.starts_with("\u{feff}".as_bytes()),
+            is_utf16,
+            is_open: last.is_some_and(|byte| byte != b'\n'),
+            body,
+        }
+    }
+
+    /// One byte more than `limit` if there is one, and the file's last byte. Opening a pipe could block.
+    fn bytes(&self, path: &str, limit: u64) -> Option<(Vec<u8>, Option<u8>)> {
+        let file = File::open(Some(self.locate(path)).filter(|full| full.is_file())?).ok()?;
+        let (mut bytes, mut last) = (Vec::with_capacity(GLANCE.min(limit) as usize + 1), [0]);
+        if path.ends_with(".gz") {
+            MultiGzDecoder::new(file).take(limit + 1).read_to_end(&mut bytes).ok()?;
+            return Some((bytes, None));
+        }
+        file.read_at(&mut last, file.metadata().ok()?.len().saturating_sub(1)).ok()?;
+        file.take(limit + 1).read_to_end(&mut bytes).ok()?;
+        Content::by_name(path).is_none().then_some((bytes, Some(last[0])))
+    }
+}

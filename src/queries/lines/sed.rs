@@ -1,0 +1,209 @@
+//! A change as `sed`, or as `sort` or a redirect where that is plainer.
+
+use super::edit::{Action, Address, Edit, Reach, Target};
+use super::place::Place;
+use super::{edit, pipeline, search};
+use crate::ground::settings::Setting;
+use crate::ground::{Content, GLANCE, Ground, LineEnd, Text};
+use crate::queries::build::{cmd, print_line};
+use crate::queries::reading::{Cause, Query, Reading};
+use crate::queries::slots::path::Named;
+use crate::queries::slots::pattern::{EXTENDED_SPECIALS, Pattern, escape};
+use crate::syntax::{Command, Line, Redirect, Stream};
+
+impl Query for Edit {
+    const CAPABILITY: &str = "text";
+    const READINGS: &[Reading<Self>] = edit::READINGS;
+
+    fn title(&self) -> (&'static str, &'static str) {
+        match (&self.target, &self.action) {
+            (Target::Printed(_), _) => ("preview-lines", "prints the file with the text replaced"),
+            (_, Action::Set(_)) => ("set-value", "changes the value of that setting"),
+            _ => ("edit-lines", "changes the text in place"),
+        }
+    }
+
+    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+        line(self, ground)?.ok_or_else(|| "this system's sed has no way to say that".into())
+    }
+}
+
+fn line(Edit { target, action }: Edit, ground: &Ground) -> Result<Option<Line>, Cause> {
+    let in_place = cmd("sed -i").args((!ground.is_gnu()).then_some(""));
+    let (sed, files) = match target {
+        Target::Files(files) => (in_place, files),
+        Target::BackedUp(files) => (cmd("sed -i.bak"), files),
+        Target::Printed(files) => (cmd("sed"), files),
+        Target::Selected(selection) => {
+            if search::content(&selection).is_some() {
+                return Err("those files are not text, so sed would damage them".into());
+            }
+            // Only text files that need the change are rewritten.
+            let holds = action.wanted().map(|wanted| wanted.grep("qI", &[]).args(["{}", ";", "-exec"]));
+            let script = Sed { ground, text: &Text::default() }.arguments(&action);
+            let sed = script.map(|script| holds.unwrap_or_default().args(in_place.args(script).words));
+            return Ok(sed.map(|sed| selection.each(ground, sed).into()));
+        }
+    };
+    let texts = files.iter().map(|file| editable(file, ground)).collect::<Result<Vec<_>, _>>()?;
+    let (Some(file), Some(text)) = (files.first(), texts.first()) else { return Ok(None) };
+    let append = |command: Command| Line::from(command.redirect(Redirect::Append(Stream::Out, file.word())));
+    let end = if text.line_end == LineEnd::Crlf { r"\r\n" } else { r"\n" };
+    Ok(match &action {
+        Action::Set(Err(cause)) => return Err(cause.clone()),
+        Action::Append(line) if !text.is_open && end == r"\n" => Some(append(print_line(line))),
+        Action::Append(line) => Some(append(
+            cmd("printf").arg(format!("{}%s{end}", if text.is_open { end } else { "" })).arg(line.as_str()),
+        )),
+        Action::AppendFile(source) => {
+            editable(source, ground)?;
+            let lines =
+                text.is_open.then(|| append(cmd("echo"))).into_iter().chain([append(cmd("cat").arg(source))]);
+            lines.reduce(Line::and)
+        }
+        &Action::Sort { is_reversed, is_numeric, is_unique } => {
+            let flags = [(is_reversed, "-r"), (is_numeric, "-n"), (is_unique, "-u")];
+            let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag));
+            Some(cmd("sort").args(flags).arg("-o").arg(file).arg(file).into())
+        }
+        _ => {
+            if let Some(link) =
+                files.iter().find(|file| sed.words.len() > 1 && ground.locate(&file.path).is_symlink())
+            {
+                return Err(format!(
+                    "{} is a link, which sed would replace by a file; name what it points to",
+                    link.path
+                ));
+            }
+            if action.wanted().is_some_and(|old| matches!(old.as_text(), Some("," | ";"))) {
+                files.iter().try_for_each(|file| pipeline::unquoted(file, ground))?;
+            }
+            Sed { ground, text }.arguments(&action).map(|script| sed.args(script).args(&files).into())
+        }
+    })
+}
+
+fn editable(file: &Named, ground: &Ground) -> Result<Text, String> {
+    let text = ground.text(&file.path, GLANCE << 5);
+    let obstacle = match ground.content(&file.path) {
+        Content::Other(noun) => format!("{noun}, not text"),
+        Content::Compressed(_) => "compressed; decompress it first".into(),
+        Content::Text if text.is_utf16 => "in UTF-16; convert it with iconv first".into(),
+        Content::Text if text.line_end == LineEnd::Cr => {
+            "one line to sed, as it has old Mac line endings".into()
+        }
+        Content::Text => return Ok(text),
+    };
+    Err(format!("{} is {obstacle}", file.path))
+}
+
+/// A script that gives these lines the command, if `sed` can address them.
+pub fn at_place(place: &Place, command: &str) -> Option<String> {
+    Some(match place {
+        Place::Range(low, high) => format!("{low},{high}{command}"),
+        Place::These(all) if all.len() > 1 && command.starts_with('!') => return None,
+        Place::These(all) => all.iter().map(|line| format!("{line}{command}")).collect::<Vec<_>>().join(";"),
+        Place::From(first) => format!("{first},${command}"),
+        Place::FromEnd(1) => format!("${command}"),
+        Place::AllButLast(_) | Place::Every(_) | Place::Odd | Place::FromEnd(_) => return None,
+    })
+}
+
+struct Sed<'a> {
+    ground: &'a Ground<'a>,
+    /// That of the first file.
+    text: &'a Text,
+}
+
+impl Sed<'_> {
+    fn arguments(&self, action: &Action) -> Option<Vec<String>> {
+        let is_gnu = self.ground.is_gnu();
+        let script = match action {
+            Action::Substitute { at, old, new, reach } => self.substitution(at.as_ref(), old, new, *reach)?,
+            Action::Recase { is_upper } => {
+                is_gnu.then(|| format!(r"s/.*/\{}&/", if *is_upper { 'U' } else { 'L' }))?
+            }
+            Action::Delete(at) => self.at(at, "d")?,
+            Action::Keep(at) => self.at(at, "!d")?.replace("!!", ""),
+            Action::Insert { text, at, is_after } => {
+                let end = if self.is_crlf() { r"\r" } else { "" };
+                // After `a` and `i`, a backslash keeps leading spaces.
+                let gap = if text.starts_with(' ') { '\\' } else { ' ' };
+                self.at(at, &format!("{}{gap}{}{end}", if *is_after { 'a' } else { 'i' }, escape(text, "\\")))
+                    .filter(|_| is_gnu)?
+            }
+            Action::Set(Ok((setting, new))) => self.assignment(setting, new)?,
+            _ => return None,
+        };
+        // BSD sed knows neither `\r` nor `\x`.
+        let is_portable =
+            !script.replace(r"\\", "").contains(r"\r") && !script.replace(r"\\", "").contains(r"\x");
+        let is_extended = script.contains(|c| "+?(){|".contains(c));
+        (is_gnu || is_portable)
+            .then(|| is_extended.then(|| "-E".into()).into_iter().chain([script]).collect())
+    }
+
+    fn is_crlf(&self) -> bool {
+        self.text.line_end == LineEnd::Crlf
+    }
+
+    fn regex(&self, pattern: &Pattern) -> String {
+        let (mut regex, edges) =
+            (pattern.extended(), self.ground.gnu_or_bsd((r"\b", r"\b"), ("[[:<:]]", "[[:>:]]")));
+        if pattern.whole_word {
+            let (open, close) = if pattern.terms.len() > 1 { ("(", ")") } else { ("", "") };
+            regex = format!("{}{open}{regex}{close}{}", edges.0, edges.1);
+        }
+        if self.is_crlf() && regex.ends_with('$') && !regex.ends_with(r"\$") && !regex.ends_with(r"\r$") {
+            regex.insert_str(regex.len() - 1, r"(\r?)");
+        }
+        escape(&regex, "/")
+    }
+
+    fn at(&self, address: &Address, command: &str) -> Option<String> {
+        match address {
+            Address::Place(place) => at_place(place, command),
+            Address::Matching(test) => {
+                let flags = [(test.pattern.ignore_case, "I"), (test.negated, "!")]
+                    .map(|(is_set, flag)| if is_set { flag } else { "" });
+                Some(format!("/{}/{}{command}", self.regex(&test.pattern), flags.concat()))
+            }
+        }
+    }
+
+    fn substitution(&self, at: Option<&Address>, old: &Pattern, new: &str, reach: Reach) -> Option<String> {
+        let regex = Some(self.regex(old))
+            .filter(|regex| regex != ".*" || !self.is_crlf())
+            .unwrap_or(r"[^\r]*".into());
+        let ending = if regex.ends_with(r"(\r?)$") { r"\1" } else { "" };
+        let flags =
+            [if reach == Reach::All { "g" } else { "" }, if old.ignore_case { "I" } else { "" }].concat();
+        let command = format!("s/{regex}/{}{ending}/{flags}", escape(new, r"\/&"));
+        match at {
+            Some(at) => self.at(at, &command),
+            None if reach == Reach::FirstInFile => {
+                self.ground.is_gnu().then(|| format!("0,/{regex}/{}{command}", flags))
+            }
+            None => Some(command),
+        }
+    }
+
+    /// The key and its old value, addressed by line and by place in it only if they stand in several.
+    fn assignment(&self, Setting { line, before, value, .. }: &Setting, new: &str) -> Option<String> {
+        // In JSON on one line, the key is enough of what precedes the value.
+        let key_start = before
+            .rfind('"')
+            .and_then(|end| before[..end].rfind('"'))
+            .filter(|_| before.contains(['{', ',']));
+        let (earlier, key) = before.split_at(key_start.unwrap_or(0));
+        let old = format!("{key}{}", value.as_ref()?);
+        let anchor = if earlier.is_empty() && !(self.text.has_bom && *line == 1) { "^" } else { "" };
+        let line = if self.text.body.matches(&old).count() > 1 { line.to_string() } else { String::new() };
+        let place = Some(earlier.matches(&old).count() + 1)
+            .filter(|&place| place > 1)
+            .map_or(String::new(), |place| place.to_string());
+        let (old, new) =
+            (escape(&escape(&old, EXTENDED_SPECIALS), "/"), escape(&format!("{key}{new}"), r"\/&"));
+        Some(format!("{line}s/{anchor}{old}/{new}/{place}"))
+    }
+}

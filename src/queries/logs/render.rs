@@ -1,0 +1,177 @@
+//! A question about a log as a pipeline: by time, by level, by text, and then the counting.
+
+use jiff::{SignedDuration, ZonedDateTime};
+
+use super::layout::{Level, Stamp};
+use super::{Log, read};
+use crate::english::lexicon::{LOG_SIGN, LOG_WORDS};
+use crate::english::period::{Moment, Unit};
+use crate::ground::Ground;
+use crate::queries::build::cmd;
+use crate::queries::reading::{Cause, Query, Reading};
+use crate::queries::slots::path::Named;
+use crate::queries::slots::pattern::{EXTENDED_SPECIALS, escape};
+use crate::queries::slots::reduction::Direction;
+use crate::queries::slots::stream::Stream;
+use crate::syntax::{Command, Line};
+
+impl Query for Log {
+    const CAPABILITY: &str = "text";
+    const READINGS: &[Reading<Self>] = &[Reading::look(LOG_SIGN, LOG_WORDS, read)];
+
+    fn title(&self) -> (&'static str, &'static str) {
+        ("log", "reads the log by the time and level of its lines")
+    }
+
+    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+        let mut stream = Stream::of(&self.files(ground), ground)?.joined();
+        let stamp = || {
+            self.layout.stamp.ok_or_else(|| format!("{} has no time stamps of a known form", self.file.path))
+        };
+        if self.is_timed() {
+            stream = stream.then(self.window(stamp()?)?);
+        }
+        let greps = self.tests.iter().map(|test| test.pattern.grep(test.letter(), &[]));
+        stream = self.by_level().into_iter().chain(greps).fold(stream, Stream::then);
+        let unfit = || "those ways to sum up a log do not go together".to_string();
+        let Some(unit) = self.per else {
+            let plain = if self.reduction.tally || self.reduction.repeats.is_some() {
+                self.messages()
+            } else {
+                Vec::new()
+            };
+            let stream = plain.into_iter().fold(stream, Stream::then);
+            return self.reduction.apply(stream, false).map(Stream::finish).ok_or_else(unfit);
+        };
+        let stamp = stamp()?;
+        let (length, suffix) = match unit {
+            Unit::Day => (stamp.date_length.checked_sub(1).ok_or_else(|| self.undated())?, ""),
+            Unit::Hour => (stamp.date_length + 2, r#" ":00""#),
+            _ => (stamp.date_length + 5, ""),
+        };
+        let buckets = format!("{} RSTART {{ print substr(t, 1, {length}){suffix} }}", stamp.rule());
+        let ranking = self
+            .reduction
+            .order
+            .filter(|_| self.reduction.is_ranked)
+            .map(|order| cmd(if order == Direction::Down { "sort -rn" } else { "sort -n" }));
+        let stages = [cmd("awk").arg(buckets), cmd("sort"), cmd("uniq -c")].into_iter().chain(ranking);
+        let stream = self.reduction.limited(stages.fold(stream, Stream::then));
+        self.reduction.repeats.is_none().then(|| stream.finish()).ok_or_else(unfit)
+    }
+}
+
+impl Log {
+    fn undated(&self) -> Cause {
+        format!("the lines of {} have a time but no date", self.file.path)
+    }
+
+    /// The log after those of its rotated copies that were asked for or were written in the period, oldest first.
+    fn files(&self, ground: &Ground) -> Vec<Named> {
+        let since = self
+            .period
+            .since
+            .as_ref()
+            .and_then(resolve)
+            .and_then(|time| std::time::SystemTime::try_from(time.timestamp()).ok());
+        let folder = self.file.parent().unwrap_or(".");
+        let entries = (self.with_rotated || since.is_some())
+            .then(|| std::fs::read_dir(ground.locate(folder)).ok())
+            .flatten();
+        let rotated = entries.into_iter().flatten().flatten().filter_map(|entry| {
+            let name = entry.file_name().into_string().ok()?;
+            let tail = name.strip_prefix(self.file.base())?.strip_prefix(['.', '-'])?.trim_end_matches(".gz");
+            let count: i64 = tail.replace('-', "").parse().ok()?;
+            let is_recent = || {
+                entry.metadata().and_then(|meta| meta.modified()).is_ok_and(|written| Some(written) >= since)
+            };
+            // A count grows with age, and a date shrinks.
+            (self.with_rotated || is_recent())
+                .then(|| (if tail.len() < 8 { -count } else { count }, name.clone()))
+        });
+        let mut rotated: Vec<_> = rotated.collect();
+        rotated.sort();
+        let folder = Named::new(folder, ground);
+        rotated.iter().map(|(_, name)| folder.child(name, ground)).chain([self.file.clone()]).collect()
+    }
+
+    fn window(&self, stamp: &Stamp) -> Result<Command, Cause> {
+        let now = ZonedDateTime::now();
+        let spelt = |time: ZonedDateTime| {
+            let zone = self.layout.zone.clone().unwrap_or_else(|| time.time_zone().clone());
+            time.with_time_zone(zone).strftime(stamp.format).to_string()
+        };
+        let (since, until) =
+            (self.period.since.as_ref().and_then(resolve), self.period.until.as_ref().and_then(resolve));
+        if stamp.date_length == 0 && (since.is_some() || until.is_some()) {
+            return Err(self.undated());
+        }
+        // Without a year, last December would pass for the future.
+        let is_yearless = !stamp.format.contains(['F', 'Y']) && since.is_some();
+        let until = until.or_else(|| now.tomorrow().ok().filter(|_| is_yearless)).map(spelt);
+        let since = since.map(spelt);
+        let joint = if since > until && until.is_some() { " || " } else { " && " };
+        let dates: Vec<_> = [(">=", since), ("<", until)]
+            .into_iter()
+            .filter_map(|(sign, time)| Some(format!("t {sign} \"{}\"", time?)))
+            .collect();
+        let clock =
+            if stamp.date_length == 0 { "t".into() } else { format!("substr(t, {})", stamp.date_length + 1) };
+        let times = self.clock.iter().map(|(sign, time)| format!("{clock} {sign} \"{time}\""));
+        let dates = Some(dates.join(joint))
+            .filter(|dates| !dates.is_empty())
+            .map(|dates| if joint == " || " { format!("({dates})") } else { dates });
+        Ok(cmd("awk").arg(format!(
+            "{} {}",
+            stamp.rule(),
+            dates.into_iter().chain(times).collect::<Vec<_>>().join(" && ")
+        )))
+    }
+
+    fn by_level(&self) -> Option<Command> {
+        let any = match self.levels.as_slice() {
+            [] => return None,
+            [one] => one.clone(),
+            all => format!("({})", all.join("|")),
+        };
+        Some(match self.layout.level.as_ref()? {
+            Level::Key(key) => {
+                cmd("jq -c").arg(format!(r#"select(.{key} | tostring | test("^{any}"; "i"))"#))
+            }
+            Level::Status => cmd("awk").arg(format!("$9 ~ /^{any}/")),
+            Level::Field { place, prefix, is_upper } => {
+                let field = if *is_upper && !prefix.contains(char::is_lowercase) {
+                    format!("${place}")
+                } else {
+                    format!("toupper(${place})")
+                };
+                cmd("awk").arg(format!(
+                    "{field} ~ /^{}{any}/",
+                    escape(&escape(&prefix.to_uppercase(), EXTENDED_SPECIALS), "/")
+                ))
+            }
+        })
+    }
+
+    /// The stages that leave of each line its message, without time, ids and numbers.
+    fn messages(&self) -> Vec<Command> {
+        let text = self.layout.message.as_ref().map(|key| cmd("jq -r").arg(format!(".{key}")));
+        let stamp = self
+            .layout
+            .stamp
+            .filter(|_| text.is_none())
+            .map(|stamp| format!("s/[[]?{}[^ ]* *//; ", stamp.regex));
+        let script = format!("{}s/[0-9a-f]{{8}}[0-9a-f-]*/N/g; s/[0-9]+/N/g", stamp.unwrap_or_default());
+        text.into_iter().chain([cmd("sed -E").arg(script)]).collect()
+    }
+}
+
+fn resolve(moment: &Moment) -> Option<ZonedDateTime> {
+    let now = ZonedDateTime::now();
+    match moment {
+        Moment::Ago(span) => now.checked_sub(SignedDuration::from_secs(span.seconds().try_into().ok()?)).ok(),
+        Moment::Today => now.start_of_day().ok(),
+        Moment::Yesterday => now.yesterday().ok()?.start_of_day().ok(),
+        Moment::Date(date) => date.to_zoned_datetime(now.time_zone().clone()).ok(),
+    }
+}

@@ -1,0 +1,192 @@
+//! Commands for tables, logs and settings, run on files as people save them.
+
+use std::os::unix::fs::symlink;
+
+use crate::support::Sandbox;
+
+const TOOLS: &str = "awk bash cat cut grep gzip head iconv jq sed sort tac tail tr uniq wc";
+const CLEAN: &str = "item,region,amount\npen,north,1200.5\nink,south,85.25\npad,north,-9\n";
+/// Each holds the rows of `CLEAN`.
+const SAVED_AS: &[&str] = &[
+    CLEAN,
+    "\u{feff}item,region,amount\r\npen,north,1200.5\r\nink,south,85.25\r\npad,north,-9",
+    "item,region,amount\rpen,north,1200.5\rink,south,85.25\rpad,north,-9\r",
+    "sep=;\nItem;Region;Amount\npen;north;1.200,5 €\nink;south;85,25 €\npad;north;-9 €\n;;\n",
+    "amount\titem\tregion\n$1,200.50\tpen\tnorth\n\n$85.25\tink\tsouth\n($9.00)\tpad\tnorth\n",
+    "Sales 2025,,\n\nitem, region, amount\npen, north, 1200.5\nink, south, 85.25\npad, north, -9\nTotal,, 1276.75\n",
+    "\"item\",\"region\",\"amount\"\n\"pen\",\"north\",\"1200.5\"\n\"ink\",\"south\",\"85.25\"\n\"pad\",\"north\",\"-9\"\n",
+    "item,region,amount\n,,EUR\npen,north,1.2005e3\nink,south,85.25\nitem,region,amount\npad,north,-9\n# end\n",
+    r#"{"rows": [{"item": "pen", "region": "north", "amount": "1200.5"}, {"amount": 85.25, "item": "ink", "region": "south"},
+        {"item": "pad", "region": "north", "amount": -9}], "page": 1}"#,
+    concat!(
+        "{\"item\":\"pen\",\"region\":\"north\",\"amount\":1200.5}\n",
+        "{\"item\":\"ink\",\"region\":\"south\",\"amount\":85.25}\n",
+        "{\"item\":\"pad\",\"region\":\"north\",\"amount\":-9}\n"
+    ),
+];
+const QUOTED: &str = "Report\r\nitem,region,amount,note\r\npen,north,\"1,200.50\",\"a, b\"\r\n\r\n\
+    ink,south,85.25,\"two\r\nlines\"\r\npad,north,-9,\"5\"\" nail\"\r\nTotal,,\"1,276.75\",\r\n";
+const QUESTIONS: &[(&str, &str)] = &[
+    ("sum the amount column of", "1276.75"),
+    ("how many records are in", "3"),
+    ("count the rows where region is north in", "2"),
+    ("total amount per region in", "1191.5 north 85.25 south"),
+    ("median amount in", "85.25"),
+    ("item with the highest amount in", "pen"),
+    ("items sorted by amount in", "pad ink pen"),
+    ("items where amount is below 100 in", "ink pad"),
+    ("unique regions in", "north south"),
+];
+
+/// A machine with the usual tools and these others.
+fn machine(others: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let path = std::env::var_os("PATH").unwrap();
+    for tool in TOOLS.split(' ').chain(others.split_whitespace()) {
+        let found = std::env::split_paths(&path).map(|folder| folder.join(tool)).find(|file| file.exists());
+        symlink(found.expect(tool), sandbox.bin.join(tool)).unwrap();
+    }
+    let bin = sandbox.bin.clone();
+    sandbox.with_env("PATH", bin)
+}
+
+/// The words that the request's command prints, without the zeros that end a fraction, or why there is no command.
+fn run(sandbox: &Sandbox, request: &str) -> String {
+    let reply = sandbox.json(&["--dry-run", "--json", "--", request]);
+    let Some(command) = reply["command"].as_str() else { return reply["reasons"].to_string() };
+    assert!(["run", "insert"].contains(&reply["outcome"].as_str().unwrap()), "{reply}");
+    let output = sandbox.program("bash").args(["-c", command]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{command}");
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let plain = |word: &str| word.parse::<f64>().map_or(word.into(), |number| number.to_string());
+    printed.split_whitespace().map(plain).collect::<Vec<_>>().join(" ")
+}
+
+fn assert_answers(sandbox: &Sandbox, name: &str, content: &[u8]) {
+    sandbox.write(name, content);
+    for (question, answer) in QUESTIONS {
+        let content = String::from_utf8_lossy(content);
+        assert_eq!(run(sandbox, &format!("{question} {name}")), *answer, "{question} {content:?}");
+    }
+}
+
+#[test]
+fn a_table_gives_the_same_answers_however_it_was_saved() {
+    let sandbox = machine("");
+    for content in SAVED_AS {
+        assert_answers(
+            &sandbox,
+            if content.starts_with('{') { "t.json" } else { "t.csv" },
+            content.as_bytes(),
+        );
+    }
+    let utf16: Vec<_> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_answers(&sandbox, "t.csv", &utf16);
+}
+
+#[test]
+fn quoted_fields_are_left_to_miller() {
+    assert_answers(&machine("mlr"), "t.csv", QUOTED.as_bytes());
+    let sandbox = machine("");
+    sandbox.write("t.csv", format!("item,amount\n{}\"a, b\",5\n", "pen,1\n".repeat(9000)));
+    assert!(run(&sandbox, "total amount in t.csv").contains("line 9002 has a quoted field"));
+}
+
+#[test]
+fn a_table_that_can_be_read_two_ways_is_declined_for_its_cause() {
+    let sandbox = machine("");
+    let cases = [
+        ("item;amount\npen;1.234\nink;5.678\n", "decimals or thousands"),
+        ("item,amount\npen,5\nink,about 7\npad,1\n", "about 7"),
+        ("item,amount\npen,5 kg\nink,300 g\n", "300 g"),
+        ("item,amount\npen,5\nink,7\nTotal,99\n", "is not the sum"),
+        ("item,amount\npen,5\nink,7\nAcme, Inc,7\npad,1\n", "line 4 has 3 fields"),
+        ("item,price\npen,5\n", "its columns are item, price"),
+    ];
+    for (content, cause) in cases {
+        sandbox.write("t.csv", content);
+        let said = run(&sandbox, "sum the amount column of t.csv");
+        assert!(said.contains(cause), "{content:?}: {said}");
+    }
+}
+
+#[test]
+fn a_setting_gets_its_value_and_nothing_else_changes() {
+    let sandbox = machine("");
+    let cases = [
+        (
+            "a.json",
+            "change the port to 80",
+            r#"{"sport":1,"db":{"port":1},"port":1}"#,
+            r#"{"sport":1,"db":{"port":1},"port":80}"#,
+        ),
+        ("a.json", "set name to 'a \"b\"'", "{\n  \"name\": null\n}", "{\n  \"name\": \"a \\\"b\\\"\"\n}"),
+        (
+            "a.yml",
+            "set db.port to 2",
+            "web:\n  port: 1\ndb:\n  port: 1 # old\n",
+            "web:\n  port: 1\ndb:\n  port: 2 # old\n",
+        ),
+        (
+            "a.toml",
+            "bump the version to 1.3",
+            "[package]\nversion = \"1.2\"\n",
+            "[package]\nversion = \"1.3\"\n",
+        ),
+        ("a.ini", "turn off debug", "[a]\r\ndebug = yes\r\n", "[a]\r\ndebug = no\r\n"),
+        (".env", "set PORT to 'a&b c'", "DB_PORT=1\nPORT=1\n", "DB_PORT=1\nPORT=\"a&b c\"\n"),
+        ("a.py", "rename id to key", "id = valid(id)\n", "key = valid(key)\n"),
+        ("a.txt", "add a comma to the end of every line", "a\r\nb\r\n", "a,\r\nb,\r\n"),
+        ("a.txt", "append the line 'c'", "a\nb", "a\nb\nc\n"),
+    ];
+    for (name, order, before, after) in cases {
+        sandbox.write(name, before);
+        assert_eq!(run(&sandbox, &format!("{order} in {name}")), "");
+        assert_eq!(sandbox.read(name), after, "{order}");
+    }
+}
+
+#[test]
+fn a_log_is_read_by_its_fields_in_each_form() {
+    let sandbox = machine("");
+    let forms = [
+        "%F %T LEVEL TEXT",
+        "%FT%T.000Z [LEVEL] TEXT",
+        "%b %e %T host app: LEVEL TEXT",
+        r#"{"time":"%FT%TZ","level":"LEVEL","msg":"TEXT"}"#,
+    ];
+    let events = [
+        (3000, "ERROR", "disk full"),
+        (300, "ERROR", "job 17 failed"),
+        (20, "INFO", "no error in job 5"),
+        (10, "ERROR", "job 230 failed"),
+    ];
+    for form in forms {
+        let lines = events.map(|(minutes, level, text)| {
+            let time = jiff::Timestamp::now().checked_sub(jiff::SignedDuration::from_mins(minutes)).unwrap();
+            time.strftime(form).to_string().replace("LEVEL", level).replace("TEXT", text) + "\n"
+        });
+        sandbox.write("app.log.1", &lines[0]);
+        sandbox.program("gzip").args(["-f", "app.log.1"]).status().unwrap();
+        sandbox.write("app.log", lines[1..].concat());
+        let ask = |question: &str| run(&sandbox, question);
+        assert_eq!(ask("count the errors in app.log"), "2", "{form}");
+        assert_eq!(ask("count the errors in app.log including the rotated logs"), "3", "{form}");
+        assert_eq!(ask("how many errors in app.log in the last hour"), "1", "{form}");
+        assert_eq!(ask("how many errors in app.log in the last 3 days"), "3", "{form}");
+        let commonest = ask("most common errors in app.log");
+        assert!(commonest.starts_with("2 ") && commonest.contains("job N failed"), "{commonest}");
+        assert_eq!(ask("errors per hour in app.log").matches(":00").count(), 2, "{form}");
+    }
+}
+
+#[test]
+fn a_stack_trace_has_the_time_of_its_entry() {
+    let sandbox = machine("");
+    sandbox.write("a.log", "2025-03-01 09:00:00 ERROR a\nTrace a\n2025-03-01 10:15:00 ERROR b\nTrace b\n");
+    assert_eq!(run(&sandbox, "show a.log after 10am"), "2025-03-01 10:15:00 ERROR b Trace b");
+    let hit =
+        |time, status| format!("192.0.2.1 - - [01/Mar/2025:{time} +0000] \"GET / HTTP/1.1\" {status} 404\n");
+    sandbox.write("b.log", [hit("09:00:00", 404), hit("09:30:00", 200), hit("11:00:00", 404)].concat());
+    assert_eq!(run(&sandbox, "404s per hour in b.log"), "1 2025-03-01 09:00 1 2025-03-01 11:00");
+}
