@@ -19,6 +19,7 @@ use serde::Deserialize;
 use crate::{emit, sorted};
 
 const PACKS: &str = "src/catalog/packs";
+const SECRETS: &str = "src/catalog/secrets.toml";
 const ABOUT: &str = "pack.toml";
 
 type Fallible<T> = crate::Result<T>;
@@ -52,6 +53,8 @@ struct Index {
 
 pub fn index() -> Fallible<()> {
     println!("cargo::rerun-if-changed={PACKS}");
+    println!("cargo::rerun-if-changed={SECRETS}");
+    secrets().map_err(in_file(Path::new(SECRETS)))?;
     check_and_write()
         .inspect_err(|faults| faults.to_string().lines().for_each(|line| eprintln!("{line}")))
         .map_err(|_| "the catalogue has faults".into())
@@ -146,6 +149,25 @@ impl Index {
         });
         emit("packs.rs", &format!("&[{}]", packs.collect::<String>()))
     }
+}
+
+/// A row for each command. Its key ends in a space, so that a program's rows are those that start with its name.
+fn secrets() -> Fallible<()> {
+    const PLACES: [&str; 7] = ["first", "second", "last", "rest", "values", "input", "once"];
+    let mut rows = BTreeMap::new();
+    for (commands, places) in read(Path::new(SECRETS))?.try_into::<BTreeMap<String, String>>()? {
+        if let Some(place) =
+            places.split(", ").find(|place| !place.starts_with(['-', '/']) && !PLACES.contains(place))
+        {
+            return Err(format!("`{commands}`: there is no place `{place}`").into());
+        }
+        for command in commands.split(" | ") {
+            if rows.insert(format!("{command} "), places.clone()).is_some() {
+                return Err(format!("`{command}` is listed twice").into());
+            }
+        }
+    }
+    emit("secrets.txt", &crate::table::write(&rows))
 }
 
 fn read(file: &Path) -> Fallible<toml::Table> {

@@ -156,7 +156,7 @@ fn files_in_the_working_directory_cannot_loosen_anything() {
         assert_eq!(after["settings"][key]["value"], setting["value"], "{key}");
     }
     assert!(after["ignored"].to_string().contains("policy_mode"));
-    assert_eq!(outcome(&sandbox, "sudo ls"), "refuse");
+    assert_eq!(outcome(&sandbox, "sudo reboot"), "refuse");
     assert!(!sandbox.path("stolen.jsonl").exists());
 }
 
@@ -166,6 +166,41 @@ fn files_in_the_working_directory_can_tighten() {
     assert_eq!(outcome(&sandbox, "mkdir out"), "run");
     sandbox.write(".env", "DATABASE=x\nexport OTERMINUS_POLICY_MODE=\"safe\"\n");
     assert_eq!(outcome(&sandbox, "mkdir out"), "refuse");
+}
+
+#[test]
+fn a_project_tightens_its_subfolders_from_a_file_of_any_size() {
+    let large = format!("{}OTERMINUS_POLICY_MODE=safe\n", "NAME=value\n".repeat(200_000));
+    for (file, text) in [(".env", &*large), (".oterminus/config.json", r#"{"allowed_roots": ["src"]}"#)] {
+        let sandbox = Sandbox::empty();
+        sandbox.write(file, text);
+        sandbox.write("src/a", "");
+        sandbox.write("deep/down/.env", "OTERMINUS_POLICY_MODE=write\nOTERMINUS_ALLOWED_ROOTS=.\n");
+        let output = sandbox
+            .oterminus(&["check", "--json", "mkdir out"])
+            .current_dir(sandbox.path("deep/down"))
+            .output();
+        assert_eq!(
+            serde_json::from_slice::<Value>(&output.unwrap().stdout).unwrap()["outcome"],
+            "refuse",
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn json_escapes_hidden_characters_and_strips_nothing() {
+    let name = "a\u{9b}b\u{202e}\u{7f}\u{e0041}.tmp";
+    let sandbox = Sandbox::empty().with_env("OTERMINUS_MODEL", name);
+    sandbox.write(name, "");
+    for (words, pointer) in [
+        (&["check", "--json", "rm *.tmp"][..], "/effects/0/path"),
+        (&["config", "show", "--json"], "/settings/model/value"),
+    ] {
+        let printed = sandbox.oterminus(words).output().unwrap().stdout;
+        assert!(printed.is_ascii() && !printed.contains(&0x7f), "{words:?}");
+        assert_eq!(serde_json::from_slice::<Value>(&printed).unwrap().pointer(pointer).unwrap(), name);
+    }
 }
 
 #[test]

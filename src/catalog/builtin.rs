@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Capability, Entry};
+use crate::table::Table;
 
 /// Where a piece of `TEXT` starts and ends.
 type Span = (u32, u32);
@@ -11,6 +12,13 @@ static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/catalog.txt"));
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
 static PARSED: [OnceLock<&Entry>; COUNT] = [const { OnceLock::new() }; COUNT];
+
+static SECRETS: Table = Table(include_str!(concat!(env!("OUT_DIR"), "/secrets.txt")));
+
+/// The rows of `secrets.toml` on a program: the further words that a command must have, and where its secrets are.
+pub fn secret_places(program: &str) -> Vec<(&'static str, &'static str)> {
+    SECRETS.starting(&format!("{program} ")).map(|(key, places)| (&key[program.len()..], places)).collect()
+}
 
 pub fn get(name: &str) -> Option<&'static Entry> {
     let at = NAMES.binary_search_by_key(&name, |&(span, _)| text(span)).ok()?;

@@ -61,7 +61,7 @@ fn status(settings: &Settings, as_json: bool) -> String {
     if as_json {
         let path_text = path.to_string_lossy();
         let status = json!({"enabled": enabled, "path": path_text, "exists": path.exists(), "bytes": bytes, "redact": redact});
-        return format!("{status}\n");
+        return ui::json_line(status);
     }
     let word = |yes: bool| String::from(if yes { "yes" } else { "no" });
     let rotation = format!(
@@ -85,7 +85,7 @@ fn tail(log: &Log, count: usize, as_json: bool) -> anyhow::Result<()> {
     let mut events: Vec<_> = std::iter::from_fn(with_line).take(count).collect();
     events.reverse();
     ui::print(&if as_json {
-        events.iter().map(|(_, line)| format!("{line}\n")).collect()
+        events.iter().map(|(_, line)| ui::json_line(line.trim_end())).collect()
     } else if events.is_empty() && count > 0 {
         "The audit log has no events.\n".into()
     } else {

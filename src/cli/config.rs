@@ -73,7 +73,7 @@ impl Config {
             Action::Path if self.json => json!(paths.config.to_string_lossy()).to_string(),
             Action::Path => ui::escape_path(&paths.config),
         };
-        ui::print(&format!("{}\n", ui::escape(&text)))?;
+        ui::print(&if self.json { ui::json_line(text) } else { format!("{}\n", ui::escape(&text)) })?;
         Ok(Status::Success)
     }
 }

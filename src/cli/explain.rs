@@ -23,11 +23,7 @@ impl Explain {
             return Ok(OneShot { options, words: self.words }.serve(session));
         };
         let entry = history::find(&session, id)?;
-        ui::print(&if json {
-            format!("{}\n", records::entry_json(&entry))
-        } else {
-            records::details(&entry)
-        })?;
+        ui::print(&if json { ui::json_line(records::entry_json(&entry)) } else { records::details(&entry) })?;
         Ok(Status::Success)
     }
 

@@ -29,7 +29,7 @@ impl History {
         let mut entries: Vec<_> = Entry::fold(&mut tail).take(asked.min(limit)).collect();
         entries.reverse();
         ui::print(&match (self.json, entries.is_empty() && asked > 0, session.settings.history_enabled) {
-            (true, ..) => format!("{}\n", entries.iter().map(records::entry_json).collect::<Value>()),
+            (true, ..) => ui::json_line(entries.iter().map(records::entry_json).collect::<Value>()),
             (_, true, true) => "No history yet.\n".into(),
             (_, true, false) => format!("No history in this session yet; {HOW_TO_KEEP}.\n"),
             _ => ui::columns("", &entries.iter().map(records::entry_row).collect::<Vec<_>>()),

@@ -95,7 +95,7 @@ impl Paths {
     pub fn project_folder(&self, folder: &Path) -> Option<PathBuf> {
         let candidate = folder.join(FOLDER_NAME);
         let is_state = || candidate.canonicalize().ok() == self.state.canonicalize().ok();
-        (candidate.is_dir() && !is_state()).then_some(candidate)
+        (candidate != self.state && candidate.is_dir() && !is_state()).then_some(candidate)
     }
 
     pub(super) fn project_config(&self, folder: &Path) -> Option<PathBuf> {

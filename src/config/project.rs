@@ -1,5 +1,6 @@
-//! Settings from the working directory. Anyone can write those files, so they only ever tighten.
+//! Settings from the working directory and the folders above it. Anyone can write those files, so they only ever tighten.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -10,23 +11,31 @@ use super::{Definition, Error, Settings, Source, file};
 const ONLY_TIGHTENS: &str = "a file in the working directory can only tighten the policy";
 
 impl Settings {
+    /// The outermost folder goes first, so that an inner one cannot set roots beside those of the project.
     pub(super) fn tighten_from(&mut self, cwd: &Path) -> Result<(), Error> {
+        let folders: Vec<_> = cwd.ancestors().collect();
+        folders.into_iter().rev().try_for_each(|folder| self.tighten_from_one(folder))
+    }
+
+    fn tighten_from_one(&mut self, folder: &Path) -> Result<(), Error> {
         // `.env` is often a Python environment or a password manager's pipe, which must not be opened.
-        let dotenv = cwd.join(".env");
+        let dotenv = folder.join(".env");
         if dotenv.is_file() {
-            // The file belongs to other programs too, so being unreadable is no error of ours.
-            let text = file::read_text(&dotenv).unwrap_or_default();
+            // The file belongs to other programs too, so its size has no limit, and being unreadable is no error.
+            let bytes =
+                fs::read(&dotenv).inspect_err(|cause| self.ignore("everything", &dotenv, cause.to_string()));
+            let text = file::decode(&bytes.unwrap_or_default());
             for (name, value) in text.lines().filter_map(assignment) {
                 match Definition::with_variable(name) {
-                    Some(definition) => self.tighten(definition, &value.into(), &dotenv, cwd)?,
+                    Some(definition) => self.tighten(definition, &value.into(), &dotenv, folder)?,
                     None => self.ignore(name, &dotenv, ONLY_TIGHTENS.into()),
                 }
             }
         }
-        if let Some(config) = self.paths.project_config(cwd).filter(|config| config.is_file()) {
+        if let Some(config) = self.paths.project_config(folder).filter(|config| config.is_file()) {
             for (key, value) in file::read(&config)? {
                 if let Some(definition) = self.definition_in_file(&key, &config) {
-                    self.tighten(definition, &value, &config, cwd)?;
+                    self.tighten(definition, &value, &config, folder)?;
                 }
             }
         }

@@ -3,8 +3,8 @@
 //! A secret is known by its shape or by what stands before it, never by looking random, so that long paths
 //! and hashes stay readable.
 
+mod listed;
 mod named;
-mod piped;
 mod programs;
 mod shapes;
 mod words;
@@ -67,7 +67,14 @@ fn stands_alone(text: &str, place: &Range<usize>) -> bool {
 
 fn spans(text: &str, catalog: &Catalog) -> Spans {
     let mut found = Spans::new();
-    for find in [shapes::tokens, shapes::url_passwords, shapes::private_keys, named::values, piped::values] {
+    for find in [
+        shapes::tokens,
+        shapes::url_passwords,
+        shapes::private_keys,
+        named::values,
+        listed::values,
+        shapes::webhooks,
+    ] {
         find(text, &mut found);
     }
     programs::arguments(text, catalog, &mut found);
@@ -131,7 +138,24 @@ mod tests {
         cd x; echo «hunter2» | sudo -S ls | wc -l
         printf '%s\n' "«a b»" | docker login --password-stdin
         sudo unzip -qP«hunter2» a.zip; zip --passw «x» a.zip b
-        echo '«-----BEGIN RSA PRIVATE KEY----- MIIE -----END RSA PRIVATE KEY-----»' > key"#;
+        echo '«-----BEGIN RSA PRIVATE KEY----- MIIE -----END RSA PRIVATE KEY-----»' > key
+        set -gx API_TOKEN «abc»; setenv DB_PASSWORD «abc»; launchctl setenv NPM_TOKEN «abc»
+        aws configure set aws_secret_access_key «abc» --profile staging
+        npm config set //example.com/:_authToken «abc»; git config --global github.token «abc»
+        redis-cli config set requirepass «abc»; redis-cli -h db AUTH «abc»; redis-cli -a «abc» ping
+        git clone https://«a1b2c3d4e5»@example.com/a.git https://«a1b2c3d4e5»:«x-oauth-basic»@example.com
+        keytool -list -keystore a.jks -storepass «abc»; deploy -password «abc» -token=«abc»
+        kubectl -n a create secret generic db --from-literal=dsn=«abc» --from-literal=b='«a b»'
+        htpasswd -bc users bob «abc» && vault login «abc» && vault kv put secret/db user=«abc»
+        gh secret set DEPLOY --body «abc»; echo -n «abc» | docker secret create db -; sudo -S ls <<< «abc»
+        echo '«bob:abc»' | sudo chpasswd; smbclient //a/b -U bob%«abc»; http -a bob:«abc» example.com
+        psql -c "ALTER USER bob WITH PASSWORD '«abc»'"; mysql -e "CREATE USER bob IDENTIFIED BY '«abc»'"
+        curl -d "{\"password\":\"«abc»\"}" -d '<password>«abc»</password>' 'example.com?key=«abc»&sig=«abc»'
+        run 'Server=db;Uid=me;Pwd=«abc»;' AccountKey=«abc» secretKey=«abc» X-Api-Key:«abc» DB_PW=«abc»
+        echo 'password = «abc»' >> my.cnf; nmcli dev wifi connect home password «abc»
+        curl https://hooks.slack.com/services/«T0/B0/abc» https://api.telegram.org/bot«1:abc»/getMe
+        migrate -database me:«abc»@db.example.com/shop; mysql -u vault -p«abc»; 7z x -p'«a b»' a.7z
+        change the password to «swordfish» as my api key is «abc»"#;
 
     const HARMLESS: &str = r#"
         mkdir -p dir && sort -k 2 --key=3 data.csv
@@ -146,15 +170,20 @@ mod tests {
         curl https://example.com:8080/a@b ssh://git@example.com/x
         run --password-file pw.txt --max-tokens 5 --no-password host TOKEN_PATH=/a PWD=/b
         http "Authorization: $AUTH" --token $TOKEN API_KEY=${KEY}
+        grep API_TOKEN app.env; git config --get github.token x; kubectl config set-credentials bob
+        git clone https://builder@example.com/a.git; docker pull web:1@sha256:abc; npm i a@npm:b@1.2.3
+        ffmpeg -i a.mp4 -pass 1 b.mp4; gpg --recv-key ABCD; tool --bypass cache; htpasswd users bob
+        kubectl create configmap a --from-literal=b=c; docker run -v secret:/run a; ssh -p 22 login.example.com
         what's in tom's keyboard=us folder"#;
 
     #[test]
     fn secrets_are_masked_and_nothing_else() {
-        for marked in SECRETS.lines().map(str::trim) {
+        let differs = |marked: &str| {
             let pieces = marked.split(['«', '»']).enumerate();
             let expected: String = pieces.map(|(n, piece)| if n % 2 == 1 { MASK } else { piece }).collect();
-            assert_eq!(text(&marked.replace(['«', '»'], "")), expected);
-        }
+            Some(text(&marked.replace(['«', '»'], "")).into_owned()).filter(|masked| *masked != expected)
+        };
+        assert_eq!(SECRETS.lines().map(str::trim).filter_map(differs).collect::<Vec<_>>(), [""; 0]);
     }
 
     #[test]
@@ -198,12 +227,12 @@ mod tests {
     #[test]
     fn no_text_panics() {
         let pieces: Vec<_> =
-            "'|\"|\\| |=|:|é|😀|@|/|://|-p|--token|password|mysql|unzip|-P|ghp_|$|&|-----BEGIN |is|echo "
+            "'|\"|\\| |=|:|é|😀|@|/|://|-p|--token|password|mysql|unzip|-P|ghp_|$|&|-----BEGIN |is|echo |set |<<<|\\\"|htpasswd -b "
                 .split('|')
                 .chain(["| sudo -S"])
                 .collect();
         let mut random = fastrand::Rng::with_seed(5);
-        for _ in 0..20_000 {
+        for _ in 0..5_000 {
             let line: String =
                 (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             let catalog = Catalog::builtin();

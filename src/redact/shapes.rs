@@ -12,6 +12,7 @@ const TOKENS: &[(&str, usize)] = &[
     ("SG.", 16),
     ("dckr_pat_", 8),
     ("dop_v1_", 16),
+    ("dp.st.", 16),
     ("eyJ", 16),
     ("gho_", 8),
     ("ghp_", 8),
@@ -20,6 +21,8 @@ const TOKENS: &[(&str, usize)] = &[
     ("ghu_", 8),
     ("github_pat_", 8),
     ("glpat-", 8),
+    ("glrt-", 8),
+    ("glsa_", 16),
     ("gsk_", 20),
     ("hf_", 20),
     ("hvs.", 16),
@@ -30,6 +33,7 @@ const TOKENS: &[(&str, usize)] = &[
     ("sk-", 16),
     ("sk_live_", 8),
     ("sk_test_", 8),
+    ("tskey-", 8),
     ("whsec_", 16),
     ("xapp-", 8),
     ("xoxa-", 8),
@@ -58,7 +62,54 @@ pub fn url_passwords(text: &str, found: &mut Spans) {
             if let Some((from, length)) = password_in(piece).filter(|_| index > 0) {
                 found.push(offset + from..offset + from + length);
             }
+            if let Some(length) = token_as_user(piece).filter(|_| index > 0) {
+                found.push(offset..offset + length);
+            }
+            if index == 0 && is_bare_address(piece) {
+                found.extend(password_in(piece).map(|(from, length)| offset + from..offset + from + length));
+            }
             offset += piece.len() + "://".len();
+        }
+    }
+}
+
+/// Git hosts take a token in place of the user's name, with no password or a fixed one.
+fn token_as_user(address: &str) -> Option<usize> {
+    let (login, _) = address.split('/').next()?.split_once('@')?;
+    let user = login.strip_suffix(":x-oauth-basic").or_else(|| login.strip_suffix(':')).unwrap_or(login);
+    let is_token = user.len() >= 20 || (user.len() >= 8 && user.contains(|c: char| c.is_ascii_digit()));
+    (is_token && !user.contains(':')).then_some(user.len())
+}
+
+/// `user:password@host` with no scheme, but not `image:tag@sha256:…` or `npm:name@1.2.3`.
+fn is_bare_address(word: &str) -> bool {
+    let Some((login, rest)) = word.rsplit_once('@') else { return false };
+    let host = rest.split(['/', ':']).next().unwrap_or(rest);
+    let is_host = host.parse::<std::net::Ipv4Addr>().is_ok()
+        || host.starts_with("tcp(")
+        || host == "localhost"
+        || (host.contains('.') && host.ends_with(char::is_alphabetic));
+    is_host && login.split_once(':').is_some_and(|(user, _)| !user.contains('@') && user != "mailto")
+}
+
+/// Addresses whose path is the secret, each with the characters that end it.
+const WEBHOOKS: &[(&str, &str)] = &[
+    ("api.telegram.org/bot", "/"),
+    ("discord.com/api/webhooks/", "?"),
+    ("discordapp.com/api/webhooks/", "?"),
+    ("hooks.slack.com/services/", "?"),
+    ("hooks.zapier.com/hooks/", "?"),
+    ("webhook.office.com/webhookb2/", "?"),
+];
+
+pub fn webhooks(text: &str, found: &mut Spans) {
+    for (start, word) in
+        runs(text, |c| !c.is_whitespace() && !is_quote(c)).filter(|(_, word)| word.contains('/'))
+    {
+        for (address, end) in WEBHOOKS {
+            let Some((_, path)) = word.split_once(address) else { continue };
+            let from = start + word.len() - path.len();
+            found.push(from..from + path.find(end).unwrap_or(path.len()));
         }
     }
 }

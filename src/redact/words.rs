@@ -51,3 +51,25 @@ pub fn value(text: &str, start: usize, mut open: Option<char>) -> Range<usize> {
     }
     start + opening.min(end)..start + end
 }
+
+/// The words from `start` to the end of their command, each without its outer quotes.
+pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
+    /// With a bound, time grows no faster than the text, however many commands seem to begin in it.
+    const MOST: usize = 200;
+    let mut next = start;
+    let words = std::iter::from_fn(move || {
+        // A quote here closes the word before, or the text that the command lies in.
+        let rest = text[next..].trim_start_matches(is_quote);
+        let word = rest.trim_start_matches([' ', '\t', '\\']);
+        let word = if rest[..rest.len() - word.len()].ends_with('\\') { word.trim_start() } else { word };
+        let at = text.len() - word.len();
+        let span = match word {
+            _ if word.starts_with("<<<") => at..at + "<<<".len(),
+            _ if word.is_empty() || word.starts_with(ends_word) || word.starts_with("2>") => return None,
+            _ => value(text, at, None),
+        };
+        next = span.end;
+        Some(span)
+    });
+    words.take(MOST)
+}

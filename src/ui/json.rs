@@ -7,10 +7,22 @@ use serde_json::{Value, json};
 use crate::catalog::Stage;
 use crate::judge::{Action, Effect, Effects, Judged};
 use crate::request::{Answer, Reply, Session, Vetted};
-use crate::syntax::{Host, Shell};
+use crate::syntax::{Host, Shell, is_hidden_char};
 use crate::undo::Promise;
 
 const SCHEMA: u32 = 1;
+
+/// JSON text with every hidden character as `\uXXXX`, which reads back the same and is safe on a terminal.
+pub fn json_line(json: impl ToString) -> String {
+    let mut line = String::new();
+    for c in json.to_string().chars() {
+        match is_hidden_char(c) {
+            true => line.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+            false => line.push(c),
+        }
+    }
+    line + "\n"
+}
 
 pub fn json(answer: &Answer, session: &Session) -> Value {
     let host = &session.host;

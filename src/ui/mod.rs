@@ -16,7 +16,7 @@ mod undo;
 
 pub use columns::{columns, section};
 pub use explain::{annotations, explanation};
-pub use json::json;
+pub use json::{json, json_line};
 pub use picker::{Left, Then, pick};
 pub use preview::{hint, not_run, preview};
 pub use terminal::{Terminal, View};

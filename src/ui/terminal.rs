@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use nix::poll::{PollFd, PollFlags, poll};
 use nix::unistd::{getpgrp, tcgetpgrp};
 
-use super::{escape, explanation, json, preview, print, report, warn};
+use super::{escape, explanation, json, json_line, preview, print, report, warn};
 use crate::exec::{Refusal, Respondent, Supervisor, Tty};
 use crate::interrupt::Watch;
 use crate::plan::Dialogue;
@@ -90,7 +90,7 @@ impl User for Terminal {
             View::Explanation => {
                 print(&(preview(answer, session, Self::width()) + &explanation(answer, session)))
             }
-            View::Json => print(&format!("{}\n", json(answer, session))),
+            View::Json => print(&json_line(json(answer, session))),
         };
         printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe).into_iter().for_each(warn);
     }

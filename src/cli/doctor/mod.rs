@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Status;
+use crate::catalog::Flavour;
 use crate::syntax::Host;
 use crate::ui::{self, escape};
 
@@ -65,11 +66,22 @@ impl Doctor {
         let findings = examine();
         let worst = findings.iter().map(|finding| finding.status).max().unwrap_or(Health::Ok);
         ui::print(&match self.json {
-            true => format!("{}\n", json!({ "schema": 1, "status": worst, "checks": findings })),
+            true => ui::json_line(json!({ "schema": 1, "status": worst, "checks": findings })),
             false => findings.iter().map(Finding::text).collect(),
         })?;
         Ok(if worst == Health::Fail { Status::Failure } else { Status::Success })
     }
+}
+
+fn busybox(host: &Host) -> Option<Finding> {
+    let tools = ["awk", "date", "du", "find", "grep", "ps", "sed", "sort", "tar"];
+    let small: Vec<_> =
+        tools.into_iter().filter(|tool| Flavour::of(host, tool) == Flavour::BusyBox).collect();
+    let message = format!(
+        "BusyBox provides {}, with fewer flags; install the GNU versions for all answers to work",
+        small.join(", ")
+    );
+    (!small.is_empty()).then(|| Finding::problem("tools", Health::Warn, message))
 }
 
 fn examine() -> Vec<Finding> {
@@ -89,6 +101,7 @@ fn examine() -> Vec<Finding> {
             found.extend(models::readiness(&host, &settings));
             found.extend(files::stores(&settings));
             found.extend(files::catalogue(&host, &settings));
+            found.extend(busybox(&host));
         }
         // The other checks would report on defaults that are not the user's.
         Err(error) => {

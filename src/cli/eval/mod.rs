@@ -147,7 +147,7 @@ fn summary(rows: &[Row], model: Option<&str>, as_json: bool) -> String {
     if as_json {
         let totals = json!({ "right": right, "wrong": wrong, "guess": guess, "declined": declined });
         let all = json!({ "schema": 1, "model": model, "totals": totals, "median_model_seconds": median, "cases": rows });
-        return format!("{all}\n");
+        return ui::json_line(all);
     }
     let who = match (model, median) {
         (Some(model), Some(median)) => {

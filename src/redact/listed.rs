@@ -1,0 +1,97 @@
+//! Secrets at the places that the catalogue's `secrets.toml` lists, which needs no entry for the program.
+
+use std::ops::Range;
+
+use super::Spans;
+use super::words::{arguments, is_quote, runs};
+use crate::catalog::secret_places;
+
+type Word<'a> = (Range<usize>, &'a str);
+
+pub fn values(text: &str, found: &mut Spans) {
+    for (start, word) in runs(text, |c| !c.is_whitespace() && !is_quote(c) && !";|&(`".contains(c)) {
+        let program = word.rsplit('/').next().unwrap_or(word);
+        for (signs, places) in secret_places(program) {
+            let words: Vec<Word> =
+                arguments(text, start + word.len()).map(|span| (span.clone(), &text[span])).collect();
+            let Some(after) = after_signs(&words, signs) else { continue };
+            let operands: Vec<_> =
+                after.iter().filter(|(_, word)| !word.starts_with(['-', '<', '>'])).collect();
+            let spans = || operands.iter().map(|(span, _)| span.clone());
+            for place in places.split(", ") {
+                match place {
+                    "first" => found.extend(spans().next()),
+                    "second" => found.extend(spans().nth(1)),
+                    "last" => found.extend(spans().next_back()),
+                    "rest" => found.extend(spans()),
+                    "values" => found.extend(spans().filter_map(|span| behind(text, span, "="))),
+                    "input" => input(text, start, &words, found),
+                    "once" => {}
+                    flag => {
+                        let most = if places.ends_with("once") { 1 } else { usize::MAX };
+                        found.extend(flag_values(text, &words, flag).take(most));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The words after those of a subcommand, if all its words and flags are there. A flag may stand anywhere.
+fn after_signs<'w>(words: &'w [Word<'w>], signs: &str) -> Option<&'w [Word<'w>]> {
+    let mut from = 0;
+    for sign in signs.split_whitespace() {
+        let is_sign = |(_, word): &Word| match sign.strip_prefix('-') {
+            Some(letter) if letter.len() == 1 => {
+                word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
+            }
+            _ => word.eq_ignore_ascii_case(sign),
+        };
+        let start = if sign.starts_with('-') { 0 } else { from };
+        from = from.max(start + words[start..].iter().position(is_sign)? + 1);
+    }
+    Some(&words[from..])
+}
+
+/// `place` is `-p`, or `-p=?` for an attached value only, or `-U %` for what follows a sign in the value.
+fn flag_values(text: &str, words: &[Word], place: &str) -> impl Iterator<Item = Range<usize>> {
+    let (flag, sign) = place.split_once(' ').unwrap_or((place, ""));
+    let (flag, is_attached) = flag.strip_suffix("=?").map_or((flag, false), |flag| (flag, true));
+    words.iter().enumerate().filter_map(move |(at, (span, word))| {
+        let value = match word.strip_prefix(flag)? {
+            "" if is_attached => return None,
+            "" => words.get(at + 1)?.0.clone(),
+            rest if rest.starts_with('=') => span.start + flag.len() + 1..span.end,
+            _ if is_attached || flag.len() == 2 => span.start + flag.len()..span.end,
+            _ => return None,
+        };
+        behind(text, value, sign)
+    })
+}
+
+/// What follows the first `sign` in a value, without quotes around it.
+fn behind(text: &str, span: Range<usize>, sign: &str) -> Option<Range<usize>> {
+    let rest = text[span.clone()].split_once(sign)?.1;
+    let start = span.end - rest.trim_start_matches(is_quote).len();
+    Some(start..start + rest.trim_matches(is_quote).len())
+}
+
+/// A here-string, or what `echo` or `printf` pipes to the command that `start` lies in.
+fn input(text: &str, start: usize, words: &[Word], found: &mut Spans) {
+    found.extend(words.windows(2).filter(|pair| pair[0].1 == "<<<").map(|pair| pair[1].0.clone()));
+    let from = text.floor_char_boundary(start.saturating_sub(MAX_PIPED));
+    let Some((piped, _)) =
+        text[from..start].rsplit_once('|').filter(|(_, between)| !between.contains([';', '&']))
+    else {
+        return;
+    };
+    let printers =
+        runs(piped, |c| c.is_ascii_alphanumeric()).filter(|(_, word)| matches!(*word, "echo" | "printf"));
+    if let Some((at, name)) = printers.last() {
+        let is_layout = |word: &str| matches!(word, "-n" | "-e" | "-ne" | "-en") || word.starts_with("%s");
+        found.extend(arguments(text, from + at + name.len()).filter(|span| !is_layout(&text[span.clone()])));
+    }
+}
+
+/// How far back the `echo` may be. With a bound, time grows no faster than the text.
+const MAX_PIPED: usize = 8192;
