@@ -276,11 +276,11 @@ fn the_brief_recaps_today_only() {
     let old = r#"{"v":1,"time":"2020-01-01T00:00:00Z","id":1,"event":"planned","input":"long ago"}"#;
     sandbox.write(sandbox.state("audit.jsonl"), old);
     assert!(sandbox.prints(&["brief"]).contains("No requests"));
-    for line in ["mkdir out", "cat missing.txt", "sudo ls"] {
+    for line in ["mkdir out", "cat missing.txt", "sudo frobnicate"] {
         sandbox.oterminus(&["--yes", line]).output().unwrap();
     }
     let brief = sandbox.prints(&["brief"]);
-    for part in ["3 requests", "1 succeeded", "1 failed", "mkdir out", "cat missing.txt", "sudo ls"] {
+    for part in ["3 requests", "1 succeeded", "1 failed", "mkdir out", "cat missing.txt", "sudo frobnicate"] {
         assert!(brief.contains(part), "{part}\n{brief}");
     }
 }

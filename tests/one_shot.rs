@@ -36,7 +36,7 @@ fn each_outcome_has_its_status_and_its_advice() {
     sandbox.fails(&["--dry-run", "ls"], 0, "safe");
     sandbox.fails(&["--yes", "ls | wc -l"], 126, "--scope extended");
     sandbox.fails(&["--yes", "ls --frobnicate"], 126, "run it yourself");
-    sandbox.fails(&["--yes", "sudo ls"], 126, "refused");
+    sandbox.fails(&["--yes", "sudo frobnicate"], 126, "refused");
     sandbox.fails(&["--yes", "clean this folder"], 125, "to look first");
     sandbox.fails(&["--yes", "frobnicate the widgets"], 125, "frobnicate");
 }

@@ -191,11 +191,11 @@ fn a_project_tightens_its_subfolders_from_a_file_of_any_size() {
 #[test]
 fn json_escapes_hidden_characters_and_strips_nothing() {
     let name = "a\u{9b}b\u{202e}\u{7f}\u{e0041}.tmp";
-    let sandbox = Sandbox::empty().with_env("OTERMINUS_MODEL", name);
+    let sandbox = with_config(&json!({ name: 1 }).to_string());
     sandbox.write(name, "");
     for (words, pointer) in [
         (&["check", "--json", "rm *.tmp"][..], "/effects/0/path"),
-        (&["config", "show", "--json"], "/settings/model/value"),
+        (&["config", "show", "--json"], "/ignored/0/key"),
     ] {
         let printed = sandbox.oterminus(words).output().unwrap().stdout;
         assert!(printed.is_ascii() && !printed.contains(&0x7f), "{words:?}");

@@ -114,7 +114,8 @@ impl Settings {
             if self.disabled_command_packs.is_empty() {
                 self.sources.push(("disabled_command_packs", Source::Follows("command_profile")));
             }
-            union(&mut self.disabled_command_packs, &profile.disabled_packs());
+            let packs: Vec<_> = profile.disabled_packs().iter().map(|pack| (*pack).to_owned()).collect();
+            union(&mut self.disabled_command_packs, &packs);
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Paths;
 use super::kinds::Profile;
+use super::{Paths, Settings};
 
 /// A built-in pack, as its `pack.toml` describes it.
 pub struct Pack {
@@ -17,14 +17,19 @@ pub struct Pack {
 
 pub static PACKS: &[Pack] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
 
-impl Profile {
-    pub(super) fn disabled_packs(self) -> Vec<String> {
-        let is_hidden = |sort: &&str| self.hidden_sorts().contains(sort);
-        let hidden = PACKS.iter().filter(|pack| is_hidden(&pack.name) || pack.like.iter().any(is_hidden));
-        hidden.map(|pack| pack.name.into()).collect()
+impl Settings {
+    /// Whether the pack is disabled, or is of a sort that the profile hides.
+    pub fn disables(&self, pack: &str) -> bool {
+        let sorts = || PACKS.iter().filter(|known| known.name == pack).flat_map(|known| known.like);
+        self.disabled_command_packs.iter().any(|name| name == pack)
+            || self
+                .command_profile
+                .is_some_and(|profile| sorts().any(|sort| profile.disabled_packs().contains(sort)))
     }
+}
 
-    fn hidden_sorts(self) -> &'static [&'static str] {
+impl Profile {
+    pub(super) fn disabled_packs(self) -> &'static [&'static str] {
         match self {
             Self::Power => &["dangerous"],
             Self::Developer => &["dangerous", "network"],

@@ -13,6 +13,7 @@ const ONLY_TIGHTENS: &str = "a file in the working directory can only tighten th
 impl Settings {
     /// The outermost folder goes first, so that an inner one cannot set roots beside those of the project.
     pub(super) fn tighten_from(&mut self, cwd: &Path) -> Result<(), Error> {
+        let cwd = std::path::absolute(cwd).unwrap_or_else(|_| cwd.into());
         let folders: Vec<_> = cwd.ancestors().collect();
         folders.into_iter().rev().try_for_each(|folder| self.tighten_from_one(folder))
     }

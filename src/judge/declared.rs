@@ -13,7 +13,7 @@ impl Inquiry<'_> {
         {
             self.found.refuse(format_args!("{} exists only on {}", entry.name, platform.name()));
         }
-        if self.judge.settings.disabled_command_packs.contains(&entry.pack) {
+        if self.judge.settings.disables(&entry.pack) {
             self.found
                 .refuse(format_args!("{} belongs to the pack {}, which is disabled", stage.name, entry.pack));
         }

@@ -12,9 +12,7 @@ pub struct Topics(Vec<&'static Entry>);
 
 impl Topics {
     pub fn new(catalog: &Catalog, settings: &Settings) -> Self {
-        let is_usable = |entry: &&Entry| {
-            entry.is_on_this_platform() && !settings.disabled_command_packs.contains(&entry.pack)
-        };
+        let is_usable = |entry: &&Entry| entry.is_on_this_platform() && !settings.disables(&entry.pack);
         let mut entries: Vec<_> = catalog.entries().filter(is_usable).collect();
         entries.sort_by_key(|entry| &entry.name);
         Self(entries)

@@ -228,8 +228,7 @@ fn examples(context: &Context, settings: &Settings) -> Vec<Example<'static>> {
     let ruled = rules::examples().filter(|_| Flavour::USUAL == Flavour::Gnu);
     let is_usable = |program: &str| {
         let entry = context.catalog.get(program);
-        entry.is_some_and(|entry| !settings.disabled_command_packs.contains(&entry.pack))
-            && context.host.which(program).is_some()
+        entry.is_some_and(|entry| !settings.disables(&entry.pack)) && context.host.which(program).is_some()
     };
     let all = catalogued.chain(ruled);
     all.filter(|(_, line)| line.split(' ').next().is_some_and(is_usable)).collect()
