@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::support::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 const TOOLS: &str = "awk bash cat cut grep gzip head iconv jq sed sort tac tail tr uniq wc";
 const CLEAN: &str = "item,region,amount\npen,north,1200.5\nink,south,85.25\npad,north,-9\n";
