@@ -68,6 +68,9 @@ pub struct Record {
     pub before: Option<Node>,
     /// The name of the file in the snapshot's folder that has its content.
     pub blob: Option<usize>,
+    /// The subfolder that the blob is in, in a large snapshot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shelf: Option<u32>,
     /// The git object from which the blob is made, should the file change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub borrowed: Option<Box<str>>,
@@ -179,6 +182,10 @@ impl Manifest {
     }
 }
 
+pub fn shelf_in(folder: &Path, shelf: Option<u32>) -> PathBuf {
+    shelf.map_or_else(|| folder.into(), |shelf| folder.join(format!("shelf-{shelf}")))
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -186,7 +193,17 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Record {
     pub fn new(path: PathBuf, before: Option<Node>) -> Self {
         let (attributes, after) = (Attributes::default(), Seen::Unknown);
-        Self { path, keep: Keep::Name, grows: false, before, blob: None, borrowed: None, attributes, after }
+        Self {
+            path,
+            keep: Keep::Name,
+            grows: false,
+            before,
+            blob: None,
+            shelf: None,
+            borrowed: None,
+            attributes,
+            after,
+        }
     }
 
     /// Among sorted records.
@@ -200,7 +217,7 @@ impl Record {
     }
 
     pub fn blob_in(&self, folder: &Path) -> Option<PathBuf> {
-        self.blob.map(|number| folder.join(number.to_string()))
+        self.blob.map(|number| shelf_in(folder, self.shelf).join(number.to_string()))
     }
 }
 

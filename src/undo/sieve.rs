@@ -8,7 +8,7 @@ use super::Obstacle;
 use super::git::{Git, Reach, Use, WorkTree};
 use super::node::is_within;
 use super::scope::{Extent, Keep, Region, Scope};
-use crate::judge::{Bound, Effects};
+use crate::judge::{Action, Bound, Effect, Effects};
 
 /// Work trees whose clean files need no copy.
 pub type Lenders = Vec<(Git, WorkTree)>;
@@ -18,6 +18,9 @@ impl Scope {
         let mut lenders = Lenders::new();
         if let Some(reach) = used.reach.filter(|_| !effects.repositories.is_empty()) {
             for folder in &effects.repositories {
+                if effects.list.iter().any(|effect| may_bring_repository(effect, folder)) {
+                    return Err(Obstacle::Unlisted);
+                }
                 let git = Git::around(folder)?.filter(|git| !self.repositories.contains(git));
                 self.repositories.extend(git);
             }
@@ -112,5 +115,16 @@ impl Scope {
                 self.borrowable.extend(tree.clean);
             }
         }
+    }
+}
+
+/// Whether git would find another repository in `folder` than it does now, or this one is taken away.
+fn may_bring_repository(Effect { action, path }: &Effect, folder: &Path) -> bool {
+    let reaches = |place: &Path| folder.starts_with(place) || place.ends_with(".git");
+    match action {
+        Action::Move { to } => reaches(path) || reaches(to),
+        Action::Create | Action::Overwrite => reaches(path),
+        Action::Delete => reaches(path) && (path.ends_with(".git") || path.join(".git").exists()),
+        Action::Modify | Action::Chmod { .. } => false,
     }
 }

@@ -4,19 +4,27 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::sync::Mutex;
+use std::thread;
 
 use rustix::fs::{AtFlags, CWD};
 
 use super::files::copy;
 use super::git::{self, Holdings};
-use super::manifest::{Header, Manifest, Record};
+use super::manifest::{Header, Manifest, Record, shelf_in};
 use super::node::Node;
 use super::observe::observe;
 use super::scope::Keep;
 use super::store::{Held, Store};
 use super::survey::Survey;
 use super::{Error, MEGABYTE, Obstacle};
+use crate::config::private;
 use crate::interrupt::Watch;
+
+/// Beyond this many records, blobs go on shelves: a small folder takes a link faster, and each has its own lock.
+const MANY: usize = 2048;
+const SHELF: usize = 256;
+const MAX_THREADS: usize = 4;
 
 /// Only reads the user's files, and writes the manifest last: a folder without one is no snapshot.
 pub fn save<'a>(store: &Store<'a>, header: Header, survey: Survey) -> Result<Held<'a>, Error> {
@@ -36,34 +44,67 @@ pub fn save<'a>(store: &Store<'a>, header: Header, survey: Survey) -> Result<Hel
 }
 
 fn keep_all(records: &mut [Record], folder: &Path, limit_mb: u64) -> Result<(), Error> {
-    let mut copied = 0_u64;
     // Left behind, the links made so far would add to the files' link counts.
     let watch = Watch::start().ok();
-    let blobs = File::open(folder).map_err(Error::io("write to", folder))?;
-    for (number, record) in records.iter_mut().enumerate() {
-        let Some(size) = record.size() else { continue };
-        if watch.as_ref().is_some_and(Watch::interrupted) {
-            return Err(Error::Interrupted);
+    let carry_on =
+        || if watch.as_ref().is_some_and(Watch::interrupted) { Err(Error::Interrupted) } else { Ok(()) };
+    let is_large = records.len() > MANY;
+    by_shelf(records, |shelf, records| {
+        carry_on()?;
+        link(records, shelf, is_large, folder).map_err(Error::io("write to", folder))
+    })?;
+    let mut copied = 0_u64;
+    for record in records.iter_mut().filter(|record| record.keep == Keep::Copy && record.borrowed.is_none()) {
+        let Some((size, blob)) = record.size().zip(record.blob_in(folder)) else { continue };
+        carry_on()?;
+        copied += size;
+        if copied > limit_mb.saturating_mul(MEGABYTE) {
+            return Err(Obstacle::TooBigToCopy(limit_mb).into());
         }
-        let name = number.to_string();
-        let link = || rustix::fs::linkat(CWD, &record.path, &blobs, &name, AtFlags::empty());
-        if record.borrowed.is_none() && (record.keep == Keep::Copy || link().is_err()) {
-            record.keep = Keep::Copy;
-            copied += size;
-            if copied > limit_mb.saturating_mul(MEGABYTE) {
-                return Err(Obstacle::TooBigToCopy(limit_mb).into());
+        match copy(&record.path, &blob) {
+            Err(error) if error.kind() == ErrorKind::NotFound && !record.path.exists() => {
+                (record.before, record.blob) = (None, None);
             }
-            match copy(&record.path, &folder.join(name)) {
-                Err(error) if error.kind() == ErrorKind::NotFound && !record.path.exists() => {
-                    record.before = None;
-                    continue;
-                }
-                other => other.map_err(Error::io("save", &record.path))?,
-            }
+            other => other.map_err(Error::io("save", &record.path))?,
         }
-        record.blob = Some(number);
     }
-    if watch.as_ref().is_some_and(Watch::interrupted) { Err(Error::Interrupted) } else { Ok(()) }
+    carry_on()
+}
+
+/// Names the blobs of one shelf and makes those that are links. What cannot be linked is left to be copied.
+fn link(records: &mut [Record], shelf: usize, is_apart: bool, folder: &Path) -> io::Result<()> {
+    let subfolder = u32::try_from(shelf).ok().filter(|_| is_apart);
+    let place = shelf_in(folder, subfolder);
+    private::create_folder(&place)?;
+    let blobs = File::open(place)?;
+    for (record, number) in
+        records.iter_mut().zip(shelf * SHELF..).filter(|(record, _)| record.size().is_some())
+    {
+        (record.blob, record.shelf) = (Some(number), subfolder);
+        let link = || rustix::fs::linkat(CWD, &record.path, &blobs, number.to_string(), AtFlags::empty());
+        if record.keep == Keep::Link && link().is_err() {
+            record.keep = Keep::Copy;
+        }
+    }
+    Ok(())
+}
+
+/// Does `work` on each shelf's records, on several threads if there are many.
+fn by_shelf(
+    records: &mut [Record],
+    work: impl Fn(usize, &mut [Record]) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let threads =
+        if records.len() > MANY { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    let shelves = Mutex::new(records.chunks_mut(SHELF).enumerate());
+    let next = || shelves.lock().ok()?.next();
+    let drain = || std::iter::from_fn(next).try_for_each(|(shelf, records)| work(shelf, records));
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
+        let others: Vec<_> = (1..threads.min(MAX_THREADS)).filter_map(spawn).collect();
+        let own = drain();
+        others.into_iter().try_for_each(|other| other.join().unwrap_or(Err(Error::Interrupted))).and(own)
+    })
 }
 
 /// Records what has become of each path, and lets go of all that the command left alone.
@@ -73,8 +114,9 @@ pub fn seal(held: &Held) -> Result<(), Error> {
     if manifest.header.sealed {
         return Ok(());
     }
-    let own = manifest.records.iter().filter(|record| record.borrowed.is_none());
-    let blobs: Vec<_> = own.filter_map(|record| record.blob).collect();
+    let name = |record: &Record| record.blob.map(|number| (record.shelf, number));
+    let blobs: Vec<_> =
+        manifest.records.iter().filter(|record| record.borrowed.is_none()).filter_map(name).collect();
     observe(&mut manifest, folder);
     let mut is_changed = !(manifest.records.is_empty() && manifest.renames.is_empty());
     // Files are worth sealing even if git fails, as it does once the line has removed the repository.
@@ -86,14 +128,17 @@ pub fn seal(held: &Held) -> Result<(), Error> {
     if !is_changed {
         return held.remove();
     }
-    for record in &mut manifest.records {
-        detach(record, folder).map_err(Error::io("write to", folder))?;
-    }
+    by_shelf(&mut manifest.records, |_, records| {
+        records
+            .iter_mut()
+            .try_for_each(|record| detach(record, folder))
+            .map_err(Error::io("write to", folder))
+    })?;
     manifest.header.sealed = true;
     manifest.write(folder)?;
-    let needed: HashSet<_> = manifest.records.iter().filter_map(|record| record.blob).collect();
-    for number in blobs.into_iter().filter(|number| !needed.contains(number)) {
-        let _ = fs::remove_file(folder.join(number.to_string()));
+    let needed: HashSet<_> = manifest.records.iter().filter_map(name).collect();
+    for (shelf, number) in blobs.into_iter().filter(|blob| !needed.contains(blob)) {
+        let _ = fs::remove_file(shelf_in(folder, shelf).join(number.to_string()));
     }
     held.store.account_for(&manifest.header);
     failure.map_or(Ok(()), Err)

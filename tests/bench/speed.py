@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,6 +108,44 @@ class Bench:
         return [*(Figure(f"preview of {line}, 100,000 files", "", ms, 500, " ms") for line, ms in zip(lines, previews)),
                 Figure("English in a folder of 100,000 files", f"{full:.2f} ms; empty {empty:.2f} ms", full / empty, 2, "x")]
 
+    def saved_deletion(self) -> list[Figure]:
+        """From the typed word to the end: a second look, the snapshot, rm itself and the seal."""
+        def grow() -> None:
+            for index in range(50_000):
+                folder = self.work / "doomed" / str(index // 100)
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / f"{index}.txt").touch()
+
+        def alone() -> float:
+            grow()
+            start = time.perf_counter()
+            subprocess.run(["rm", "-r", "doomed"], cwd=self.work, check=True)
+            return time.perf_counter() - start
+
+        def saved() -> tuple[float, int]:
+            grow()
+            argv = shlex.split(f"{self.binary} --scope extended 'rm -r doomed'")
+            child, terminal = pty.fork()
+            if child == 0:
+                os.chdir(self.work)
+                os.execve(argv[0], argv, self.env | {"OTERMINUS_PREVIEW_BUDGET_MS": "60000"})
+            screen = b""
+            while b"Type EXECUTE" not in screen:
+                screen += os.read(terminal, 1 << 16)
+            start = time.perf_counter()
+            os.write(terminal, b"EXECUTE\n")
+            _, status, usage = os.wait4(child, 0)
+            seconds = time.perf_counter() - start
+            if status or b"can be undone" not in screen:
+                sys.exit(f"the deletion was not saved: {screen!r}")
+            shutil.rmtree(self.home / ".oterminus/snapshots")
+            return seconds, usage.ru_maxrss
+
+        rounds = [(alone(), *saved()) for _ in range(3)]
+        rm, ours, peak = map(statistics.median, zip(*rounds))
+        return [Figure("saving and deleting 50,000 empty files", f"{1000 * ours:.0f} ms; rm {1000 * rm:.0f} ms", ours / rm, 2, "x"),
+                Figure("peak memory, saving 50,000 files", "", peak / 1024, 64, " MB")]
+
     def refusals(self) -> list[Figure]:
         """With a budget so generous that the limit is what ends the work."""
         maze = self.folder("maze")
@@ -140,6 +179,7 @@ class Bench:
         yield self.pipeline()
         yield from self.key_presses()
         yield from self.many_files()
+        yield from self.saved_deletion()
         yield from self.refusals()
 
 

@@ -53,13 +53,24 @@ impl Inquiry<'_> {
             };
         }
         if self.world.changed_paths().next().is_some() || self.found.effects.irreversible.is_some() {
-            self.found.unsure("an earlier part of the line changes what git will find");
+            self.found.destructive = true;
+            if stage.entry.behaviour == Some(Behaviour::GitClean) {
+                self.found.gap("an earlier part of the line changes what git will find");
+            } else {
+                self.leave_to_git();
+            }
         }
         let repository = Repository::around(&self.host.cwd, &self.host, self.budget.deadline);
         match repository.and_then(|repository| list(self, stage, &repository)) {
             Some(()) => Account::Exact,
             None => Account::Unsure("git could not say which files this changes".into()),
         }
+    }
+
+    /// Which tracked files change cannot be listed, so undo saves them all.
+    fn leave_to_git(&mut self) {
+        self.irreversible(Irreversible::Repository);
+        self.settle(Account::Tracked);
     }
 
     fn git_clean(&mut self, stage: &Stage, repository: &Repository) -> Option<()> {
@@ -103,7 +114,8 @@ impl Inquiry<'_> {
         }
         self.irreversible(Irreversible::Repository);
         if !paths.is_empty() {
-            self.found.gap("no local branch has that name");
+            // It may be a branch on a remote, or one that an earlier step makes.
+            self.leave_to_git();
             self.found.destructive |= stage.means(Meaning::Force);
         } else if stage.means(Meaning::Force) {
             self.overlay(repository, revision, &[], true)?;

@@ -36,8 +36,12 @@ impl Use {
         let mut all = Self::default();
         // How far a checkout reaches, given what the commands so far have added to the index.
         let mut added = Reach::Tracked;
+        let first = judged.stages().find(|stage| stage.entry.risk > Risk::Safe);
         for (name, stage) in changing(judged) {
-            let reach = reach(name, stage);
+            // An earlier step may have changed what is ignored.
+            let is_first = first.is_some_and(|first| std::ptr::eq(first, stage));
+            let widen = |reach| if reach == Reach::Untracked && !is_first { Reach::Ignored } else { reach };
+            let reach = reach(name, stage).map(widen);
             all.pushes |= name == "push";
             all.goes_further |= reach.is_none() && name != "push";
             all.reach = all.reach.max(reach);
@@ -46,14 +50,9 @@ impl Use {
                 all.from_root |= has(stage, "--root");
                 all.reach = all.reach.max(Some(added));
             }
-            // Any earlier step may have changed what is ignored.
-            let is_first = judged
-                .stages()
-                .find(|stage| stage.entry.risk > Risk::Safe)
-                .is_some_and(|first| std::ptr::eq(first, stage));
             added = added.max(match name {
-                "add" if has(stage, "--force") || !is_first => Reach::Ignored,
-                "add" | "mv" => Reach::Untracked,
+                "add" if has(stage, "--force") => Reach::Ignored,
+                "add" | "mv" => widen(Reach::Untracked),
                 _ => Reach::Tracked,
             });
         }
@@ -83,6 +82,7 @@ fn reach(name: &str, stage: &Stage) -> Option<Reach> {
     Some(match name {
         "reset" if ["--hard", "--keep", "--merge"].iter().any(|flag| has(stage, flag)) => Reach::Tracked,
         "restore" if stage.means(Meaning::Staged) && !stage.means(Meaning::Worktree) => Reach::Repository,
+        "rm" if stage.means(Meaning::Staged) => Reach::Repository,
         "stash" | "stash push" if has(stage, "--all") => Reach::Ignored,
         "stash" | "stash push" if has(stage, "--include-untracked") => Reach::Untracked,
         "add" | "branch" | "clean" | "mv" | "reset" | "stash clear" | "stash drop" | "tag" => {

@@ -184,12 +184,18 @@ fn a_damaged_or_newer_snapshot_is_reported_and_kept() {
 }
 
 #[test]
-fn extended_attributes_come_back_with_a_copy() {
-    let mut bench = Bench::with("echo a > a");
-    let path = bench.work.join("a");
-    let supported = rustix::fs::setxattr(&path, "user.tag", b"red", rustix::fs::XattrFlags::empty()).is_ok();
-    let id = bench.run("gzip a");
-    bench.undo(id);
-    let mut value = [0; 3];
-    assert_eq!(rustix::fs::getxattr(&path, "user.tag", &mut value).is_ok() && value == *b"red", supported);
+fn extended_attributes_come_back_with_a_copy_and_a_folder() {
+    for (setup, line) in [("echo a > a", "gzip a"), ("mkdir a", "rm -r a")] {
+        let mut bench = Bench::with(setup);
+        let path = bench.work.join("a");
+        let supported =
+            rustix::fs::setxattr(&path, "user.tag", b"red", rustix::fs::XattrFlags::empty()).is_ok();
+        let id = bench.run(line);
+        bench.undo(id);
+        let mut value = [0; 3];
+        assert_eq!(
+            rustix::fs::getxattr(&path, "user.tag", &mut value).is_ok() && value == *b"red",
+            supported
+        );
+    }
 }

@@ -6,7 +6,7 @@ use super::super::restoration::Conflict;
 use super::super::{Loss, Obstacle, Part, Promise, Restoration};
 use super::Bench;
 
-const REPOSITORIES: u64 = 6;
+const REPOSITORIES: u64 = 4;
 const COMMANDS_EACH: usize = 12;
 
 const INIT: &str = "git init -q --template= -b main && git config user.name test && git config user.email test@example.com \
@@ -53,6 +53,10 @@ const COMMANDS: &[&str] = &[
     "git stash -u",
     "git stash -a",
     "git stash pop",
+    "git stash -u && git switch B",
+    "git switch B && git rebase main",
+    "git add -f . && git stash",
+    "rm -r d && git checkout B -- .",
     "git stash drop",
     "git stash drop 1",
     "git stash clear",
@@ -292,6 +296,21 @@ fn a_first_commit_and_a_linked_work_tree_are_undone() {
     let id = bench.run("git -C side reset --hard main");
     bench.undo(id);
     assert_eq!(bench.prints(&state), before);
+}
+
+#[test]
+fn a_branch_of_a_remote_is_switched_to_and_back() {
+    let mut bench = repository(&format!(
+        "{TWO_BRANCHES} && git remote add origin . && git fetch -q && git branch -D topic"
+    ));
+    let before = (bench.prints(STATE), bench.tree());
+    let id = bench.run("git switch topic");
+    assert_eq!(bench.prints("git config branch.topic.remote; cat a"), "origin\n3\n");
+    bench.undo(id);
+    assert_eq!((bench.prints(STATE), bench.tree()), before);
+    for line in ["rm -rf .git && git add a", "mkdir new && cd new && git reset --hard"] {
+        assert!(!bench.promise(line).saves_files(), "{line}");
+    }
 }
 
 #[test]

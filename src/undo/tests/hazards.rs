@@ -137,17 +137,6 @@ fn a_sparse_file_keeps_its_holes() {
 }
 
 #[test]
-fn a_folder_gets_its_extended_attributes_back() {
-    let mut bench = Bench::with("mkdir d");
-    let path = bench.work.join("d");
-    let supported = rustix::fs::setxattr(&path, "user.tag", b"red", rustix::fs::XattrFlags::empty()).is_ok();
-    let id = bench.run("rm -r d");
-    bench.undo(id);
-    let mut value = [0; 3];
-    assert_eq!(rustix::fs::getxattr(&path, "user.tag", &mut value).is_ok() && value == *b"red", supported);
-}
-
-#[test]
 fn a_writer_that_holds_a_deleted_file_open_does_not_reach_the_snapshot() {
     // A large file is linked unless `/proc` shows the writer.
     for size in [10, if cfg!(target_os = "linux") { 1 << 20 } else { 20 }] {
@@ -193,6 +182,16 @@ fn a_formatter_has_its_folder_saved_but_for_what_git_ignores() {
     bench.undo(id);
     let differences = bench.differences(&before);
     assert!(differences.len() == 1 && differences[0].contains("b.py"), "{differences:?}");
+}
+
+#[test]
+fn thousands_of_files_come_back_and_those_that_stayed_are_let_go() {
+    let mut bench = Bench::with("mkdir d e; touch d/{1..1200} e/{1..1200}; echo kept > e/999");
+    let (before, judged) = (bench.tree(), bench.judge("rm -r d e"));
+    let id = bench.start_judged("rm -r e", &judged);
+    super::super::seal(id, &bench.settings).unwrap();
+    bench.undo(id);
+    bench.assert_is(&before);
 }
 
 #[test]
