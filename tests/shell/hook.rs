@@ -86,21 +86,30 @@ fn a_snapshot_stays_open_while_its_stopped_job_lives() {
 #[test]
 #[cfg(target_os = "linux")]
 fn ctrl_c_during_the_snapshot_loses_nothing() {
-    use std::os::unix::fs::MetadataExt;
     in_each_shell(|shell, sandbox| {
         sandbox.oterminus(&["--yes", "touch first"]).assert().success();
         let lock = std::fs::File::open(sandbox.state("snapshots/lock")).unwrap();
-        let inode = format!(":{} ", lock.metadata().unwrap().ino());
         let session = Session::start(&sandbox, shell);
         offer_deletion(&session);
         lock.lock().unwrap();
-        let is_waiter = |row: &str| row.contains("->") && row.contains(&inode);
-        session
-            .press(ENTER)
-            .wait_until("the snapshot", |_| sandbox.read("/proc/locks").lines().any(is_waiter));
+        let entries = |folder: std::path::PathBuf| std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let is_lock = |fd: &std::fs::DirEntry| {
+            fd.path().read_link().is_ok_and(|to| to == sandbox.state("snapshots/lock"))
+        };
+        let is_awaited = || {
+            let is_ours = |each: &std::fs::DirEntry| {
+                each.path().join("exe").read_link().is_ok_and(|exe| exe.ends_with("oterminus"))
+            };
+            entries("/proc".into())
+                .filter(is_ours)
+                .flat_map(|each| entries(each.path().join("fd")))
+                .any(|fd| is_lock(&fd))
+        };
+        session.press(ENTER).wait_until("the snapshot", |_| is_awaited());
         session.press(CTRL_C);
+        session.expect("not run", DESTRUCTIVE.1);
         drop(lock);
-        session.expect("not run", DESTRUCTIVE.1).enter();
+        session.enter();
         sandbox.oterminus(&["undo", "--yes"]).assert().success();
         assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
     });

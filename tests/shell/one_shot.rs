@@ -84,6 +84,24 @@ fn with_no_undo_the_line_that_it_leaves_keeps_no_copy() {
     });
 }
 
+#[test]
+fn a_line_with_a_leading_space_reaches_neither_a_log_nor_a_child() {
+    in_each_shell(|shell, sandbox| {
+        sandbox.write("hush.txt", "kept\n");
+        let session = Session::start(&sandbox, shell);
+        session.run(" oterminus --yes cat hush.txt").expect("kept", "");
+        session.run(" cat hsuh.txt").run("oterminus fix --yes");
+        session.run(shell.pick("true", "HISTCONTROL=ignoreboth", "true")).run(" oterminus --yes wc hush.txt");
+        assert!(!holds(&sandbox, "hush") && !holds(&sandbox, "hsuh"));
+
+        // The word `fix` makes the wrapper pass the last line.
+        session.run(shell.pick("true", "HISTCONTROL=", "true")).run(" true hush");
+        session.run("oterminus --yes --scope extended 'printenv > seen; echo fix it'");
+        assert!(sandbox.read("seen").contains("HOME=") && !sandbox.read("seen").contains("hush"));
+        assert!(events(&sandbox).contains("planned"));
+    });
+}
+
 /// Whether any file of ours has this text.
 fn holds(sandbox: &Sandbox, text: &str) -> bool {
     let files =

@@ -4,20 +4,22 @@ use nix::sys::signal::{kill, killpg};
 use nix::unistd::Pid;
 
 use super::protocol::{Message, Response, State, Stopped, Verb};
+use crate::interrupt::Watch;
 use crate::journal::Ending;
 use crate::plan::Dialogue;
 use crate::request::{Session, Start};
 use crate::ui::{self, Terminal, View};
 
 /// Enter was pressed, and the shell waits to hear whether it may run the line.
-pub fn enter(Message { mut state, line, jobs, .. }: Message, session: &Session) -> Response {
+pub fn enter(Message { mut state, line, jobs, .. }: Message, session: &Session, watch: &Watch) -> Response {
     let mut user = Quiet { text: String::new(), terminal: Terminal::new(View::Preview) };
     settle(&mut state.stopped, None, session, &mut user);
     state.jobs = jobs;
     let verb = match state.armed.as_mut().map(|offer| offer.start(&line, session, &mut user)) {
-        None | Some(Start::Go) => Verb::Go(user.text),
+        // A save may finish before it notices Ctrl-C.
+        None | Some(Start::Go) if !watch.interrupted() => Verb::Go(user.text),
         Some(Start::Stop) => Verb::Stop(user.text + &ui::hint("Enter again runs it without undo")),
-        Some(Start::Interrupted) => Verb::Stop(user.text + &ui::hint("not run")),
+        _ => Verb::Stop(user.text + &ui::hint("not run")),
     };
     Response { verb, state }
 }

@@ -93,7 +93,7 @@ impl Call {
         Ok(match self.event {
             Event::Key => press(message, &session, &watch)?,
             Event::Enter => {
-                let response = hook::enter(message, &session);
+                let response = hook::enter(message, &session, &watch);
                 if matches!(response.verb, Verb::Stop(_)) {
                     // An Enter typed while waiting would run the line unsaved.
                     Tty::open().iter().for_each(Tty::discard_input);

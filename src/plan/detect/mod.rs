@@ -64,7 +64,7 @@ fn ends_in_prose(words: &[Word]) -> bool {
 
 fn opens_as_shell(first: &str, input: &str) -> bool {
     let is_compound = is_form(KEYWORDS, first)
-        && ["; do", "; then", ";do", ";then", "esac", "{"].iter().any(|sign| input.contains(sign));
+        && ["; do", "; end", "; then", ";do", ";then", "esac", "{"].iter().any(|sign| input.contains(sign));
     is_compound
         || first.starts_with("./") && !first.ends_with('/')
         || first.starts_with('(') && (input.ends_with(')') || input.contains(['|', '&', ';', '>']))
