@@ -130,3 +130,54 @@ fn whatever_is_answered_parses_back_on_both_flavours() {
         }
     }
 }
+
+/// Runs the request's command on 300 files with awkward names, and gives the paths that are there afterwards.
+fn after_many(request: &str) -> Vec<String> {
+    let folder = Folder::new();
+    let many = folder.host.cwd.join("many");
+    fs::create_dir(&many).unwrap();
+    for number in 0..300 {
+        let path = many.join(awkward(number));
+        fs::write(&path, (number % 100).to_string()).unwrap();
+        let changed = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_710_500_000 + number as u64);
+        fs::File::open(path).unwrap().set_modified(changed).unwrap();
+    }
+    let line = folder.command(request, Flavour::of(&folder.host, "find"));
+    let status =
+        std::process::Command::new("bash").args(["-c", &line]).current_dir(&folder.host.cwd).status();
+    assert!(status.unwrap().success(), "{request}: {line}");
+    let files = walkdir::WalkDir::new(&many).sort_by_file_name().into_iter().flatten();
+    let relative = |file: walkdir::DirEntry| file.path().strip_prefix(&many).unwrap().display().to_string();
+    files.filter(|file| file.file_type().is_file()).map(relative).collect()
+}
+
+fn awkward(number: usize) -> String {
+    format!("-{number:03} it's $(A) \"b\" *.JPG")
+}
+
+#[test]
+fn many_files_get_their_new_names() {
+    type NewName = fn(usize, String) -> String;
+    let cases: [(&str, NewName); 9] = [
+        ("change .JPG to .jpg in many", |_, old| old.replace(".JPG", ".jpg")),
+        ("replace spaces with underscores in the file names in many", |_, old| old.replace(' ', "_")),
+        ("lowercase the file names in many", |_, old| old.to_lowercase()),
+        ("prefix the files in many with old_", |_, old| format!("old_{old}")),
+        ("add the suffix _v2 to the files in many", |_, old| old.replace(".JPG", "_v2.JPG")),
+        ("rename the files in many to trip-001.jpg and so on", |at, _| format!("trip-{:03}.JPG", at + 1)),
+        ("prefix the files in many with their modification date", |_, old| format!("2024-03-15_{old}")),
+        ("sort the files in many into folders by month", |_, old| format!("2024-03/{old}")),
+        ("sort the files in many into folders by type", |_, old| format!("jpg/{old}")),
+    ];
+    for (request, new) in cases {
+        let expected: Vec<_> = (0..300).map(|at| new(at, awkward(at))).collect();
+        assert_eq!(after_many(request), expected, "{request}");
+    }
+}
+
+#[test]
+fn the_newest_and_one_of_each_are_kept() {
+    let numbered = |range: std::ops::Range<usize>| range.map(awkward).collect::<Vec<_>>();
+    assert_eq!(after_many("keep only the 5 newest files in many"), numbered(295..300));
+    assert_eq!(after_many("delete the duplicate files in many"), numbered(0..100));
+}

@@ -146,7 +146,10 @@ fn compress(w: &mut Words) -> Option<Archive> {
     w.take(REPLACING_ORIGINALS);
     let files = match Targets::read(w).filter(|files| !is_shrinking_media(files, w))? {
         Targets::Named(paths)
-            if paths.iter().any(|it| it.is_folder() || names::has_extension(&it.path, ARCHIVE_EXTENSION)) =>
+            if paths.iter().any(|it| {
+                it.is_folder()
+                    || (names::has_extension(&it.path, ARCHIVE_EXTENSION) && !it.ends_with(&[".tar"]))
+            }) =>
         {
             return None;
         }

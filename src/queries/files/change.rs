@@ -2,6 +2,7 @@
 
 use super::targets::Targets;
 use crate::queries::prelude::*;
+use crate::queries::slots::filter::Filter;
 use crate::queries::slots::mode;
 use crate::queries::slots::path::Destination;
 
@@ -140,8 +141,11 @@ fn transfer(w: &mut Words, copies: bool) -> Option<Change> {
         }
     }
     let to = new_name.map_or(to.clone(), |name| to.named.child(&name.path, ground).into());
+    // Folders that lie at any depth cannot be gathered in one.
+    let is_mixed =
+        w.said(FILES_AND_FOLDERS) && matches!(&targets, Targets::Matching(all) if all.has(|_| true));
     let is_unsaid = matches!(&targets, Targets::Matching(all) if all.conditions.is_empty() && all.places.is_empty() && !w.said(HERE));
-    (!is_unsaid).then_some(Change {
+    (!is_unsaid && !is_mixed).then_some(Change {
         targets,
         action: Action::Transfer(Transfer { to, copies, keeps, overwrites, is_whole }),
     })
@@ -240,7 +244,7 @@ fn empty(w: &mut Words) -> Option<Change> {
 
 fn delete(w: &mut Words) -> Option<Change> {
     w.take(KEEPING_THE_FOLDER);
-    let (targets, care) = Targets::read_with(w, path::objects, |w, paths| {
+    let (mut targets, care) = Targets::read_with(w, path::objects, |w, paths| {
         let cares = [
             (ONLY_IF_EMPTY, Care::OnlyIfEmpty),
             (ASKING_FIRST, Care::Asking),
@@ -261,6 +265,13 @@ fn delete(w: &mut Words) -> Option<Change> {
         }
         Targets::Several(_) => false,
     };
+    if let Targets::Matching(files) = &mut targets
+        && matches!(files.entry, None | Some(Entry::Any))
+        && files.has(|filter| *filter != Filter::Empty)
+        && !w.said(FILES_AND_FOLDERS)
+    {
+        files.entry = Some(Entry::File);
+    }
     // What goes to the trash is to be had back from there.
     (!is_other && !w.has("trash")).then_some(Change { targets, action: Action::Delete(care) })
 }

@@ -95,22 +95,17 @@ fn remover(targets: &Targets, care: Care, ground: &Ground) -> Result<Command, Ca
 
 fn delete_matching(files: Selection, ground: &Ground) -> Result<Command, Cause> {
     let is_narrowed = files.has(|_| true);
-    let is_empty = files.has(|filter| *filter == Filter::Empty);
-    match files.entry {
-        _ if !is_narrowed && files.places.is_empty() && files.entry != Some(Entry::BrokenLink) => {
-            Err("that would delete nearly everything here: name the folder, or say which files".into())
-        }
-        Some(Entry::Folder) if is_empty => Ok(files.find(ground).arg("-delete")),
-        Some(Entry::Folder) if files.has(|filter| filter.globs().is_some()) => {
-            Ok(files.find(ground).args(words("-prune -exec rm -r {} +")))
-        }
-        Some(Entry::Folder) => {
-            Err("folders are deleted only by name or when empty, as they may hold anything".into())
-        }
-        None | Some(Entry::Any) if is_narrowed && !is_empty => {
-            Ok(Selection { entry: Some(Entry::File), ..files }.find(ground).arg("-delete"))
-        }
-        _ => Ok(files.find(ground).arg("-delete")),
+    if !is_narrowed && files.places.is_empty() && files.entry != Some(Entry::BrokenLink) {
+        return Err("that would delete nearly everything here: name the folder, or say which files".into());
+    }
+    let has_folders =
+        files.entry == Some(Entry::Folder) || (is_narrowed && matches!(files.entry, None | Some(Entry::Any)));
+    if !has_folders || files.has(|filter| *filter == Filter::Empty) {
+        Ok(files.find(ground).arg("-delete"))
+    } else if files.has(|filter| filter.globs().is_some()) {
+        Ok(files.find(ground).args(words("-prune -exec rm -r {} +")))
+    } else {
+        Err("folders are deleted only by name or when empty, as they may hold anything".into())
     }
 }
 

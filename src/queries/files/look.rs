@@ -204,7 +204,7 @@ fn is_listing(files: &Selection, is_limited: bool, key: Option<Key>, w: &Words) 
 }
 
 fn ranked(files: Selection, key: Key, w: &mut Words) -> Option<Selection> {
-    w.take(if key == Key::Time { MODIFIED } else { RANKED_BY_SIZE_IDLE });
+    w.absorb(&[FIND, if key == Key::Time { MODIFIED } else { RANKED_BY_SIZE_IDLE }]);
     let is_about_files = files.entry.is_some()
         || w.said(FILE)
         || w.said(HERE)
@@ -230,6 +230,7 @@ fn found(mut files: Selection, view: View, w: &mut Words) -> Option<Selection> {
     let is_exact =
         |filter: &Filter| matches!(filter, Filter::Name(globs) if !globs.any.concat().contains('*'));
     let is_meant = match files.entry {
+        Some(Entry::Link) if w.said("whose content+") => false,
         Some(entry) => !(w.said("their contents") || (entry == Entry::File && w.said("contents of"))),
         // `show report.pdf` is about what it holds, and `last day of this month` about no file.
         None if files.has(is_exact) => is_sought,

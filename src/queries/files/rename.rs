@@ -212,11 +212,10 @@ fn with_files(rule: NewName, w: &mut Words) -> Option<Renames> {
                 || (rule.sorts() && files.entry.is_some())
         }
     };
-    (is_bounded && matches!(files.entry, None | Some(Entry::File | Entry::Any))).then_some(Renames {
-        files,
-        only,
-        rule,
-    })
+    (is_bounded
+        && (rule.sorts() || !w.said(FILES_AND_FOLDERS))
+        && matches!(files.entry, None | Some(Entry::File | Entry::Any)))
+    .then_some(Renames { files, only, rule })
 }
 
 fn into_folders(w: &mut Words) -> Option<NewName> {

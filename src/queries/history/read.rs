@@ -187,7 +187,9 @@ fn log(w: &mut Words) -> Option<History> {
     let is_git = w.said(GIT)
         || w.said("commit+/committed, log with author+")
         || commits.range.is_some()
-        || (w.said("history/log") && (is_of_path || commits.is_narrowed() && w.said("history")))
+        || (w.said("history/log")
+            && w.ground().has_git()
+            && (is_of_path || commits.is_narrowed() && w.said("history")))
         || (is_by_someone && w.ground().has_git());
     let is_order = w.opens_with("commit, git commit")
         && !w.said("commit history/log/count/graph/messages/subjects/titles/hashes");

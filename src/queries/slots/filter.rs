@@ -167,6 +167,16 @@ fn permission(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn ownership(c: &mut Cursor) -> Option<Filter> {
+    let numbered = c.attempt(|c| {
+        c.skip("with").read(|token| match token.key.split_once('=')? {
+            ("uid", id) => Some(Filter::Owner(id.into())),
+            ("gid", id) => Some(Filter::Group(id.into())),
+            _ => None,
+        })
+    });
+    if numbered.is_some() {
+        return numbered;
+    }
     if let Some(owner) = c.attempt(|c| c.unknown().filter(|token| token.is_plain() && c.maybe("owns"))) {
         return Some(Filter::Owner(owner.text.clone()));
     }

@@ -111,7 +111,7 @@ pub fn is_extension(token: &Token, ground: &Ground) -> bool {
 /// `web1:/tmp`, `deploy@example.com`, `example.com` or `192.0.2.1`.
 fn is_remote(text: &str) -> bool {
     let host = text.split('/').next().unwrap_or(text);
-    let is_domain = host.rsplit_once('.').is_some_and(|(_, end)| is_form("com/net/io/edu/local/lan", end));
+    let is_domain = host.rsplit_once('.').is_some_and(|(_, end)| is_form("com/net/io/edu/lan", end));
     let is_login = host.contains('@') && Token::word(text).extension().and_then(lexicon::extension).is_none();
     host.contains(':') || is_domain || is_login || host.parse::<std::net::Ipv4Addr>().is_ok()
 }

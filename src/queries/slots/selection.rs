@@ -51,6 +51,8 @@ pub struct Selection {
 impl Selection {
     /// Reads whatever describes files. `None` if the description contradicts itself or could be read two ways.
     pub fn read(w: &mut Words) -> Option<Self> {
+        // As a destination it is claimed already, and bounds nothing.
+        let is_this_folder = w.has(THIS_FOLDER_ONLY) || (w.said(THIS_FOLDER_ONLY) && !w.said(MOVE));
         let usual = if w.writes { Reach::Change } else { Reach::Look };
         let reach = if w.take(FOREIGN_TOO) { Reach::Everything } else { usual };
         let mut found = Self { max_depth: depth(w), reach, ..Self::default() };
@@ -81,7 +83,7 @@ impl Selection {
         } else if let Some(large) = (!w.writes).then(|| w.find(filter::large)).flatten() {
             found.require(large);
         }
-        let is_local = w.said(THIS_FOLDER_ONLY) || (is_here && !found.is_litter());
+        let is_local = is_this_folder || (is_here && !found.is_litter());
         if w.writes && is_local && found.places.is_empty() && !found.is_deep && !w.said(AND_BELOW) {
             found.max_depth.get_or_insert(1);
         }
@@ -352,7 +354,7 @@ fn bare_name(c: &mut Cursor, wants_folders: bool) -> Option<String> {
         && before.follows("file/directory/folder")
         && w.said("for/find/locate file/directory/folder")
     {
-        token.is_marked() || c.is_paused() || c.is_at(IN)
+        token.is_marked() || c.is_paused() || c.is_at(IN) || c.peek().is_none()
     } else {
         let is_known = || !is_folder && (is_dotted && !is_text || ground.resolve(text).is_some());
         token.is_marked() && (c.is_at(FILE) || is_known())
@@ -405,6 +407,7 @@ fn places(c: &mut Cursor) -> Option<Vec<Named>> {
 fn excluded_path(c: &mut Cursor) -> Option<Filter> {
     let is_place = c.skip(AFTER_NEGATION).skip(FILE).maybe(IN);
     let ground = c.words.ground();
+    c.attempt(|c| c.eat("path").filter(|()| !c.is_paused()));
     let mut ahead = *c;
     let typed = ahead.skip(DETERMINER).peek()?;
     let found = path::path(c).or_else(|| {
