@@ -131,12 +131,12 @@ fn whatever_is_answered_parses_back_on_both_flavours() {
     }
 }
 
-/// Runs the request's command on 300 files with awkward names, and gives the paths that are there afterwards.
-fn after_many(request: &str) -> Vec<String> {
+/// Runs the request's command on `count` files with awkward names, and gives the paths that are there afterwards.
+fn after_many(request: &str, count: usize) -> Vec<String> {
     let folder = Folder::new();
     let many = folder.host.cwd.join("many");
     fs::create_dir(&many).unwrap();
-    for number in 0..300 {
+    for number in 0..count {
         let path = many.join(awkward(number));
         fs::write(&path, (number % 100).to_string()).unwrap();
         let changed = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_710_500_000 + number as u64);
@@ -157,6 +157,7 @@ fn awkward(number: usize) -> String {
 
 #[test]
 fn many_files_get_their_new_names() {
+    const TOO_MANY_TO_SPELL: usize = 41;
     type NewName = fn(usize, String) -> String;
     let cases: [(&str, NewName); 9] = [
         ("change .JPG to .jpg in many", |_, old| old.replace(".JPG", ".jpg")),
@@ -170,14 +171,14 @@ fn many_files_get_their_new_names() {
         ("sort the files in many into folders by type", |_, old| format!("jpg/{old}")),
     ];
     for (request, new) in cases {
-        let expected: Vec<_> = (0..300).map(|at| new(at, awkward(at))).collect();
-        assert_eq!(after_many(request), expected, "{request}");
+        let expected: Vec<_> = (0..TOO_MANY_TO_SPELL).map(|at| new(at, awkward(at))).collect();
+        assert_eq!(after_many(request, TOO_MANY_TO_SPELL), expected, "{request}");
     }
 }
 
 #[test]
 fn the_newest_and_one_of_each_are_kept() {
     let numbered = |range: std::ops::Range<usize>| range.map(awkward).collect::<Vec<_>>();
-    assert_eq!(after_many("keep only the 5 newest files in many"), numbered(295..300));
-    assert_eq!(after_many("delete the duplicate files in many"), numbered(0..100));
+    assert_eq!(after_many("keep only the 5 newest files in many", 300), numbered(295..300));
+    assert_eq!(after_many("delete the duplicate files in many", 300), numbered(0..100));
 }

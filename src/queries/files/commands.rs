@@ -125,14 +125,9 @@ impl Transfer {
     fn of(&self, targets: &Targets, ground: &Ground) -> Result<Line, Cause> {
         let to = &self.to.named;
         let is_one = matches!(targets, Targets::Named(sources) if sources.len() == 1);
-        let is_slip = |path: &String| {
-            strsim::damerau_levenshtein(path, &to.path) == 1 && !to.path.starts_with(path.as_str())
-        };
-        let is_typed_file = matches!(targets, Targets::Named(sources) if is_one && sources[0].base().contains('.') && !sources[0].is_folder());
-        if self.to.is_doubtful && !self.to.is_folder && (is_typed_file || ground.nearby().iter().any(is_slip))
-        {
+        if self.to.is_doubtful && !self.to.is_folder && !is_likely_name(to, targets, ground) {
             return Err(format!(
-                "nothing here is called {0}: say {0}/ to make such a folder, or `as {0}` for a new name",
+                "nothing here is called {0}: say {0}/ for a new folder, or `called {0}` for a new name",
                 to.path
             ));
         }
@@ -195,6 +190,22 @@ impl Transfer {
         };
         Ok(into_folder(to, find))
     }
+}
+
+/// Whether a bare word that nothing here is called is a name to give, and not a host, a slip or a folder elsewhere.
+fn is_likely_name(to: &Named, targets: &Targets, ground: &Ground) -> bool {
+    if let Targets::Named(sources) = targets
+        && let [source] = sources.as_slice()
+    {
+        if source.base().contains('.') && !source.is_folder() {
+            return false;
+        }
+        if to.path.contains(source.base()) {
+            return true;
+        }
+    }
+    let is_slip = |path: &String| strsim::damerau_levenshtein(path, &to.path) == 1;
+    !to.path.ends_with(char::is_numeric) && !ground.nearby().iter().any(is_slip)
 }
 
 /// `command SOURCES DESTINATION`, after making any folder that is missing.

@@ -1,8 +1,11 @@
 //! Why a plain order about files got no command. Its verb is never the cause.
 
 use crate::queries::prelude::*;
+use crate::queries::slots::names::has_extension;
 use crate::queries::{Miss, left_over};
 
+const SHRINKING_MEDIA: &str =
+    "such files get smaller only with a tool for their format; to pack them, say `zip`";
 const NEEDS: [(Concept, &str); 6] = [
     (COPY, "say what to copy and where to, as in `copy a.txt to docs`"),
     (MOVE, "say what to move and where to, as in `move a.txt to docs`"),
@@ -26,8 +29,10 @@ pub fn explain(mut w: Words, closest: Miss) -> Miss {
         return closest;
     }
     w.after(TOWARD, path::destination);
-    Selection::described(&mut w);
-    w.find_all(path::path);
+    let is_media = Selection::described(&mut w).is_some_and(|files| files.wants(MEDIA_EXTENSION));
+    let is_media =
+        w.find_all(path::path).iter().any(|it| has_extension(&it.path, MEDIA_EXTENSION)) || is_media;
+    let need = if is_media && w.opens_with("compress") { SHRINKING_MEDIA } else { need };
     w.absorb(&[FILE, FOLDER, ANYTHING]);
     match left_over(w, &[]).as_slice() {
         [] => Miss::Cause(need.into()),

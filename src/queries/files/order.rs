@@ -66,10 +66,9 @@ fn extreme(c: &mut Cursor) -> Option<(Rank, Option<u64>)> {
         .or_else(|| edited_last(c))?;
     // In `last changed over a week ago` and `changed last week` nothing is ranked.
     let is_compared = c.words.said("was/were last") && c.words.said("since/after/before/than");
-    let is_dated = c.follows(MODIFIED)
-        && (is_compared || period::period(&mut { *c }).or_else(|| period::day_ago(&mut { *c })).is_some());
-    let is_span =
-        c.follows("last") && (period::span(&mut { *c }).is_some() || { *c }.pick(&period::UNITS).is_some());
+    let is_dated = c.follows(MODIFIED) && (is_compared || period::period(&mut { *c }).is_some());
+    let is_span = (c.follows("last") || found.1.is_some())
+        && (period::span(&mut { *c }).is_some() || { *c }.pick(&period::UNITS).is_some());
     (!is_dated && !is_span).then_some(found)
 }
 

@@ -86,7 +86,7 @@ fn all_but_newest(
     let mut files: Vec<_> = files.into_iter().map(|(meta, path)| (meta.modified().ok(), path)).collect();
     files.sort_by(|a, b| b.cmp(a));
     let Some([(kept_time, kept), (time, next)]) = files.get(count - 1..=count) else {
-        return Err(format!("there are only {} such files", files.len()));
+        return Err(format!("there are no more than {count} to begin with"));
     };
     if kept_time == time {
         return Err(format!("{kept} and {next} are equally old"));

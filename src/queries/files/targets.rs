@@ -119,7 +119,9 @@ pub fn spoken(w: &mut Words) -> Option<Globs> {
         while said.len() < MAX_SPOKEN_WORDS && !c.is_paused() && !c.is_at(ENDS_A_SPOKEN_NAME) {
             said.push(&c.token().filter(|it| !it.literal && it.key.chars().all(char::is_alphanumeric))?.key);
         }
-        let is_sought = c.words.writes || c.words.said(FIND);
+        // `remove the package` is too little to go by.
+        let is_sought =
+            if c.words.writes { said.len() > 1 || c.words.said("my") } else { c.words.said(FIND) };
         let holds_them = |path: &String| {
             let name = path::base(path).to_lowercase();
             said.iter().all(|word| name.split(|c: char| !c.is_alphanumeric()).any(|piece| piece == *word))

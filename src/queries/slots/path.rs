@@ -302,7 +302,8 @@ pub fn destination(c: &mut Cursor) -> Option<Destination> {
     {
         return Some(Named::new(place, ground).into());
     }
-    let is_renaming = c.follows("as/called/named/name/it");
+    let is_renaming =
+        c.follows("called/named/name/it") || (c.follows("as") && !crate::english::is_word(&c.peek()?.key));
     let is_prose = c.is_at(ARTICLE) || c.follows("in/under");
     let is_new =
         c.skip(DETERMINER).attempt(|c| c.eat("new/fresh, brand new").filter(|()| !c.is_paused())).is_some();

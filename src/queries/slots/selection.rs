@@ -7,7 +7,7 @@ use super::pattern::{self, Cue, Matching};
 use super::quantity;
 use crate::english::lexicon::*;
 use crate::english::{Concept, Cursor, Words};
-use crate::ground::Kind;
+use crate::ground::{Content, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry {
@@ -136,7 +136,9 @@ impl Selection {
     }
 
     pub fn is_text(&self) -> bool {
-        !self.wants(MEDIA_EXTENSION) && !self.wants(BINARY_EXTENSION)
+        !self.has(|filter| {
+            filter.globs().is_some_and(|it| it.any.iter().any(|glob| Content::by_name(glob).is_some()))
+        })
     }
 
     /// What people clear out of a whole tree, and never of one folder.
