@@ -32,7 +32,7 @@ const QUESTIONS: &[(&str, &str)] = &[
     ("count the rows where region is north in", "2"),
     ("total amount per region in", "1191.5 north 85.25 south"),
     ("median amount in", "85.25"),
-    ("item with the highest amount in", "pen"),
+    ("the top item by amount in", "pen"),
     ("items sorted by amount in", "pad ink pen"),
     ("items where amount is below 100 in", "ink pad"),
     ("unique regions in", "north south"),

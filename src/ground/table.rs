@@ -361,7 +361,7 @@ fn units_row(row: &[String], below: &[Row]) -> Option<(usize, String)> {
     let is_figure = |cell: &String| Figure::parse(cell.trim()).is_some();
     let is_unit = |(at, cell): &(usize, &String)| {
         let is_word = !MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell.trim()));
-        is_word && below.len() > 1 && below.iter().take(3).all(|(_, row)| row.get(*at).is_some_and(is_figure))
+        is_word && below.len() > 1 && below.iter().take(2).all(|(_, row)| row.get(*at).is_some_and(is_figure))
     };
     let (at, unit) = row.iter().enumerate().find(is_unit).filter(|_| !row.iter().any(is_figure))?;
     let is_marked = row.iter().any(|cell| cell.trim().is_empty()) || unit.starts_with(['(', '[']);

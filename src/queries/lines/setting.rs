@@ -11,7 +11,10 @@ use crate::queries::slots::path;
 const SWITCHES: [[&str; 2]; 4] = [["false", "true"], ["False", "True"], ["no", "yes"], ["off", "on"]];
 
 pub fn read(w: &mut Words) -> Option<Edit> {
-    let file = w.find(path::file)?;
+    // `db.port` looks like a file too, and so may the value.
+    let file = w
+        .after("in/inside", |c| path::file(c).filter(|file| file.kind.is_some()))
+        .or_else(|| w.find(path::file))?;
     let syntax = Syntax::of(&file.path);
     let text = w.ground().text(&file.path, GLANCE << 5);
     let settings = syntax.settings(&text.body);

@@ -26,7 +26,7 @@ pub fn answer(mut w: Words) -> Result<Answer, Miss> {
     let manifest = || Some(Named::new("package.json", w.ground())).filter(|file| file.kind.is_some());
     let implied = w.said(MANIFEST_TOPIC).then(manifest).flatten();
     let file = w
-        .find(|c| path::file(c).filter(|file| file.base().contains('.')))
+        .find(|c| path::file(c).filter(|file| file.kind.is_some() && file.base().contains('.')))
         .or_else(|| w.find(path::file))
         .or(implied)
         .ok_or(Miss::Unfit)?;
