@@ -36,7 +36,8 @@ pub fn index(lexicon: Index) -> Result {
             sources.push(read(subject, &file)?);
         }
     }
-    let (index, faults) = write(&sources, lexicon, Table::default());
+    let (mut index, faults) = write(&sources, lexicon, Table::default());
+    index.extend(subjects.iter().map(|(subject, summary)| (format!("subject {subject}"), summary.as_str().unwrap_or_default().into())));
     match faults.is_empty() {
         true => emit("library.txt", &table::write(&index)),
         false => {

@@ -7,12 +7,16 @@ use super::Status;
 use super::args::Cli;
 use crate::config::Paths;
 use crate::packs::Packs;
+use crate::queries;
 use crate::request::Session;
-use crate::ui::{self, Topics};
+use crate::ui::{self, Tasks, Topics};
+
+/// One in so many of the queries' examples is shown.
+const QUERY_STRIDE: usize = 20;
 
 #[derive(Debug, Args)]
 pub struct Topic {
-    /// A capability, or a program
+    /// A subject, a capability or a program
     #[arg(value_name = "TOPIC")]
     name: Option<String>,
     /// The program's subcommand
@@ -45,20 +49,25 @@ impl Topic {
         };
         ours.build();
         let own_page = ours.find_subcommand_mut(&topic).map(|command| command.render_long_help().to_string());
-        show(&own_page.or_else(|| list.page(&topic)).ok_or_else(|| unknown(&topic, &list, &session))?)
+        let page = own_page.unwrap_or_else(|| list.page(&topic).unwrap_or_default() + &tasks(&session).page(&topic));
+        show(&Some(page).filter(|page| !page.is_empty()).ok_or_else(|| unknown(&topic, &list, &session))?)
     }
 
     pub fn examples(&self, session: &Session) -> anyhow::Result<Status> {
-        let list = topics(session);
-        show(&match self.text() {
-            Some(topic) => list.examples_of(&topic).ok_or_else(|| unknown(&topic, &list, session))?,
-            None => list.example_list() + "\n`examples TOPIC` shows all of one capability or program.\n",
-        })
+        let (list, tasks) = (topics(session), tasks(session));
+        let Some(topic) = self.text() else {
+            let queries: Vec<_> = queries::examples().step_by(QUERY_STRIDE).map(|(ask, line)| [ask.into(), line.into()]).collect();
+            let more = "\n`examples TOPIC` shows all of one subject or program.\n";
+            return show(&(ui::section("files and text, in any combination", &queries) + &tasks.example_list() + more));
+        };
+        let of_tasks = Some(tasks.examples_of(&topic)).filter(|text| !text.is_empty());
+        show(&of_tasks.or_else(|| list.examples_of(&topic)).ok_or_else(|| unknown(&topic, &list, session))?)
     }
 }
 
 pub fn capabilities(session: &Session) -> anyhow::Result<Status> {
-    show(&(topics(session).capability_list() + "\n`help CAPABILITY` lists its commands.\n"))
+    let more = "\n`help CAPABILITY` lists its commands, and `help SUBJECT` its tasks.\n";
+    show(&(topics(session).capability_list() + &tasks(session).subject_list() + more))
 }
 
 pub fn commands(session: &Session) -> anyhow::Result<Status> {
@@ -67,6 +76,10 @@ pub fn commands(session: &Session) -> anyhow::Result<Status> {
 
 fn topics(session: &Session) -> Topics {
     Topics::new(&session.catalog, &session.settings)
+}
+
+fn tasks(session: &Session) -> Tasks<'_> {
+    Tasks::new(&session.library, &session.catalog, &session.settings)
 }
 
 fn show(text: &str) -> anyhow::Result<Status> {

@@ -73,6 +73,15 @@ impl Library {
             .filter_map(|number| self.task(number))
     }
 
+    /// What a built-in subject is about.
+    pub fn summary(&self, subject: &str) -> Option<&'static str> {
+        BUILT_IN.get(&format!("subject {subject}"))
+    }
+
+    pub fn subjects(&self) -> impl Iterator<Item = &'static str> {
+        BUILT_IN.starting("subject ").filter_map(|(key, _)| key.strip_prefix("subject "))
+    }
+
     pub fn vocabulary(&self) -> impl Iterator<Item = Concept> {
         self.rows("vocabulary".into()).map(|(_, row)| row)
     }

@@ -4,7 +4,6 @@ mod account;
 mod fit;
 pub mod format;
 pub mod index;
-#[allow(dead_code)]
 mod library;
 mod pattern;
 mod rank;

@@ -4,9 +4,6 @@ use super::{columns, count, escape, section};
 use crate::catalog::{Capability, Catalog, Count, Entry, Flag, Flavour, Operand, Risk};
 use crate::config::Settings;
 
-/// How many examples stand for each capability when all are listed.
-const SAMPLES: usize = 3;
-
 /// The entries that can be used here: of this platform, and not in a disabled pack.
 pub struct Topics(Vec<&'static Entry>);
 
@@ -47,20 +44,6 @@ impl Topics {
         self.capabilities()
             .map(|capability| section(&capability.name(), &summaries(self.with(capability))))
             .collect()
-    }
-
-    /// A few from every capability, of the commands that need no more than the default policy.
-    pub fn example_list(&self) -> String {
-        let samples = |capability: Capability| {
-            let mut entries: Vec<_> =
-                self.with(capability).filter(|entry| entry.risk != Risk::Dangerous).collect();
-            // The commands that people use most are those with the most examples.
-            entries.sort_by_key(|entry| std::cmp::Reverse(entry.examples.len()));
-            let firsts: Vec<_> =
-                entries.iter().filter_map(|entry| examples(entry).next()).take(SAMPLES).collect();
-            section(&capability.name(), &firsts)
-        };
-        self.capabilities().map(samples).collect()
     }
 
     pub fn examples_of(&self, topic: &str) -> Option<String> {
@@ -139,7 +122,7 @@ fn raised(risk: Risk) -> String {
 }
 
 fn examples(entry: &Entry) -> impl Iterator<Item = [String; 2]> {
-    entry.examples.iter().map(|example| [example.line.clone(), example.ask.clone()])
+    entry.examples.iter().map(|example| [example.ask.clone(), example.line.clone()])
 }
 
 fn operand(operand: &Operand) -> [String; 2] {

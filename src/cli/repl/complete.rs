@@ -27,7 +27,7 @@ impl Completion {
         };
         Self {
             built_ins: BUILT_INS.iter().map(|(usage, _)| fixed(usage)).collect(),
-            topics: Topics::new(&session.catalog, &session.settings).names().collect(),
+            topics: Topics::new(&session.catalog, &session.settings).names().chain(session.library.subjects().map(String::from)).collect(),
         }
     }
 
