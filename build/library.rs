@@ -37,7 +37,9 @@ pub fn index(lexicon: Index) -> Result {
         }
     }
     let (mut index, faults) = write(&sources, lexicon, Table::default());
-    index.extend(subjects.iter().map(|(subject, summary)| (format!("subject {subject}"), summary.as_str().unwrap_or_default().into())));
+    index.extend(subjects.iter().map(|(subject, summary)| {
+        (format!("subject {subject}"), summary.as_str().unwrap_or_default().into())
+    }));
     match faults.is_empty() {
         true => emit("library.txt", &table::write(&index)),
         false => {

@@ -49,16 +49,22 @@ impl Topic {
         };
         ours.build();
         let own_page = ours.find_subcommand_mut(&topic).map(|command| command.render_long_help().to_string());
-        let page = own_page.unwrap_or_else(|| list.page(&topic).unwrap_or_default() + &tasks(&session).page(&topic));
+        let page =
+            own_page.unwrap_or_else(|| list.page(&topic).unwrap_or_default() + &tasks(&session).page(&topic));
         show(&Some(page).filter(|page| !page.is_empty()).ok_or_else(|| unknown(&topic, &list, &session))?)
     }
 
     pub fn examples(&self, session: &Session) -> anyhow::Result<Status> {
         let (list, tasks) = (topics(session), tasks(session));
         let Some(topic) = self.text() else {
-            let queries: Vec<_> = queries::examples().step_by(QUERY_STRIDE).map(|(ask, line)| [ask.into(), line.into()]).collect();
+            let queries: Vec<_> = queries::examples()
+                .step_by(QUERY_STRIDE)
+                .map(|(ask, line)| [ask.into(), line.into()])
+                .collect();
             let more = "\n`examples TOPIC` shows all of one subject or program.\n";
-            return show(&(ui::section("files and text, in any combination", &queries) + &tasks.example_list() + more));
+            return show(
+                &(ui::section("files and text, in any combination", &queries) + &tasks.example_list() + more),
+            );
         };
         let of_tasks = Some(tasks.examples_of(&topic)).filter(|text| !text.is_empty());
         show(&of_tasks.or_else(|| list.examples_of(&topic)).ok_or_else(|| unknown(&topic, &list, session))?)

@@ -15,7 +15,7 @@ mod words;
 
 pub use dictionary::is_word;
 pub use paraphrase::reword;
-pub use sentence::{Concept, Mention, Sentence, bits, end, is_form, is_plural_of};
+pub use sentence::{Concept, Mention, Sentence, bits, end, is_form, is_inflection_of, is_plural_of};
 pub use token::{Token, tokenise};
 pub use typo::correct;
 pub use words::{Cursor, Window, Words};

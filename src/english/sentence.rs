@@ -264,7 +264,7 @@ pub fn is_form(choice: &str, word: &str) -> bool {
 fn is_spelling(form: &str, word: &str) -> bool {
     match form.as_bytes() {
         [_, .., b'+'] if !form.ends_with("++") => is_inflected(&form[..form.len() - 1], word, &["s", "es"]),
-        [_, .., b'~'] => is_inflected(&form[..form.len() - 1], word, &["s", "es", "ed", "ing"]),
+        [_, .., b'~'] => is_inflection_of(&form[..form.len() - 1], word),
         _ => form == word,
     }
 }
@@ -312,6 +312,11 @@ fn unpair(token: Token, ground: &Ground) -> Vec<Token> {
         last.pause = token.pause;
     }
     parts
+}
+
+/// Whether `word` is `stem` with any regular ending.
+pub fn is_inflection_of(stem: &str, word: &str) -> bool {
+    is_inflected(stem, word, &["s", "es", "ed", "ing"])
 }
 
 /// Whether `word` is `stem` or its plural.

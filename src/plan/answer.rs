@@ -58,15 +58,16 @@ impl Planner<'_> {
             |reason| Declined { trace: vec!["rules:declined".into()], ..Declined::because(reason) };
         let sentence = self.read(request).map_err(|reason| declined(reason.into()))?;
         let reading = Reading::new(&sentence, self.library);
-        let reason = match self.ask(&sentence, Some(&reading)) {
+        let (left, cause) = match self.ask(&sentence, Some(&reading)) {
             Ok(answer) => return Ok(self.propose(answer)),
-            Err(Miss::Cause(cause)) => cause,
-            Err(Miss::Left(left)) => match readings::again(self, &sentence, &left) {
-                Ok(answer) => return Ok(self.propose(answer)),
-                Err(Miss::Cause(cause)) => cause,
-                Err(_) if left.is_empty() => "no built-in rule does that".into(),
-                Err(_) => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
-            },
+            Err(Miss::Cause(cause)) => (Vec::new(), Some(cause)),
+            Err(Miss::Left(left)) => (left, None),
+        };
+        let reason = match (readings::again(self, &sentence, &left), cause) {
+            (Ok(answer), _) => return Ok(self.propose(answer)),
+            (_, Some(cause)) | (Err(Miss::Cause(cause)), None) => cause,
+            _ if left.is_empty() => "no built-in rule does that".into(),
+            _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
         };
         Err(Declined { choices: choices(&reading), ..declined(reason) })
     }

@@ -46,7 +46,7 @@ fn has_learned(task: &Task, request: &Request, at: usize, mark: String) -> u64 {
 pub fn left_over(fit: &Fit, aside: u64) -> (u64, u64) {
     let (task, request) = (fit.task, fit.request);
     let claimed = fit.claims.words | fit.value_words() | fit.beside | fit.variants.said | aside;
-    let absorbed = absorbable(task, request);
+    let absorbed = &fit.absorbed;
     // Saying no to an option that is off changes nothing.
     let options = task.options.values().flat_map(|rows| rows.all()).flat_map(|row| &row.when);
     let refusals = options.flat_map(|when| when.split(',')).filter(|phrase| !phrase.contains([DENIED, '{']));

@@ -27,6 +27,8 @@ pub struct Fit<'a> {
     /// The request asks for this task, and not only for something like it.
     pub is_cued: bool,
     pub is_ordered: bool,
+    /// See [`account::absorbable`].
+    pub absorbed: Hit<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,9 +74,8 @@ impl<'a> Fit<'a> {
         let line = variants.pick(&task.line)?;
         let readers: Vec<_> =
             task.slots.iter().map(|(name, slot)| (&**name, Reader::new(slot, request))).collect();
-        let own = readers
-            .iter()
-            .fold(account::absorbable(task, request).words, |own, (_, reader)| own | reader.nouns());
+        let absorbed = account::absorbable(task, request);
+        let own = readers.iter().fold(absorbed.words, |own, (_, reader)| own | reader.nouns());
         let mut slots = Slots { readers, setting: Setting { taken: aside, own, objects: 0, is_slip } };
         let (options, values, claims) = Default::default();
         let mut fit = Self {
@@ -88,6 +89,7 @@ impl<'a> Fit<'a> {
             beside: 0,
             is_cued: false,
             is_ordered: false,
+            absorbed,
         };
         if let Asked::Cues(cues) = asked {
             fit.cue(cues, &mut slots);
@@ -286,7 +288,7 @@ impl<'a> Fit<'a> {
             .noun
             .split([',', '/', ' '])
             .next()
-            .filter(|noun| !noun.is_empty() && slots[name].shape == Shape::Name);
+            .filter(|noun| !noun.is_empty() && slots[name].shape != Shape::Path);
         let noun = noun.map(|noun| Token::word(noun.trim_matches(['=', '+', '~'])));
         noun.into_iter().chain([Token::literal(&found.value.text)]).collect()
     }

@@ -4,7 +4,7 @@ use super::format::braces;
 use super::request::Request;
 use super::terms::DENIED;
 use super::value::Found;
-use crate::english::end;
+use crate::english::{bits, end};
 
 /// The most words that `..` passes over.
 const MAX_GAP: usize = 5;
@@ -37,12 +37,16 @@ impl<'m> Matcher<'m> {
 
     pub fn hits<'t>(&self, pattern: &'t str) -> Vec<Hit<'t>> {
         let mut hits = Vec::new();
-        for phrase in pattern.split(',') {
-            let items: Vec<_> = phrase.split_whitespace().collect();
-            let starts = 0..self.request.tokens.len();
-            hits.extend(
-                starts.filter_map(|at| self.walk(&items, at, &Hit::default())).filter(|hit| hit.words != 0),
-            );
+        for phrase in pattern.split(',').map(str::trim).filter(|phrase| !phrase.is_empty()) {
+            let first =
+                phrase.split(char::is_whitespace).next().unwrap_or_default().trim_start_matches(DENIED);
+            let is_open = first.starts_with('{') || first.ends_with('?');
+            let starts = if is_open { self.request.everything() } else { self.request.starts(first) };
+            if starts != 0 {
+                let items: Vec<_> = phrase.split_whitespace().collect();
+                let found = bits(starts).filter_map(|at| self.walk(&items, at, &Hit::default()));
+                hits.extend(found.filter(|hit| hit.words != 0));
+            }
         }
         hits
     }

@@ -1,10 +1,13 @@
 //! A request as tasks see it, read once for all of them.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use crate::english::clause::{self, Clause};
 use crate::english::index::stem;
 use crate::english::lexicon::{ASIDE, FILLER, GRAMMAR, HERE, IDLE, OPENER};
 use crate::english::negation::negators;
-use crate::english::{Concept, Mention, Sentence, Token, bits, is_form, is_plural_of};
+use crate::english::{Concept, Mention, Sentence, Token, bits, is_form, is_inflection_of, is_plural_of};
 use crate::ground::Ground;
 
 /// Each `u64` is a set of tokens.
@@ -20,6 +23,8 @@ pub struct Request<'a> {
     /// For each token, the word that denies it.
     pub negators: Vec<Option<usize>>,
     mentions: Vec<Mention>,
+    /// Patterns try each of their words at every token, and many tasks have the same words.
+    starts: RefCell<HashMap<String, u64>>,
 }
 
 /// The tokens that say a term, and whether they say it in its own word rather than by a synonym.
@@ -43,6 +48,7 @@ impl<'a> Request<'a> {
             idle,
             negators,
             mentions: sentence.mentions(),
+            starts: RefCell::default(),
         }
     }
 
@@ -72,6 +78,23 @@ impl<'a> Request<'a> {
         stems.chain(self.concepts(at).map(|mention| format!("@{}", mention.concept)))
     }
 
+    /// The tokens at which one of `a/b/c` could begin.
+    pub fn starts(&self, choice: &str) -> u64 {
+        let find = |term: &str| {
+            let meant = self.mentions.iter().filter(|mention| mention.concept == term);
+            let own = bits(self.everything()).filter_map(|at| self.own_word(term, at));
+            meant
+                .map(|mention| mention.words)
+                .chain(own)
+                .fold(0, |all, words| all | 1 << words.trailing_zeros())
+        };
+        let mut known = self.starts.borrow_mut();
+        let mut each = |term: &str| {
+            known.get(term).copied().unwrap_or_else(|| *known.entry(term.into()).or_insert(find(term)))
+        };
+        choice.split('/').fold(0, |all, term| all | each(term))
+    }
+
     /// The longest way in which one of `a/b/c` is said from this token on.
     pub fn choice(&self, choice: &str, at: usize) -> Option<Said> {
         self.tokens.get(at)?;
@@ -96,7 +119,7 @@ impl<'a> Request<'a> {
             _ if term.ends_with(['+', '~']) => is_form(term, key),
             // Two letters are a name such as `ls`, which takes no ending.
             _ if term.len() < 3 => term == key,
-            _ => is_form(&format!("{term}~"), key) || (key.len() > 2 && is_plural_of(key, term)),
+            _ => is_inflection_of(term, key) || (key.len() > 2 && is_plural_of(key, term)),
         };
         fits.then_some(1 << at)
     }

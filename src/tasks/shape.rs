@@ -5,7 +5,7 @@ use super::request::Request;
 use super::value::{Found, Strength, Value};
 use crate::english::lexicon::{self, HERE, OPERATORS, TOP_LEVEL_DOMAINS};
 use crate::english::{Cursor, Token, Words, clause, is_form, is_word, period, quantity};
-use crate::ground::{Candidates, Kind};
+use crate::ground::{Candidates, Content, Kind};
 
 /// The value that begins at this token, if the token has the slot's shape. Text is only ever one token here.
 pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
@@ -135,7 +135,7 @@ fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
     let is_right_kind = match (slot.kind, kind) {
         (PathKind::File | PathKind::Text, Some(Kind::Folder)) | (PathKind::Folder, Some(Kind::File)) => false,
         (PathKind::File | PathKind::Text, None) if text.ends_with('/') => false,
-        (PathKind::Text, _) => kind.is_none() || ground.sample(&text).is_some(),
+        (PathKind::Text, _) => ground.content(&text) == Content::Text,
         (PathKind::Folder, None) => !has_known_extension(token),
         _ => true,
     };

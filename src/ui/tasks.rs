@@ -29,13 +29,18 @@ impl<'a> Tasks<'a> {
     pub fn new(library: &'a Library, catalog: &Catalog, settings: &Settings) -> Self {
         let show = |number| {
             let examples = library.examples(number);
-            let line = examples.first().and_then(|(_, line)| parse(line).ok()).map(|parsed| parsed.line).unwrap_or_default();
+            let line = examples
+                .first()
+                .and_then(|(_, line)| parse(line).ok())
+                .map(|parsed| parsed.line)
+                .unwrap_or_default();
             let lifted = line.commands().filter_map(|command| {
                 let words = command.words.iter().map(|word| word.as_literal().unwrap_or_default());
                 catalog.lift(&words.skip_while(|word| word == "sudo").collect::<Vec<_>>())
             });
             let entries: Vec<_> = lifted.map(|stage| stage.entry).collect();
-            let is_usable = entries.iter().all(|entry| entry.is_on_this_platform() && !settings.disabled_command_packs.contains(&entry.pack));
+            let is_usable =
+                entries.iter().all(|entry| entry.is_on_this_platform() && !settings.disables(&entry.pack));
             let commands = entries.iter().map(|entry| &*entry.name).collect();
             Some(Shown { task: library.task(number).filter(|_| is_usable)?, examples, commands })
         };
@@ -44,8 +49,12 @@ impl<'a> Tasks<'a> {
 
     /// Those of a subject, or of a program and its subcommands.
     fn about(&self, topic: &str) -> impl Iterator<Item = &Shown> {
-        let is_under = move |name: &&str| name.strip_prefix(topic).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
-        self.shown.iter().filter(move |shown| shown.task.subject == topic || shown.commands.iter().any(is_under))
+        let is_under = move |name: &&str| {
+            name.strip_prefix(topic).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        };
+        self.shown
+            .iter()
+            .filter(move |shown| shown.task.subject == topic || shown.commands.iter().any(is_under))
     }
 
     fn subjects(&self) -> Vec<&str> {
@@ -57,14 +66,20 @@ impl<'a> Tasks<'a> {
     pub fn subject_list(&self) -> String {
         let row = |subject: &str| {
             let tasks = self.shown.iter().filter(|shown| shown.task.subject == subject).count();
-            [subject.into(), count(tasks as u64, "task"), self.library.summary(subject).unwrap_or("from a pack").into()]
+            [
+                subject.into(),
+                count(tasks as u64, "task"),
+                self.library.summary(subject).unwrap_or("from a pack").into(),
+            ]
         };
         section("Subjects", &self.subjects().into_iter().map(row).collect::<Vec<_>>())
     }
 
     /// What each task about the topic does, and one way to ask for it. Empty if there is none.
     pub fn page(&self, topic: &str) -> String {
-        let row = |shown: &Shown| [shown.task.does.clone(), shown.examples.first().map(|(ask, _)| ask.clone()).unwrap_or_default()];
+        let row = |shown: &Shown| {
+            [shown.task.does.clone(), shown.examples.first().map(|(ask, _)| ask.clone()).unwrap_or_default()]
+        };
         section("Tasks, and how to ask", &self.about(topic).map(row).collect::<Vec<_>>())
     }
 

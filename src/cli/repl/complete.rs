@@ -27,7 +27,10 @@ impl Completion {
         };
         Self {
             built_ins: BUILT_INS.iter().map(|(usage, _)| fixed(usage)).collect(),
-            topics: Topics::new(&session.catalog, &session.settings).names().chain(session.library.subjects().map(String::from)).collect(),
+            topics: Topics::new(&session.catalog, &session.settings)
+                .names()
+                .chain(session.library.subjects().map(String::from))
+                .collect(),
         }
     }
 
