@@ -164,7 +164,7 @@ fn steps(w: &mut Words) -> Option<View> {
     let has_context = w.has(CONTEXT_SIGN) && !w.said("after/before line/first");
     let context = if has_context { lines::context(w) } else { Vec::new() };
     let stretch = w.take(ONE_HEADER).then_some(Stretch::OneHeader).or_else(|| place(w).map(Stretch::Place));
-    let squeezed = w.said("squeeze~/collapse~").then(|| part::forms(w)).unwrap_or_default();
+    let squeezed = if w.said("squeeze~/collapse~") { part::forms(w) } else { Vec::new() };
     let tests = lines::introduced(w);
     let files = path::files(w)?;
     let keeps_order = w.take(ORDER_KEPT);
