@@ -19,8 +19,6 @@ const fn pack(capability: &'static str, signs: &'static [Concept], rules: &'stat
 /// The first rule that accounts for every word wins. Packs with narrow subjects stand before those that take
 /// any path or any text, and within a pack the order is that of its `RULES`.
 pub static PRECEDENCE: &[Pack] = &[
-    pack("git", &[], packs::git_changes::RULES),
-    pack("git", &[], packs::git_state::RULES),
     pack("project", &[], packs::project::RULES),
     pack("network", &[], packs::network::RULES),
     pack("process", &[], packs::process::RULES),

@@ -5,7 +5,6 @@ mod read;
 mod render;
 
 pub use commits::{author, reference, references, searches};
-pub use render::counted;
 
 use crate::english::period::Period;
 use crate::queries::prelude::*;

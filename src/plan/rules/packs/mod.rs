@@ -9,8 +9,6 @@ pub mod backup;
 pub mod create;
 pub mod dates;
 pub mod disk;
-pub mod git_changes;
-pub mod git_state;
 pub mod inspect;
 pub mod network;
 pub mod process;
