@@ -21,13 +21,10 @@ const fn pack(capability: &'static str, signs: &'static [Concept], rules: &'stat
 pub static PRECEDENCE: &[Pack] = &[
     pack("project", &[], packs::project::RULES),
     pack("network", &[], packs::network::RULES),
-    pack("process", &[], packs::process::RULES),
     pack("changes", &[], packs::navigate::RULES),
     pack("changes", &[], packs::link::RULES),
     pack("changes", &[], packs::create::RULES),
     pack("changes", &[], packs::backup::RULES),
-    pack("disk", &[], packs::disk::RULES),
-    pack("system", &[], packs::system::RULES),
     pack("system", &[], packs::shell::RULES),
     pack("system", &[], packs::dates::RULES),
     pack("system", &[], packs::values::RULES),

@@ -8,12 +8,9 @@ pub mod shell;
 pub mod backup;
 pub mod create;
 pub mod dates;
-pub mod disk;
 pub mod inspect;
 pub mod network;
-pub mod process;
 pub mod project;
-pub mod system;
 pub mod values;
 
 use crate::queries::prelude;

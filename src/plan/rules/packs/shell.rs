@@ -1,10 +1,10 @@
 //! The user's shell, its environment and the programs that it finds.
 
 use super::prelude::*;
-use super::system::RUNNING;
 
 const VARIABLE: Concept = "environment/env/shell variable+/var+?, variable+/var+";
 
+const RUNNING: Concept = "running/using/use/installed/current/name/run/runs";
 pub const RULES: &[Rule] = &[
     Rule::shows("shell", "prints the login shell")
         .needs(&["shell"])
