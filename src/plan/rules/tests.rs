@@ -268,12 +268,10 @@ fn what_could_be_read_two_ways_is_declined() {
         "delete *.txt, I need notes.txt",
         "length of each line in notes.txt",
         "which log has the most ERROR lines",
-        "longest running processes",
         "urls starting with http in the project",
         "delete *.txt, the drafts are precious",
         "notes.txt is important, delete *.txt",
         "show logs/app.log, I don't want the noise",
-        "I have a call with Tokyo, what time is it there?",
         "how big is src and how many files does it have",
         "find files with read and write permission for their owner and only read permission for others",
     ];

@@ -84,10 +84,6 @@ pub const RULES: &[Rule] = &[
         .needs(&["background/suspended jobs"])
         .absorbs(&["running/shell"])
         .runs(&["jobs"]),
-    Rule::shows("file-limit", "prints how many files a process may have open")
-        .needs(&["limit/max/maximum/ulimit, can i, am i allowed", "open/descriptor+"])
-        .absorbs(&[COUNT, FILE, PROCESS, "number/current/per/soft"])
-        .runs(&["ulimit -n"]),
 ];
 
 /// The name of an installed program, or with `any` a word that could be one.
