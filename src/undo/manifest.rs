@@ -14,10 +14,12 @@ use super::git::{Holdings, Repository};
 use super::node::{Node, Seen, raw_path};
 use super::process::Process;
 use super::scope::Keep;
+use super::survey::MAX_PATHS;
 
 const VERSION: u32 = 2;
 const NAME: &str = "manifest.jsonl";
 const DRAFT: &str = "manifest.draft";
+const LONG_LIST: usize = 1024;
 const BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,7 +153,7 @@ impl Manifest {
         let repositories = if header.version > 1 { reader.next()? } else { Vec::new() };
         let mut records = Vec::new();
         while reader.lines.fill_buf().is_ok_and(|rest| !rest.is_empty()) {
-            records.push(reader.next()?);
+            reader.next::<Record>()?.join(&mut records);
         }
         Ok(Self { header, renames, repositories, records })
     }
@@ -204,6 +206,14 @@ impl Record {
             attributes,
             after,
         }
+    }
+
+    /// A long list gets all its room at once. Pages cost nothing until used, while each doubling leaves a copy behind.
+    pub fn join(self, records: &mut Vec<Self>) {
+        if records.len() == LONG_LIST {
+            records.reserve_exact(MAX_PATHS);
+        }
+        records.push(self);
     }
 
     /// Among sorted records.

@@ -147,7 +147,7 @@ impl Walk {
     fn add(&mut self, path: PathBuf, node: Option<Node>) -> Result<usize, Obstacle> {
         let at = self.records.len();
         self.places.insert(path.clone().into(), at);
-        self.records.push(Record::new(path, node));
+        Record::new(path, node).join(&mut self.records);
         if at < MAX_PATHS { Ok(at) } else { Err(Obstacle::TooMany) }
     }
 
