@@ -1,4 +1,4 @@
-//! What must hold for any bytes that reach the four readers of untrusted text. `tests/fuzz/run` drives it.
+//! What must hold for any bytes that reach the readers of untrusted text. `tests/fuzz/run` drives it.
 
 use std::ffi::OsString;
 use std::fs;
@@ -9,12 +9,14 @@ use tempfile::TempDir;
 use crate::catalog::Catalog;
 use crate::journal::{Entry, Log};
 use crate::plan::{self, Context, Source};
-use crate::syntax::{self, Host, Line, Shell};
+use crate::sheets::Format;
+use crate::sheets::manual::Manual;
+use crate::syntax::{self, Host, Line, Part, Shell};
 
 type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 4] =
-    [("shell", shell), ("rules", rules), ("reply", reply), ("journal", journal)];
+pub const TARGETS: [(&str, Target); 5] =
+    [("shell", shell), ("rules", rules), ("reply", reply), ("journal", journal), ("sheets", sheets)];
 
 /// Something for requests to name.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
@@ -77,6 +79,19 @@ fn journal(bytes: &[u8]) {
     assert_eq!(events.first().and_then(|event| event.id), Some(7));
     let count = events.len();
     assert!(Entry::fold(events.into_iter()).count() < count);
+}
+
+/// Whatever a sheet holds, a value stays text. A seed is one line, so `¶` stands for a line break.
+fn sheets(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes).replace('¶', "\n");
+    Manual::read(&text).explain(&text.split(' ').map(String::from).collect::<Vec<_>>());
+    for format in Format::ALL {
+        let entries = format.entries(&text).unwrap_or_default();
+        for template in entries.iter().filter_map(|entry| format.template(&entry.command)) {
+            let value = Part::Text(b"'; $(id) \" *".into());
+            assert_survives_rendering(&template.with(&vec![value; template.blanks.len()]));
+        }
+    }
 }
 
 fn assert_survives_rendering(line: &Line) {

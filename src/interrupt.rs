@@ -3,11 +3,17 @@
 //! A signal handler cannot be taken off again, so there is one for the whole process. It ends the process,
 //! as Ctrl-C ordinarily does, whenever no [`Watch`] is alive.
 
+use std::cell::OnceCell;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 
 use signal_hook::{consts::SIGINT, flag};
+
+thread_local! {
+    /// Set once nobody waits for this thread's work any more.
+    static CALLED_OFF: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
+}
 
 struct Flags {
     pressed: Arc<AtomicBool>,
@@ -30,7 +36,7 @@ impl Watch {
     }
 
     pub fn interrupted(&self) -> bool {
-        self.flags.pressed.load(SeqCst)
+        self.flags.pressed.load(SeqCst) || is_called_off()
     }
 }
 
@@ -45,8 +51,29 @@ impl Drop for Watch {
 
 /// Gives a Ctrl-C that was noted the effect that it would have now.
 pub fn pass_on() {
-    // Raising a valid signal cannot fail.
-    let _ = signal_hook::low_level::raise(SIGINT);
+    if !is_called_off() {
+        // Raising a valid signal cannot fail.
+        let _ = signal_hook::low_level::raise(SIGINT);
+    }
+}
+
+/// Runs `background` on a thread for as long as `foreground` takes. Then its waits end as they do at Ctrl-C.
+pub fn beside<T>(background: impl FnOnce() + Send, foreground: impl FnOnce() -> T) -> T {
+    let called_off = Arc::<AtomicBool>::default();
+    std::thread::scope(|scope| {
+        // With no thread to be had, the foreground goes on alone.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, || {
+            let _ = CALLED_OFF.with(|own| own.set(Arc::clone(&called_off)));
+            background();
+        });
+        let result = foreground();
+        called_off.store(true, SeqCst);
+        result
+    })
+}
+
+fn is_called_off() -> bool {
+    CALLED_OFF.with(|own| own.get().is_some_and(|flag| flag.load(SeqCst)))
 }
 
 fn install() -> io::Result<Flags> {

@@ -11,6 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["request"],
     &["exec", "undo"],
     &["plan"],
+    &["sheets"],
     &["edit", "packs"],
     &["tasks", "queries"],
     &["english"],

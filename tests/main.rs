@@ -18,6 +18,7 @@ mod packs;
 mod repl;
 mod settings;
 mod setup;
+mod sheets;
 mod shell;
 mod support;
 mod undo;

@@ -11,6 +11,7 @@ use crate::support::terminal::{CTRL_C, ENTER, Terminal};
 const MODEL: &str = "tiny:1b";
 const REQUEST: &str = "count the lines in logs/app.log";
 const ANSWER: &str = "wc -l logs/app.log";
+const NEAR_A_TASK: &str = "list the git branches palindromically";
 const PROTOCOLS: [&str; 2] = ["ollama", "openai"];
 
 fn sandbox_for(protocol: &str, url: &str) -> Sandbox {
@@ -65,20 +66,37 @@ fn prompts_begin_alike_so_that_the_server_can_cache_them() {
     let chats = server.chats();
     let [one, other] = [&chats[0], &chats[1]].map(|chat| chat.body["messages"].as_array().unwrap());
     let shared = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    assert!(shared > 10 && one.len() - shared <= 3, "{shared} of {}", one.len());
+    assert!(shared > 10 && one.len() - shared <= 5, "{shared} of {}", one.len());
 }
 
 #[test]
-fn the_part_that_the_rules_understand_is_the_example_and_a_copy_of_it_is_a_guess() {
-    let (server, sandbox) = scripted("ollama", [Reply::command(ANSWER)]);
-    let reply = plan(&sandbox, "count the lines in logs/app.log palindromically");
-    let messages = server.chats()[0].body["messages"].to_string();
-    assert!(
-        messages.contains(r#""count the lines in logs/app.log""#) && messages.contains(ANSWER),
-        "{messages}"
-    );
-    assert_eq!(reply["guess"], true);
-    assert!(reply["warnings"].to_string().contains("palindromically"), "{reply}");
+fn the_model_is_told_of_this_machine_and_the_nearest_task() {
+    let (server, sandbox) = scripted("ollama", [Reply::command("git branch --no-color")]);
+    let reply = plan(&sandbox.with_env("OTERMINUS_TEST_FLAVOUR", "busybox"), NEAR_A_TASK);
+    let messages = server.chats()[0].body["messages"].as_array().unwrap().clone();
+    assert!(messages[0]["content"].as_str().unwrap().contains("BusyBox sed"), "{}", messages[0]);
+    assert!(messages[messages.len() - 2]["content"].as_str().unwrap().contains("git branch"), "{messages:?}");
+    assert!(!reply["trace"].to_string().contains("unsupported"), "{reply}");
+}
+
+#[test]
+fn an_answer_that_nothing_supports_is_a_guess_and_has_the_choices_beside_it() {
+    for (command, doubt) in [("uname", "no known task"), ("git branch", "no account of some")] {
+        let sandbox = scripted("ollama", [Reply::command(command)]);
+        let reply = plan(&sandbox.1.with_env("OTERMINUS_PLANNER", "auto"), NEAR_A_TASK);
+        assert_eq!((&reply["command"], &reply["guess"]), (&json!(command), &json!(true)), "{reply}");
+        assert!(reply["warnings"].to_string().contains(doubt), "{reply}");
+        assert!(reply["choices"].to_string().contains("git branch"), "{reply}");
+    }
+}
+
+#[test]
+fn an_answer_that_destroys_what_the_request_does_not_name_is_not_offered() {
+    let (_server, sandbox) = scripted("ollama", [Reply::command("rm -r logs")]);
+    let reply = plan(&sandbox, "delete whatever is stale");
+    assert_eq!(reply["command"], Value::Null);
+    assert!(reply["reasons"].to_string().contains("does not name"), "{reply}");
+    assert_eq!(plan(&sandbox, "delete the logs folder")["command"], "rm -r logs");
 }
 
 #[test]

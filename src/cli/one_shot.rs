@@ -91,7 +91,9 @@ impl Options {
             Self { dry_run: true, .. } => (View::Preview, Intent::Look),
             &Self { yes, .. } => (View::Preview, Intent::Run { yes }),
         };
-        let mut terminal = Terminal::new(view);
+        // Whoever answers questions beforehand expects none.
+        let picks = intent == Intent::Run { yes: false };
+        let mut terminal = Terminal::new(view).picking(picks);
         let mut answer = answer(&mut terminal);
         if Wrapper::get().is_private() {
             answer.input.insert(0, ' ');
@@ -101,8 +103,7 @@ impl Options {
             (intent != Intent::Look && !session.own_history).then(|| Handoff::open(&session.settings.paths));
         let handoff = handoff.flatten();
         let then = if handoff.is_some() { Then::Insert } else { Then::Ask };
-        // Whoever answers questions beforehand expects none.
-        let picked = (intent == Intent::Run { yes: false }).then(|| ui::pick(&mut answer, session, then));
+        let picked = picks.then(|| ui::pick(&mut answer, session, then));
         let is_inserted = match picked.flatten() {
             None => answer.outcome() == Some(Outcome::Insert),
             Some(Ok(())) => answer.outcome() != Some(Outcome::Refuse),

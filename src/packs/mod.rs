@@ -1,6 +1,6 @@
 //! Packs on disk: the user's own, and a project's once the user has trusted it. They hold commands and tasks.
 
-mod cache;
+pub mod cache;
 mod project;
 
 use std::path::{Path, PathBuf};

@@ -166,7 +166,7 @@ fn by_task(reading: &Reading, words: Words) -> Result<tasks::Answer, tasks::Miss
     reading.answer(0).or_else(|miss| saved().ok_or(miss))
 }
 
-fn choices(reading: &Reading) -> Choices {
+pub(super) fn choices(reading: &Reading) -> Choices {
     let found = reading.choices(|name, candidates| {
         let hole = Hole { name: name.into(), candidates };
         (hole.part(), hole)

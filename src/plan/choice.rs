@@ -2,6 +2,7 @@
 
 use super::{Origin, Proposal, Source};
 use crate::ground::Candidates;
+use crate::sheets::Format;
 use crate::syntax::{Line, Part, Word};
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,7 @@ pub struct Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChoiceSource {
     Task,
+    Sheet(Format),
 }
 
 /// A value that the request did not give.
@@ -48,6 +50,7 @@ impl ChoiceSource {
     pub fn name(self) -> &'static str {
         match self {
             Self::Task => "task",
+            Self::Sheet(format) => format.name(),
         }
     }
 }
@@ -78,7 +81,7 @@ impl Hole {
         Ok(out)
     }
 
-    fn fill(&self, line: &Line, text: &str) -> Result<Line, Unfit> {
+    pub(super) fn fill(&self, line: &Line, text: &str) -> Result<Line, Unfit> {
         let mut line = line.clone();
         for command in line.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.commands) {
             let mut takes_flags = true;

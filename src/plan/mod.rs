@@ -14,6 +14,7 @@ mod proposal;
 mod readings;
 pub mod recipes;
 pub mod rules;
+mod sheet_choices;
 
 pub use choice::{Choice, Choices};
 pub use detect::is_command;
@@ -59,7 +60,8 @@ pub fn plan(
         Input::English => None,
     };
     let by_rules = || {
-        answer.map_or_else(|| answer::plan(input, &context), Ok).map_err(|declined| {
+        answer.map_or_else(|| answer::plan(input, &context), Ok).map_err(|mut declined| {
+            declined.choices = sheet_choices::add(declined.choices, input, &context, &settings.paths);
             match detect::is_other_language(input, &context) {
                 true => Declined { reason: "the built-in rules read only English".into(), ..declined },
                 false => declined,
@@ -72,16 +74,30 @@ pub fn plan(
         }
         1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
             Some(vague) => Plan::Vague(ambiguity::with_choices(vague, &context)),
-            None => rules_then_model(settings.planner, by_rules, || {
-                model::solve(model::Task::Request(input), &context, settings, journal, dialogue)
-            })
-            .into(),
+            None if model::can_be_late(settings, dialogue) => {
+                by_rules().map_err(|declined| Declined { awaits_model: true, ..declined }).into()
+            }
+            None => answer_request(input, by_rules, context, settings, journal, dialogue),
         },
         _ => Declined::because(format!(
             "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
         ))
         .into(),
     }
+}
+
+/// What the rules made of a request, and then the model if it may be asked.
+pub fn answer_request(
+    request: &str,
+    by_rules: impl FnOnce() -> Attempt,
+    context: Context,
+    settings: &Settings,
+    journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Plan {
+    let by_model =
+        || model::solve(model::Task::Request(request.trim()), &context, settings, journal, dialogue);
+    rules_then_model(settings.planner, by_rules, by_model).into()
 }
 
 type Attempt = Result<Proposal, Declined>;
@@ -98,13 +114,14 @@ fn rules_then_model(
         Planner::Auto => by_rules().or_else(|first| match by_model() {
             Ok(proposal) => Ok(Proposal {
                 trace: [first.trace, proposal.trace].concat(),
-                choices: if proposal.guess { first.choices } else { Choices::default() },
+                choices: first.choices,
                 ..proposal
             }),
             Err(second) => Err(Declined {
                 reason: format!("{}, and {}", first.reason, second.reason),
                 trace: [first.trace, second.trace].concat(),
                 choices: first.choices,
+                awaits_model: false,
             }),
         }),
     }

@@ -42,7 +42,7 @@ pub struct Proposal {
     pub warnings: Vec<String>,
     /// Each rule and transform that fired, in order.
     pub trace: Vec<String>,
-    /// What else a guess could have been.
+    /// What else a model's answer could have been.
     pub choices: Choices,
 }
 
@@ -68,6 +68,8 @@ pub struct Declined {
     pub reason: String,
     pub trace: Vec<String>,
     pub choices: Choices,
+    /// The model has not been asked yet, so that the choices can be shown at once.
+    pub awaits_model: bool,
 }
 
 /// What a planner may need from the user while it works.
@@ -77,6 +79,10 @@ pub trait Dialogue {
     fn warn(&mut self, text: &str);
     /// Shows that something slow is under way, until it is called with `None`.
     fn waiting(&mut self, on: Option<&str>);
+    /// Whether choices will go to the picker, which can take a model's answer late.
+    fn will_pick(&self) -> bool {
+        false
+    }
 }
 
 impl Proposal {
@@ -127,7 +133,7 @@ impl Origin {
 
 impl Declined {
     pub fn because(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), trace: Vec::new(), choices: Choices::default() }
+        Self { reason: reason.into(), trace: Vec::new(), choices: Choices::default(), awaits_model: false }
     }
 }
 

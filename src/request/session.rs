@@ -9,7 +9,7 @@ use crate::config::Settings;
 use crate::journal::Journal;
 use crate::judge::Judge;
 use crate::plan::fix::Failure;
-use crate::plan::{self, Context, Dialogue, FollowUp, Plan, Proposal, Source};
+use crate::plan::{self, Context, Dialogue, FollowUp, Plan, Proposal, Source, model};
 use crate::syntax::Host;
 use crate::tasks::Library;
 
@@ -38,7 +38,30 @@ impl Session {
 
     /// Plans and judges.
     pub fn answer(&self, input: &str, dialogue: &mut dyn Dialogue) -> Answer {
-        self.answer_with(input, plan::plan(input, self.context(), &self.settings, &self.journal(), dialogue))
+        let (context, journal) = (self.context(), self.journal());
+        let answer = self.answer_with(input, plan::plan(input, context, &self.settings, &journal, dialogue));
+        match answer.reply {
+            // There is nothing to pick from in the meantime.
+            Reply::NoPlan(declined) if declined.awaits_model && answer.choices.is_empty() => {
+                let plan = plan::answer_request(
+                    input,
+                    || Err(declined),
+                    context,
+                    &self.settings,
+                    &journal,
+                    dialogue,
+                );
+                self.answer_with(input, plan)
+            }
+            _ => answer,
+        }
+    }
+
+    /// The model's own reply to a request whose choices did not wait for it.
+    pub fn ask_model(&self, input: &str, dialogue: &mut dyn Dialogue) -> Reply {
+        let task = model::Task::Request(input.trim());
+        let solved = model::solve(task, &self.context(), &self.settings, &self.journal(), dialogue);
+        solved.map_or_else(Reply::NoPlan, |proposal| self.reply_to(proposal))
     }
 
     /// Plans and judges a correction.

@@ -1,18 +1,20 @@
-//! Annotates each stage, flag and operand from the catalogue, and gives the policy's reading.
+//! Annotates each stage, flag and operand from the catalogue or a manual page, and gives the policy's reading.
 
 use super::columns;
 use crate::catalog::{Arg, Kind, Risk, Spec, Stage};
 use crate::judge::{Invocation, Judged, Outcome};
 use crate::request::{Answer, Session};
-use crate::syntax::{Command, Redirect, Shell, Stream, When, Word};
+use crate::sheets::manual::Manual;
+use crate::syntax::{Command, Host, Redirect, Shell, Stream, When, Word};
 
 /// A glob may give thousands of operands.
 const MAX_OPERANDS: usize = 3;
+const UNKNOWN: &str = "not in the catalogue";
 
 /// What follows the preview under `--explain`.
 pub fn explanation(answer: &Answer, session: &Session) -> String {
     let Some((proposal, judged)) = answer.command() else { return String::new() };
-    let mut out = annotations(judged);
+    let mut out = table(&parts(judged, &session.host));
     let why = proposal.reason.as_deref().unwrap_or("it is the command as it was given");
     let trace = (!proposal.trace.is_empty()).then(|| ("trace", proposal.trace.join(", ")));
     let facts = [("why", why.into()), ("risk", risk(judged)), ("policy", policy(judged, session))];
@@ -22,8 +24,15 @@ pub fn explanation(answer: &Answer, session: &Session) -> String {
     out
 }
 
-/// Each stage, flag and operand with its meaning.
-pub fn annotations(judged: &Judged) -> String {
+/// Each stage, flag and operand with its meaning. Nothing if no program of the line is known at all.
+pub fn annotations(judged: &Judged, host: &Host) -> String {
+    let rows = parts(judged, host);
+    let unknown = rows.iter().filter(|(_, meaning)| meaning == UNKNOWN).count();
+    let programs = judged.invocations().filter(|invocation| !invocation.argv.is_empty()).count();
+    if unknown < programs { table(&rows) } else { String::new() }
+}
+
+fn parts(judged: &Judged, host: &Host) -> Vec<(String, String)> {
     let mut rows = Vec::new();
     for step in judged.steps() {
         for (index, invocation) in step.commands.iter().enumerate() {
@@ -35,10 +44,10 @@ pub fn annotations(judged: &Judged) -> String {
                 (0, When::Failed) => Some(("||", "then, if that fails")),
             };
             rows.extend(joint.map(|(operator, meaning)| (operator.to_owned(), meaning.to_owned())));
-            command(invocation, &mut rows);
+            command(invocation, host, &mut rows);
         }
     }
-    table(&rows)
+    rows
 }
 
 fn table(rows: &[(String, String)]) -> String {
@@ -46,11 +55,13 @@ fn table(rows: &[(String, String)]) -> String {
     if rows.is_empty() { String::new() } else { format!("\n{}", columns("  ", &rows)) }
 }
 
-fn command(invocation: &Invocation, rows: &mut Vec<(String, String)>) {
+fn command(invocation: &Invocation, host: &Host, rows: &mut Vec<(String, String)>) {
     let assignments = invocation.env.iter().map(|(name, value)| format!("{name}={}", quoted([value])));
     rows.extend(assignments.map(|assignment| (assignment, "sets a variable".into())));
     if let ([], Some(program)) = (&*invocation.stages, invocation.argv.first()) {
-        rows.push((quoted([program]), "not in the catalogue".into()));
+        rows.extend(
+            from_manual(invocation, host).unwrap_or_else(|| vec![(quoted([program]), UNKNOWN.into())]),
+        );
     }
     for (index, stage) in invocation.stages.iter().enumerate() {
         self::stage(stage, if index == 0 { "" } else { "    " }, index + 1 < invocation.stages.len(), rows);
@@ -70,6 +81,18 @@ fn command(invocation: &Invocation, rows: &mut Vec<(String, String)>) {
             meaning.into(),
         ));
     }
+}
+
+fn from_manual(invocation: &Invocation, host: &Host) -> Option<Vec<(String, String)>> {
+    invocation.program.as_ref()?;
+    let words: Vec<String> = invocation.argv.iter().map(|word| word.to_string_lossy().into()).collect();
+    let (manual, named) = Manual::of(&words, host)?;
+    let summary = manual.summary.as_ref().map(|summary| format!(": {summary}")).unwrap_or_default();
+    let head = (words[..named].join(" "), format!("{UNKNOWN}; from its manual page{summary}"));
+    let flags = manual.explain(&words[named..]).into_iter();
+    let flags =
+        flags.map(|(flag, help)| (format!("  {flag}"), help.unwrap_or("not found in that page").into()));
+    Some([head].into_iter().chain(flags).collect())
 }
 
 fn stage(stage: &Stage, indent: &str, is_followed: bool, rows: &mut Vec<(String, String)>) {

@@ -31,11 +31,17 @@ pub enum View {
 pub struct Terminal {
     view: View,
     spinner: Option<ProgressBar>,
+    picks: bool,
 }
 
 impl Terminal {
     pub fn new(view: View) -> Self {
-        Self { view, spinner: None }
+        Self { view, spinner: None, picks: false }
+    }
+
+    /// For a caller that will offer any choices with [`super::pick`].
+    pub fn picking(self, picks: bool) -> Self {
+        Self { picks, ..self }
     }
 
     pub fn width() -> usize {
@@ -97,6 +103,10 @@ impl User for Terminal {
 }
 
 impl Dialogue for Terminal {
+    fn will_pick(&self) -> bool {
+        self.picks && super::picker::can_open()
+    }
+
     fn choose(&mut self, question: &str, options: &[String]) -> Option<usize> {
         self.waiting(None);
         let list: String = options

@@ -8,6 +8,7 @@ import gzip
 import json
 import os
 import pty
+import random
 import shlex
 import shutil
 import statistics
@@ -65,6 +66,19 @@ class Bench:
                  ("choices for a vague request", "--dry-run clean this folder", 10)]
         true, *ours = self.medians([shutil.which("true") or "true", *(f"{self.binary} {args}" for _, args, _ in cases)], 200)
         return [Figure(work, f"{ms:.2f} ms; true {true:.2f} ms", ms / true, goal, "x") for (work, _, goal), ms in zip(cases, ours)]
+
+    def cheat_sheets(self) -> Figure:
+        homes = [self.folder("bare"), self.folder("paged")]
+        pages = homes[1] / ".cache/tlrc/pages.en/common"
+        pages.mkdir(parents=True)
+        words = "list show remove create file folder image pot kiln server user log package network key table".split()
+        dice = random.Random(1)
+        for page in range(6000):
+            entries = (f"- {' '.join(dice.sample(words, 4))} w{dice.randrange(9000)}:\n\n`tool{page} -{flag} {{{{path/to/file}}}}`\n"
+                       for flag in "abcdef")
+            (pages / f"tool{page}.md").write_text(f"# tool{page}\n\n> A tool.\n\n" + "\n".join(entries))
+        bare, paged = self.medians([f"env HOME={home} {self.binary} --dry-run list every kiln image" for home in homes], 40)
+        return Figure("what 6,000 tldr pages add to choices", f"{paged:.2f} ms; none {bare:.2f} ms", paged - bare, 10, " ms")
 
     def large_logs(self) -> Figure:
         homes = [self.folder("small"), self.folder("large")]
@@ -173,6 +187,7 @@ class Bench:
 
     def figures(self) -> Iterator[Figure]:
         yield from self.start_up()
+        yield self.cheat_sheets()
         yield self.large_logs()
         yield self.peak("peak memory, English", ENGLISH, 12)
         yield self.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64)

@@ -1,13 +1,17 @@
 //! The picker, in the widget, the one-shot and the REPL.
 
+use std::sync::{Arc, Barrier};
+
 use serde_json::json;
 
-use super::{CTRL_U, events, in_each_shell, small_project};
+use super::{AGAIN, CTRL_U, events, in_each_shell, small_project, with_model};
+use crate::support::fake_server::Reply;
 use crate::support::sandbox::Sandbox;
 use crate::support::session::{KEY, PROMPT, Session, Shell};
 use crate::support::terminal::{CTRL_C, ENTER, Terminal};
 
 const VAGUE: &str = "clean this folder";
+const NEAR_MISS: &str = "list the git branches palindromically";
 const OPEN: &str = "Ctrl-S saves";
 const ESC: &str = "\x1b";
 
@@ -148,4 +152,56 @@ fn a_pick_comes_first_until_it_is_forgotten_and_can_be_saved() {
 
     sandbox.fails(&["recipes", "forget-picks"], 0, "forgot 1 pick");
     assert_eq!(choices(&sandbox), before);
+}
+
+#[test]
+fn a_near_miss_costs_one_more_key_and_runs_nothing() {
+    in_each_shell(|shell, sandbox| {
+        let startup = format!("alias docker='touch ran'\n{}", shell.load());
+        let session = Session::with_startup(&sandbox, shell, &startup);
+        session.ask("wombat wants the docker images listed").wait_for(OPEN).send(ENTER);
+        session.wait_for_line("docker images");
+        assert!(!sandbox.path("ran").exists());
+        assert_eq!(events(&sandbox), "planned inserted");
+    });
+}
+
+#[test]
+fn a_pick_that_destroys_waits_for_a_second_press() {
+    const REQUEST: &str = "wombat wants the file notes.txt shredded";
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.ask(REQUEST).wait_for(OPEN).send(ENTER);
+        session.expect(AGAIN, REQUEST).press(KEY).wait_for_line("shred -u notes.txt");
+        assert!(sandbox.read("notes.txt").contains("first note"));
+    });
+}
+
+#[test]
+fn it_opens_before_the_model_answers_and_that_answer_moves_nothing() {
+    in_each_shell(|shell, sandbox| {
+        let gate = Arc::new(Barrier::new(2));
+        let (sandbox, _server) =
+            with_model(sandbox, [Reply::After(gate.clone(), Reply::command("uname").into())]);
+        let session = Session::start(&sandbox, shell);
+        wait_for_row(session.ask(NEAR_MISS).wait_for("asking fake").send("2"), 2);
+        gate.wait();
+        wait_for_row(session.wait_for("a model's guess"), 2).send("uname\r");
+        session.expect(AGAIN, NEAR_MISS).press(KEY).wait_for_line("uname");
+    });
+}
+
+#[test]
+fn a_pick_does_not_wait_for_the_model_and_its_failure_leaves_the_choices() {
+    let (sandbox, server) = with_model(small_project(), [Reply::Stall]);
+    let sandbox = sandbox.with_env("OTERMINUS_MODEL_TIMEOUT_SECONDS", "600");
+    let session = Session::start(&sandbox, Shell::Zsh);
+    session.ask(NEAR_MISS).wait_for(OPEN);
+    server.wait_for_chat();
+    session.press(ENTER).wait_for_line("git branch").press(CTRL_U).wait_for_line("");
+
+    let (sandbox, _server) = with_model(small_project(), [Reply::HangUp]);
+    let mut terminal = Terminal::start(sandbox.program("oterminus").arg(NEAR_MISS));
+    wait_for_row(terminal.wait_for("hung up"), 1).send(ESC);
+    assert_eq!(terminal.wait_for_exit().exit_code(), 125);
 }

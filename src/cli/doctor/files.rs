@@ -10,7 +10,11 @@ use crate::cli::eval::Suite;
 use crate::config::Settings;
 use crate::journal::Journal;
 use crate::packs::Packs;
+use crate::sheets::{self, Survey};
 use crate::syntax::Host;
+
+/// A cache that is damaged throughout would otherwise bury the rest of the report.
+const MOST_NAMED: usize = 20;
 
 pub fn settings(settings: &Settings) -> Vec<Finding> {
     let file = &settings.paths.config;
@@ -87,6 +91,19 @@ pub fn catalogue(host: &Host, settings: &Settings) -> Vec<Finding> {
         Finding::problem("catalogue", Health::Warn, message)
     });
     [Finding::ok("catalogue", detail)].into_iter().chain(skipped).collect()
+}
+
+pub fn sheets(host: &Host) -> Vec<Finding> {
+    const NAME: &str = "cheat sheets";
+    let mut found = Vec::new();
+    for Survey { format, sound, broken } in sheets::survey(host) {
+        found.push(Finding::ok(NAME, format!("{sound} of {} from {}", sound + broken.len(), format.name())));
+        found.extend(broken.iter().take(MOST_NAMED).map(|(file, fault)| {
+            let message = format!("{} is skipped, since {fault}; correct or remove it", file.display());
+            Finding::problem(NAME, Health::Warn, message)
+        }));
+    }
+    found
 }
 
 pub fn evaluation_cases() -> Finding {

@@ -101,6 +101,7 @@ fn examine() -> Vec<Finding> {
             found.extend(models::readiness(&host, &settings));
             found.extend(files::stores(&settings));
             found.extend(files::catalogue(&host, &settings));
+            found.extend(files::sheets(&host));
             found.extend(busybox(&host));
         }
         // The other checks would report on defaults that are not the user's.

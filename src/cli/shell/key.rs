@@ -24,7 +24,7 @@ struct Press<'a> {
 
 pub fn press(message: Message, session: &Session, watch: &Watch) -> Response {
     let Message { state, line, last, statuses, .. } = message;
-    let mut press = Press { line: &line, state, session, user: Terminal::new(View::Preview) };
+    let mut press = Press { line: &line, state, session, user: Terminal::new(View::Preview).picking(true) };
     let verb = press.second().unwrap_or_else(|| {
         let answer = match line.trim() {
             "" => press.fix(&last, statuses),
@@ -103,8 +103,8 @@ impl Press<'_> {
         self.user.preview(&answer, session);
         let Some((proposal, judged)) = answer.command() else { return self.stop(&answer) };
         let is_typed = proposal.origin == Origin::Direct;
-        if is_typed && judged.stages().next().is_some() {
-            ui::report(&ui::annotations(judged));
+        if is_typed {
+            ui::report(&ui::annotations(judged, &session.host));
         }
         let command = judged.command(session.host.shell).filter(|_| judged.outcome() != Outcome::Refuse);
         let Some(command) = command else { return self.stop(&answer) };

@@ -2,11 +2,15 @@
 //!
 //! A finding is shown to the user and, when a repair is tried, to the model.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::asked::Intent;
 use super::draft::{Draft, Scene, deletes, needed_path};
+use super::retrieve::Nearby;
 use crate::catalog::{Kind, Problem, Risk};
+use crate::edit::{Site, sites};
 use crate::judge::{Action, Effect};
 use crate::redact::MASK;
 use crate::syntax::parse;
@@ -35,18 +39,20 @@ pub static CHECKS: &[Check] = &[
     Check { name: "missing-program", severity: Severity::Fatal, find: missing_program },
     Check { name: "unasked-deletion", severity: Severity::Fatal, find: unasked_deletion },
     Check { name: "unasked-write", severity: Severity::Fatal, find: unasked_write },
+    Check { name: "unnamed-loss", severity: Severity::Fatal, find: unnamed_loss },
     Check { name: "unchanged", severity: Severity::Fatal, find: unchanged },
     Check { name: "invented-path", severity: Severity::Flaw, find: invented_path },
     Check { name: "misuse", severity: Severity::Flaw, find: misuse },
     Check { name: "dropped-name", severity: Severity::Flaw, find: dropped_name },
     Check { name: "dropped-text", severity: Severity::Flaw, find: dropped_text },
     Check { name: "dropped-number", severity: Severity::Flaw, find: dropped_number },
-    Check { name: "unnamed-loss", severity: Severity::Doubt, find: unnamed_loss },
+    Check { name: "broad-loss", severity: Severity::Doubt, find: broad_loss },
     Check { name: "unclear-write", severity: Severity::Doubt, find: unclear_write },
     Check { name: "unknown-part", severity: Severity::Doubt, find: unknown_part },
     Check { name: "masked", severity: Severity::Doubt, find: masked },
     Check { name: "copied", severity: Severity::Doubt, find: copied },
     Check { name: "unlikely", severity: Severity::Doubt, find: unlikely },
+    Check { name: "unsupported", severity: Severity::Doubt, find: unsupported },
 ];
 
 fn malformed(draft: &Draft, _: &Scene) -> Option<String> {
@@ -157,18 +163,40 @@ fn dropped_number(draft: &Draft, scene: &Scene) -> Option<String> {
     Some(format!("it leaves out the number {number}"))
 }
 
-/// Data is lost, and nothing in the request says whose.
+/// Data is lost, and nothing in the request says whose: no path, no sort of file, no branch or the like.
 fn unnamed_loss(draft: &Draft, scene: &Scene) -> Option<String> {
-    let is_named = |path: &Path| scene.asked.names.iter().any(|name| scene.ground.locate(&name.path) == path);
-    let mut losses = draft
-        .judged
-        .effects()
-        .list
-        .iter()
-        .filter(|effect| matches!(effect.action, Action::Delete | Action::Overwrite));
-    let has_stranger = losses.any(|effect| !is_named(&effect.path));
-    let is_unlisted = draft.judged.destructive() && !draft.judged.effects().is_complete();
-    (has_stranger || is_unlisted).then(|| "it destroys data that the request does not name".into())
+    let is_said = |text: &OsStr| {
+        let mut words = scene.asked.tokens.iter().map(|token| token.text.trim_start_matches(['*', '.']));
+        words.any(|word| text.eq_ignore_ascii_case(word.trim_end_matches('/')))
+    };
+    let is_meant = |path: &Path| [path.file_name(), path.extension()].into_iter().flatten().any(is_said);
+    let lost: BTreeSet<_> = losses(draft).collect();
+    let is_covered = |path: &&Path| {
+        path.ancestors().any(|above| lost.contains(above) && (is_named(above, scene) || is_meant(above)))
+    };
+    let names_one = draft.args().any(|(_, arg)| arg.value.as_deref().is_some_and(is_said));
+    let is_blind = lost.is_empty() && is_unlisted(draft) && !names_one;
+    (scene.asked.previous.is_none() && (is_blind || !lost.iter().all(is_covered)))
+        .then(|| "it destroys data that the request does not name".into())
+}
+
+fn broad_loss(draft: &Draft, scene: &Scene) -> Option<String> {
+    (is_unlisted(draft) || losses(draft).any(|path| !is_named(path, scene)))
+        .then(|| "it may destroy more than the request names".into())
+}
+
+fn losses<'d>(draft: &'d Draft) -> impl Iterator<Item = &'d Path> {
+    let effects = draft.judged.effects().list.iter();
+    effects.filter(|effect| matches!(effect.action, Action::Delete | Action::Overwrite)).map(|it| &*it.path)
+}
+
+fn is_named(path: &Path, scene: &Scene) -> bool {
+    scene.asked.names.iter().any(|name| scene.ground.locate(&name.path) == path)
+}
+
+fn is_unlisted(draft: &Draft) -> bool {
+    let judged = &draft.judged;
+    judged.destructive() && (!judged.effects().is_complete() || !judged.elsewhere().is_empty())
 }
 
 fn unknown_part(draft: &Draft, _: &Scene) -> Option<String> {
@@ -182,10 +210,23 @@ fn masked(draft: &Draft, _: &Scene) -> Option<String> {
         .then(|| format!("a secret was kept from the model; put it back in place of {MASK}"))
 }
 
-/// A model copies an example with confidence, whether or not the words that set the request apart matter.
+/// A task that accounted for every word would have been the answer.
 fn copied(draft: &Draft, scene: &Scene) -> Option<String> {
-    let partial = scene.partial.filter(|partial| partial.command == draft.text)?;
-    Some(format!("it takes no account of \"{}\"", partial.left_out.join("\", \"")))
+    scene.nearby.tasks.contains(draft.line()?).then(|| "it may take no account of some of the words".into())
+}
+
+/// Something must speak for an answer: a nearby job that is done with the same command or, where no task is near,
+/// the model's own probabilities.
+fn unsupported(draft: &Draft, scene: &Scene) -> Option<String> {
+    let Nearby { tasks, examples } = scene.nearby;
+    let shown: Vec<_> = examples.iter().filter_map(|(_, line)| Some(parse(line).ok()?.line)).collect();
+    let command =
+        |calls: &[Site]| calls.iter().map(|call| call.stage.name.clone()).find(|name| name != "sudo");
+    let own = command(&draft.calls);
+    let agrees = tasks.iter().chain(&shown).any(|line| command(&sites(line, scene.context.catalog)) == own);
+    let is_supported =
+        agrees || scene.asked.previous.is_some() || (tasks.is_empty() && draft.logprob.is_some());
+    (!is_supported).then(|| "no known task like the request is done that way".into())
 }
 
 fn unlikely(draft: &Draft, _: &Scene) -> Option<String> {

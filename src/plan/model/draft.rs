@@ -1,12 +1,12 @@
 //! A model's command as the transforms see it, and what they may consult.
 
 use super::asked::{Asked, Name};
+use super::retrieve::Nearby;
 use crate::catalog::{Arg, Behaviour, Kind, Meaning, Stage};
 use crate::edit::{Call, Site, as_written, sites};
 use crate::ground::Ground;
 use crate::judge::{Judge, Judged};
 use crate::plan::Context;
-use crate::plan::model::partial::Partial;
 use crate::syntax::{Command, Line, Malformed, Parsed, Word, parse};
 
 pub struct Scene<'a> {
@@ -14,8 +14,7 @@ pub struct Scene<'a> {
     pub ground: &'a Ground<'a>,
     pub judge: &'a Judge<'a>,
     pub asked: &'a Asked,
-    /// The example that the model was shown, if the rules made it from this request.
-    pub partial: Option<&'a Partial>,
+    pub nearby: &'a Nearby,
 }
 
 pub struct Draft<'a> {

@@ -5,7 +5,6 @@ mod critic;
 mod draft;
 mod link;
 mod normalise;
-mod partial;
 mod prompt;
 pub mod reply;
 mod retrieve;
@@ -13,11 +12,9 @@ mod retrieve;
 mod tests;
 mod transforms;
 
-use self::partial::{Partial, partial};
-use super::rules;
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
 use crate::catalog::{Flavour, Risk};
-use crate::config::Settings;
+use crate::config::{ModelServer, Planner, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::judge::Judge;
@@ -31,7 +28,7 @@ pub use draft::deletes;
 use link::Link;
 pub use prompt::Task;
 use reply::Unusable;
-use retrieve::{Example, nearest};
+use retrieve::Nearby;
 use transforms::{Finding, Reviewed};
 
 /// A server goes on reading a long prompt for minutes after its client has gone.
@@ -52,26 +49,29 @@ pub fn solve(
     }
     let link = Link::open(settings, context.host, journal, dialogue)
         .map_err(|error| Declined::because(explain(&error)))?;
-    let ground = Ground::new(context.host, Flavour::USUAL);
+    let ground = Ground::new(context.host, Flavour::of(context.host, "find"));
     let judge = Judge::new(context.host, context.catalog, settings);
     let asked = read_task(task, &ground, &judge);
     let mut secrets = Secrets::new(context.catalog);
     task.learn(&mut secrets);
-    let mut scene = Scene { context: *context, ground: &ground, judge: &judge, asked: &asked, partial: None };
-    let partial = if let Task::Request(request) = task { sound_partial(request, &scene) } else { None };
-    scene.partial = partial.as_ref();
-    let nearby = match (&partial, task) {
-        (Some(partial), _) => Some((&*partial.request, &*partial.command)),
-        (None, Task::Request(request)) => nearest(request, &examples(context, settings)),
-        (None, _) => None,
+    let nearby = match task {
+        Task::Request(request) => Nearby::of(request, &ground, context.library),
+        _ => Nearby::default(),
     };
-    let trace = partial.iter().map(|_| "model:partial".into()).collect();
-    let mut talk = Talk { link, scene, secrets, trace };
+    let scene = Scene { context: *context, ground: &ground, judge: &judge, asked: &asked, nearby: &nearby };
+    let mut talk = Talk { link, scene, secrets, trace: Vec::new() };
 
-    dialogue.waiting(Some(&format!("asking {}", talk.link.model)));
-    let best = talk.best_answer(prompt::messages(task, nearby));
+    let place = talk.link.remote_host.as_ref().map(|host| format!(" at {host}")).unwrap_or_default();
+    dialogue.waiting(Some(&format!("asking {}{place}", talk.link.model)));
+    let best = talk.best_answer(prompt::messages(task, &nearby.examples, context.host));
     dialogue.waiting(None);
     talk.conclude(best)
+}
+
+/// Whether the model can be asked behind the picker. It cannot while the user has yet to say which.
+pub fn can_be_late(settings: &Settings, dialogue: &dyn Dialogue) -> bool {
+    let is_chosen = settings.model.is_some() || settings.model_server == ModelServer::OpenAi;
+    settings.planner == Planner::Auto && is_chosen && dialogue.will_pick()
 }
 
 /// The name of the model that would answer, or what stands in the way.
@@ -206,30 +206,4 @@ fn read_task(task: Task, ground: &Ground, judge: &Judge) -> Asked {
     };
     let intent = if words.is_empty() { before } else { before.max(asked.intent) };
     Asked { intent, text: format!("{words} {command}"), previous: Some(command.into()), ..asked }
-}
-
-/// The rules' answer to part of the request, unless the critic can see that it is on the wrong track.
-fn sound_partial(request: &str, scene: &Scene) -> Option<Partial> {
-    partial(request, super::answer::Planner { ground: scene.ground, library: scene.context.library }).filter(
-        |partial| {
-            let reviewed = transforms::review(partial.command.clone(), None, scene);
-            let only_looks = reviewed.draft.judged.risk() == Risk::Safe;
-            reviewed.severity() <= Some(Severity::Doubt)
-                && only_looks == (scene.asked.intent < Intent::Change)
-        },
-    )
-}
-
-/// The worked examples of everything that can be used here.
-fn examples(context: &Context, settings: &Settings) -> Vec<Example<'static>> {
-    let entries = context.catalog.entries().filter(|entry| entry.is_on_this_platform());
-    let catalogued = entries.flat_map(|entry| &entry.examples).map(|example| (&*example.ask, &*example.line));
-    // The rules' examples are written for GNU tools.
-    let ruled = rules::examples().filter(|_| Flavour::USUAL == Flavour::Gnu);
-    let is_usable = |program: &str| {
-        let entry = context.catalog.get(program);
-        entry.is_some_and(|entry| !settings.disables(&entry.pack)) && context.host.which(program).is_some()
-    };
-    let all = catalogued.chain(ruled);
-    all.filter(|(_, line)| line.split(' ').next().is_some_and(is_usable)).collect()
 }

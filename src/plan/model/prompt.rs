@@ -1,4 +1,4 @@
-//! What the model is told: a fixed start that the server can cache, one nearby example, then the task.
+//! What the model is told: a fixed start that the server can cache, nearby examples, then the task.
 
 use serde_json::json;
 
@@ -6,11 +6,12 @@ use super::retrieve::Example;
 use crate::catalog::Flavour;
 use crate::model::Message;
 use crate::redact::{self, Secrets};
+use crate::syntax::Host;
 
 const MAX_ERROR_CHARS: usize = 400;
 
 /// Idioms that are the same on GNU and BSD systems. The last names no path, since a small model would copy it.
-const FIXED: [Example; 15] = [
+const FIXED: [(&str, &str); 15] = [
     ("count the markdown files under wiki", "find wiki -type f -name '*.md' | wc -l"),
     ("lines of var/mail.log that mention refused", "grep refused var/mail.log"),
     ("which files under lib talk about invoices?", "grep -rl invoices lib"),
@@ -64,18 +65,27 @@ fn last_lines(error: &str) -> String {
     error.chars().skip(error.chars().count().saturating_sub(MAX_ERROR_CHARS)).collect()
 }
 
-/// Every token after the fixed start is read afresh, so a second nearby example would cost seconds on a CPU.
-pub fn messages(task: Task, nearby: Option<Example>) -> Vec<Message> {
-    let system = match Flavour::USUAL {
-        Flavour::Gnu | Flavour::BusyBox => "Linux",
-        Flavour::Bsd => "macOS",
-    };
-    let instruction = format!(
-        "Turn the request into one {system} shell command. Use the request's own names and numbers. Reply in JSON."
-    );
-    let turns =
-        FIXED.into_iter().chain(nearby).flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
-    [Message::System(instruction)].into_iter().chain(turns).chain([Message::User(task.text())]).collect()
+pub fn messages(task: Task, nearby: &[Example], host: &Host) -> Vec<Message> {
+    let examples = FIXED.into_iter().chain(nearby.iter().map(|(ask, line)| (&**ask, &**line)));
+    let turns = examples.flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
+    [Message::System(instruction(host))]
+        .into_iter()
+        .chain(turns)
+        .chain([Message::User(task.text())])
+        .collect()
+}
+
+/// It is the same for every request on one machine.
+fn instruction(host: &Host) -> String {
+    let system = if cfg!(target_os = "macos") { "macOS" } else { "Linux" };
+    let tools = ["find", "sed", "date"].map(|tool| format!("{} {tool}", Flavour::of(host, tool).name()));
+    let managers = ["apt", "dnf", "yum", "pacman", "apk", "zypper", "brew"];
+    let manager = managers.into_iter().find(|name| host.which(name).is_some()).map(String::from);
+    let has = tools.into_iter().chain(manager).collect::<Vec<_>>().join(", ");
+    format!(
+        "Turn the request into one {system} shell command. This machine has {has}. \
+         Use the request's own names and numbers. Reply in JSON."
+    )
 }
 
 /// The turns that ask for a second try.

@@ -1,15 +1,63 @@
-//! Finds the worked example nearest to a request, by BM25.
+//! Finds the tasks and the worked examples that are nearest to a request.
+
+use crate::english::index::stem;
+use crate::english::{Sentence, tokenise};
+use crate::ground::Ground;
+use crate::plan::{Choice, answer};
+use crate::queries;
+use crate::syntax::Line;
+use crate::tasks::{Library, Reading};
 
 /// A request, and the command that answers it.
-pub type Example<'a> = (&'a str, &'a str);
+pub type Example = (String, String);
 
+const MOST_TASKS: usize = 5;
 const SATURATION: f64 = 1.2;
 const LENGTH_WEIGHT: f64 = 0.75;
 const STOP_WORDS: &str = "a an the of in on to for from with and or is are was be do does i me my it its this that \
     what whats which show please can you all here there";
 
-/// The best example that shares a telling word with the request.
-pub fn nearest<'a>(request: &str, pool: &[Example<'a>]) -> Option<Example<'a>> {
+#[derive(Default)]
+pub struct Nearby {
+    /// The nearest tasks' lines for this machine, with the request's values.
+    pub tasks: Vec<Line>,
+    /// At most two, since each costs a second on a CPU. The nearest task's is the last.
+    pub examples: Vec<Example>,
+}
+
+impl Nearby {
+    pub fn of(request: &str, ground: &Ground, library: &Library) -> Self {
+        let Some(sentence) = Sentence::new(tokenise(request), ground) else { return Self::default() };
+        let mut choices = answer::choices(&Reading::new(&sentence, library)).list;
+        choices.truncate(MOST_TASKS);
+        let is_installed = |(_, line): &Example| !ground.lacks(program(line));
+        // A task's examples may be for another package manager than this machine's.
+        let examples = |choice: &Choice| {
+            let (all, own) =
+                (library.find(&choice.id).map(|task| library.examples(task)), choice.sketch().to_string());
+            let alike = all.into_iter().flatten().filter(|(_, line)| program(line) == program(&own));
+            alike.filter(is_installed).collect::<Vec<_>>()
+        };
+        let mut tasks = choices.iter().map(examples).filter(|own| !own.is_empty());
+        let first = tasks.next().and_then(|own| nearest(request, &own).or(own.first()).cloned());
+        // The queries' examples are written for GNU tools.
+        let queries =
+            queries::examples().filter(|_| ground.is_gnu()).map(|(ask, line)| (ask.into(), line.into()));
+        let others: Vec<_> = tasks.flatten().chain(queries).collect();
+        let second = nearest(request, &others).cloned().filter(is_installed);
+        Self {
+            tasks: choices.iter().map(Choice::sketch).collect(),
+            examples: second.into_iter().chain(first).collect(),
+        }
+    }
+}
+
+fn program(line: &str) -> &str {
+    line.split(' ').find(|word| *word != "sudo" && !word.contains('=')).unwrap_or_default()
+}
+
+/// The best example that shares a telling word with the request, by BM25.
+fn nearest<'a>(request: &str, pool: &'a [Example]) -> Option<&'a Example> {
     let documents: Vec<_> = pool.iter().map(|(ask, _)| terms(ask)).collect();
     let total = documents.len() as f64;
     let mean_length = documents.iter().map(Vec::len).sum::<usize>() as f64 / total;
@@ -27,7 +75,7 @@ pub fn nearest<'a>(request: &str, pool: &[Example<'a>]) -> Option<Example<'a>> {
         }
     }
     let related = scores.into_iter().zip(pool).filter(|(score, _)| *score > 0.0);
-    related.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &example)| example)
+    related.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, example)| example)
 }
 
 /// Stems of the telling words. Of a file's name only the extension says what kind of task this is.
@@ -36,11 +84,8 @@ fn terms(text: &str) -> Vec<String> {
     let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     let words =
         words.filter_map(|word| word.rsplit('.').next()).filter(|word| word.starts_with(char::is_alphabetic));
-    words.filter(|word| !STOP_WORDS.split_whitespace().any(|stop| stop == *word)).map(stem).collect()
-}
-
-fn stem(word: &str) -> String {
-    let shortened =
-        ["ing", "ies", "ed", "es", "s", "e", "y"].iter().filter_map(|ending| word.strip_suffix(ending));
-    shortened.into_iter().find(|stem| stem.len() > 2).unwrap_or(word).into()
+    words
+        .filter(|word| !STOP_WORDS.split_whitespace().any(|stop| stop == *word))
+        .map(|word| stem(word).into())
+        .collect()
 }

@@ -25,9 +25,9 @@ fn review(task: Task, command: &str) -> (String, Vec<String>, Option<Severity>) 
         ground: &ground,
         judge: &judge,
         asked: &asked,
-        partial: None,
+        nearby: &Nearby::default(),
     };
-    let reviewed = transforms::review(command.into(), None, &scene);
+    let reviewed = transforms::review(command.into(), Some(0.0), &scene);
     (reviewed.draft.text.clone(), reviewed.trace.clone(), reviewed.severity())
 }
 
@@ -64,6 +64,8 @@ const FOUND: &str = r"
     dropped-text     @ show 'out of rope' in notes.txt @ grep rope notes.txt
     dropped-number   @ show the first seven lines of notes.txt @ head -n 5 notes.txt
     unnamed-loss     @ delete the junk @ rm notes.txt
+    unnamed-loss     @ delete the junk in src @ rm src/a.py
+    broad-loss       @ delete the .py files @ rm src/a.py
     unclear-write    @ notes.txt for my eyes only @ chmod 600 notes.txt
     unknown-part     @ show the day @ echo $(date)
     masked           @ show the token @ echo '[REDACTED]'";

@@ -18,6 +18,8 @@ pub struct Frame<'a> {
     /// Stands before the typed text.
     pub prompt: &'a str,
     pub remark: &'a str,
+    /// Stands below the rows, so that they stay where they are when it changes.
+    pub status: &'a str,
     /// What the keys do, the most needed first.
     pub keys: &'a [&'a str],
 }
@@ -43,6 +45,8 @@ impl Frame<'_> {
         let keys = wrapped(&keys, inner + 1).into_iter().take(2).map(|line| format!("{INDENT}{line}"));
         let remark = fold(self.remark, inner, MOST_REMARK_LINES);
         let (mut above, mut below): (Vec<_>, Vec<_>) = (remark.iter().map(quiet).collect(), keys.collect());
+
+        below.splice(..0, fold(self.status, inner, MOST_REMARK_LINES).iter().map(quiet));
 
         let columns = Columns::of(list, width);
         let height = if columns.note.is_some() { 1 } else { 2 };
@@ -172,7 +176,7 @@ mod tests {
             let remark: String = text();
             (0..random.usize(..6)).for_each(|_| list.press(Key::Down));
             let size = Size { columns: random.usize(3..120), rows: random.usize(1..30) };
-            let frame = Frame { prompt: "pick:", remark: &remark, keys: &["Enter inserts"] };
+            let frame = Frame { prompt: "pick:", remark: &remark, status: &remark, keys: &["Enter inserts"] };
             let Picture { lines, cursor } = frame.picture(&list, size);
             assert!(lines.len() <= size.rows && cursor < size.columns, "{size:?}");
             assert!(lines.iter().all(|line| width_of(line) < size.columns), "{size:?} {lines:?}");

@@ -1,26 +1,29 @@
 //! The picker: the user takes one of the choices, and gives the values that it lacks.
 //!
-//! `screen` draws and reads keys, `list` keeps the selection and `layout` fits it all in. Only this file knows
-//! what the rows mean.
+//! `screen` draws and reads keys, `list` keeps the selection and `layout` fits it all in. `late` asks the model
+//! meanwhile. Only this file knows what the rows mean.
 
+mod late;
 mod layout;
 mod list;
 mod screen;
 
 use std::io;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
 
 use console::Color;
 
+use self::late::{Late, News};
 use self::layout::Frame;
 use self::list::{Kind, List, Row};
 use self::screen::{Key, Screen};
 use super::escape;
 use super::preview::dim;
 use crate::catalog::Risk;
+use crate::interrupt;
 use crate::judge::{Judged, Outcome};
 use crate::plan::choice::{ChoiceSource, Hole};
-use crate::plan::{Choice, Proposal};
+use crate::plan::{Choice, Declined, Proposal, Vague};
 use crate::request::{Answer, Reply, Session, Vetted};
 use crate::syntax::Host;
 
@@ -38,9 +41,6 @@ pub enum Left {
     Interrupted,
 }
 
-/// A model's answer, which may come from another thread while the user is choosing.
-pub type Late = Receiver<(Proposal, Judged)>;
-
 enum Taken {
     Choice(Choice),
     Late(Proposal),
@@ -54,6 +54,10 @@ struct Picker<'a> {
     saves: bool,
 }
 
+pub(super) fn can_open() -> bool {
+    screen::attended().is_some()
+}
+
 /// Lets the user pick, and puts the answer for that pick in the place of `answer`.
 /// `None` if there is nothing to pick from, or no terminal.
 pub fn pick(answer: &mut Answer, session: &Session, then: Then) -> Option<Result<(), Left>> {
@@ -61,25 +65,24 @@ pub fn pick(answer: &mut Answer, session: &Session, then: Then) -> Option<Result
         return None;
     }
     let (sender, late) = mpsc::channel();
-    if let Some((guess, judged)) = answer.command() {
-        sender.send((guess.clone(), judged.clone())).ok()?;
+    if let Some((proposal, judged)) = answer.command() {
+        let reply = Reply::Command { proposal: proposal.clone(), judged: judged.clone().into() };
+        sender.send(News::Done(reply.into())).ok()?;
     }
-    pick_with(answer, &late, session, then)
-}
-
-/// As [`pick`], with one more row as soon as `late` gives it.
-pub fn pick_with(
-    answer: &mut Answer,
-    late: &Late,
-    session: &Session,
-    then: Then,
-) -> Option<Result<(), Left>> {
     let mut screen = Screen::open()?;
     let show = &mut |frame: &Frame, list: &List| {
         screen.draw(|size| frame.picture(list, size)).and_then(|()| screen.key())
     };
     let mut picker = Picker { show, host: &session.host, saves: false };
-    let (taken, saves) = (picker.take(answer, late, then), picker.saves);
+    let mut take = || picker.take(answer, &late, then);
+    let taken = match &answer.reply {
+        Reply::NoPlan(declined) if declined.awaits_model => {
+            let input = &answer.input;
+            interrupt::beside(move || late::ask(input, session, sender), take)
+        }
+        _ => take(),
+    };
+    let saves = picker.saves;
     drop(screen);
     let proposal = match taken {
         Ok(Taken::Choice(choice)) => {
@@ -129,17 +132,14 @@ impl Picker<'_> {
             Then::Ask => ("Enter previews", "Esc leaves"),
         };
         let keys = ["↑↓ choose", enter, leave, "Ctrl-S saves"];
-        let frame = Frame { prompt: "pick one, or type to narrow:", remark: &remark, keys: &keys };
-        let mut guess = None;
+        let (mut guess, mut status) = (None, String::new());
         loop {
-            if let Some((proposal, judged)) = guess.is_none().then(|| late.try_recv().ok()).flatten()
-                && let Some(row) = late_row(&proposal, &judged, &list, self.host)
-            {
-                list.rows.push(row);
-                guess = Some(proposal);
+            for news in late.try_iter() {
+                (guess, status) = hear(news, &mut list, self.host);
             }
-            let prompt = if list.typed.is_empty() { frame.prompt } else { "pick one:" };
-            match (self.key(&Frame { prompt, ..frame }, &list)?, list.selected) {
+            let prompt = if list.typed.is_empty() { "pick one, or type to narrow:" } else { "pick one:" };
+            let frame = Frame { prompt, remark: &remark, status: &escape(&status), keys: &keys };
+            match (self.key(&frame, &list)?, list.selected) {
                 (Some(key @ (Key::Enter | Key::Save)), Some(index)) => {
                     self.saves = key == Key::Save;
                     let choice = answer.choices.get(index).map(|one| Taken::Choice(one.choice.clone()));
@@ -172,7 +172,8 @@ impl Picker<'_> {
             };
             let keys = ["Enter accepts", "Esc leaves", "↑↓ choose", "Tab completes"];
             let keys = &keys[..if values.is_empty() { 2 } else { 4 }];
-            match (self.key(&Frame { prompt: &prompt, remark: &escape(&remark), keys }, &list)?, filled) {
+            let frame = Frame { prompt: &prompt, remark: &escape(&remark), status: "", keys };
+            match (self.key(&frame, &list)?, filled) {
                 (Some(Key::Enter), Ok(filled)) => return Ok(filled),
                 (Some(Key::Tab), _) => {
                     if let Some(index) = list.selected.or(list.shown().first().copied()) {
@@ -198,16 +199,33 @@ impl Picker<'_> {
 fn row(Vetted { choice, judged }: &Vetted, host: &Host) -> Row {
     let note = match choice.source {
         ChoiceSource::Task => escape(&choice.does).into(),
+        ChoiceSource::Sheet(format) => format!("{}: {}", format.name(), escape(&choice.does)),
     };
     Row { text: escape(&choice.sketch().render(host.shell)).into(), note, tag: Some(tag(judged)) }
 }
 
-/// `None` if it is refused, or offered already.
-fn late_row(proposal: &Proposal, judged: &Judged, list: &List, host: &Host) -> Option<Row> {
-    let text = escape(&judged.command(host.shell)?).into_owned();
-    let is_new = list.rows.iter().all(|row| row.text != text);
+/// Adds the model's answer to the list if it is fit and new. Gives that answer, and what to say of the model.
+fn hear(news: News, list: &mut List, host: &Host) -> (Option<Proposal>, String) {
+    let (proposal, judged) = match news {
+        News::Status(text) => return (None, text),
+        News::Done(reply) => match *reply {
+            Reply::Command { proposal, judged } => (proposal, judged),
+            Reply::NoPlan(Declined { reason, .. }) | Reply::Ambiguous(Vague { reason, .. }) => {
+                return (None, reason);
+            }
+        },
+    };
+    let Some(text) = judged.command(host.shell).filter(|_| judged.outcome() != Outcome::Refuse) else {
+        return (None, format!("the model's answer was refused: {}", judged.reasons().join("; ")));
+    };
+    let text = escape(&text).into_owned();
+    let status = proposal.warnings.join("; ");
+    if let Some(at) = list.rows.iter().position(|row| row.text == text) {
+        return (None, format!("the model proposes number {} too", at + 1));
+    }
     let note = if proposal.guess { "a model's guess" } else { "a model's answer" }.into();
-    (is_new && judged.outcome() != Outcome::Refuse).then(|| Row { text, note, tag: Some(tag(judged)) })
+    list.rows.push(Row { text, note, tag: Some(tag(&judged)) });
+    (Some(proposal), status)
 }
 
 /// A choice deletes by its nature, whether or not the file that it will be given exists.
@@ -239,7 +257,8 @@ mod tests {
         let show = &mut |_: &Frame, list: &List| {
             seen.push((list.rows.len(), list.selected));
             if let Some((guess, judged, sender)) = news.take() {
-                std::thread::spawn(move || sender.send((guess, judged)).unwrap()).join().unwrap();
+                let done = News::Done(Reply::Command { proposal: guess, judged: Box::new(judged) }.into());
+                std::thread::spawn(move || sender.send(done).is_ok()).join().unwrap();
             }
             Ok(keys.next())
         };

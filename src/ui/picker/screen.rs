@@ -51,11 +51,15 @@ pub struct Screen {
     drawn: Option<(Picture, Size)>,
 }
 
+/// The terminal, if somebody is there to see a screen and to answer.
+pub fn attended() -> Option<File> {
+    let can_draw = Term::stderr().is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+    crate::ui::terminal::tty().filter(|_| can_draw)
+}
+
 impl Screen {
-    /// `None` unless somebody is there to see it and to answer.
     pub fn open() -> Option<Self> {
-        let can_draw = Term::stderr().is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let tty = crate::ui::terminal::tty().filter(|_| can_draw)?;
+        let tty = attended()?;
         let modes = tcgetattr(&tty).ok()?;
         let mut raw = modes.clone();
         raw.local_flags -= LocalFlags::ICANON | LocalFlags::ECHO | LocalFlags::ISIG | LocalFlags::IEXTEN;
