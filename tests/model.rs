@@ -93,7 +93,7 @@ fn an_answer_that_nothing_supports_is_a_guess_and_has_the_choices_beside_it() {
 #[test]
 fn an_answer_that_destroys_what_the_request_does_not_name_is_not_offered() {
     let (_server, sandbox) = scripted("ollama", [Reply::command("rm -r logs")]);
-    let reply = plan(&sandbox, "delete whatever is stale");
+    let reply = plan(&sandbox, "delete the wombat's leavings");
     assert_eq!(reply["command"], Value::Null);
     assert!(reply["reasons"].to_string().contains("does not name"), "{reply}");
     assert_eq!(plan(&sandbox, "delete the logs folder")["command"], "rm -r logs");

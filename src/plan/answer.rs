@@ -1,7 +1,7 @@
 //! A sure answer from the tasks or the queries, or else the reason that there is none, with choices.
 
 use super::choice::{Choice, ChoiceSource, Choices, Hole};
-use super::{Context, Declined, Origin, Proposal, Source, readings};
+use super::{Context, Declined, Origin, Proposal, Source, partial, readings};
 use crate::catalog::Flavour;
 use crate::english::lexicon::SHOW;
 use crate::english::{Sentence, Token, Words, tokenise};
@@ -69,7 +69,9 @@ impl Planner<'_> {
             _ if left.is_empty() => "no built-in rule does that".into(),
             _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
         };
-        Err(Declined { choices: choices(&reading), ..declined(reason) })
+        let mut choices = choices(&reading);
+        choices.list.splice(..0, partial::choice(&sentence));
+        Err(Declined { choices, ..declined(reason) })
     }
 
     fn propose(self, Answer { line, does, trace, mut warnings, .. }: Answer) -> Proposal {

@@ -9,6 +9,7 @@ mod follow_up;
 #[cfg(test)]
 mod library_tests;
 pub mod model;
+mod partial;
 pub mod picks;
 mod proposal;
 mod readings;

@@ -84,7 +84,7 @@ fn command(invocation: &Invocation, host: &Host, rows: &mut Vec<(String, String)
 }
 
 fn from_manual(invocation: &Invocation, host: &Host) -> Option<Vec<(String, String)>> {
-    invocation.program.as_ref()?;
+    host.which(invocation.argv.first()?.to_str()?)?;
     let words: Vec<String> = invocation.argv.iter().map(|word| word.to_string_lossy().into()).collect();
     let (manual, named) = Manual::of(&words, host)?;
     let summary = manual.summary.as_ref().map(|summary| format!(": {summary}")).unwrap_or_default();

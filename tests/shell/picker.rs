@@ -128,6 +128,17 @@ fn with_no_terminal_the_choices_are_printed() {
 }
 
 #[test]
+fn a_question_that_is_one_word_off_is_the_first_choice_and_an_order_is_not() {
+    let sandbox = small_project();
+    let mut reply = sandbox.json(&["--json", "count the lines in notes.txt palindromically"]);
+    let first = reply["choices"][0].take();
+    assert_eq!((&reply["outcome"], &first["command"]), (&json!("no_plan"), &json!("wc -l notes.txt")));
+    assert!(first["does"].as_str().unwrap().contains("palindromically"), "{first}");
+    let reply = sandbox.json(&["--json", "delete the python files in src palindromically"]);
+    assert!(!reply["choices"].to_string().contains("passing over"), "{reply}");
+}
+
+#[test]
 fn a_choice_that_the_policy_refuses_is_left_out() {
     let sandbox = small_project();
     assert_eq!(choices(&sandbox).len(), 3);

@@ -6,7 +6,7 @@ use super::*;
 use crate::support::session::{KEY, PROMPT, Session};
 use crate::support::terminal::{CTRL_C, ENTER};
 
-const FOR_THE_MODEL: &str = "recite notes.txt like a town crier";
+const FOR_THE_MODEL: &str = "declaim like a town crier";
 
 fn in_vi_mode(sandbox: &Sandbox, shell: Shell) -> Session {
     let vi = shell.pick("bindkey -v", "set -o vi", "fish_vi_key_bindings; function fish_mode_prompt; end");

@@ -212,18 +212,20 @@ fn masked(draft: &Draft, _: &Scene) -> Option<String> {
 
 /// A task that accounted for every word would have been the answer.
 fn copied(draft: &Draft, scene: &Scene) -> Option<String> {
-    scene.nearby.tasks.contains(draft.line()?).then(|| "it may take no account of some of the words".into())
+    (scene.nearby.sure.is_none() && scene.nearby.tasks.contains(draft.line()?))
+        .then(|| "it may take no account of some of the words".into())
 }
 
 /// Something must speak for an answer: a nearby job that is done with the same command or, where no task is near,
 /// the model's own probabilities.
 fn unsupported(draft: &Draft, scene: &Scene) -> Option<String> {
-    let Nearby { tasks, examples } = scene.nearby;
+    let Nearby { tasks, examples, sure } = scene.nearby;
     let shown: Vec<_> = examples.iter().filter_map(|(_, line)| Some(parse(line).ok()?.line)).collect();
     let command =
         |calls: &[Site]| calls.iter().map(|call| call.stage.name.clone()).find(|name| name != "sudo");
     let own = command(&draft.calls);
-    let agrees = tasks.iter().chain(&shown).any(|line| command(&sites(line, scene.context.catalog)) == own);
+    let agrees = sure.as_ref().is_some_and(|sure| sure.is_same_as(&draft.text))
+        || tasks.iter().chain(&shown).any(|line| command(&sites(line, scene.context.catalog)) == own);
     let is_supported =
         agrees || scene.asked.previous.is_some() || (tasks.is_empty() && draft.logprob.is_some());
     (!is_supported).then(|| "no known task like the request is done that way".into())

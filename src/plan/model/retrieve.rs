@@ -3,7 +3,7 @@
 use crate::english::index::stem;
 use crate::english::{Sentence, tokenise};
 use crate::ground::Ground;
-use crate::plan::{Choice, answer};
+use crate::plan::{Choice, Proposal, answer};
 use crate::queries;
 use crate::syntax::Line;
 use crate::tasks::{Library, Reading};
@@ -21,6 +21,8 @@ const STOP_WORDS: &str = "a an the of in on to for from with and or is are was b
 pub struct Nearby {
     /// The nearest tasks' lines for this machine, with the request's values.
     pub tasks: Vec<Line>,
+    /// The rules' own answer, where the settings pass them over. The model is not shown it.
+    pub sure: Option<Proposal>,
     /// At most two, since each costs a second on a CPU. The nearest task's is the last.
     pub examples: Vec<Example>,
 }
@@ -28,7 +30,10 @@ pub struct Nearby {
 impl Nearby {
     pub fn of(request: &str, ground: &Ground, library: &Library) -> Self {
         let Some(sentence) = Sentence::new(tokenise(request), ground) else { return Self::default() };
-        let mut choices = answer::choices(&Reading::new(&sentence, library)).list;
+        let (sure, mut choices) = match (answer::Planner { ground, library }).plan(request) {
+            Ok(sure) => (Some(sure), answer::choices(&Reading::new(&sentence, library)).list),
+            Err(declined) => (None, declined.choices.list),
+        };
         choices.truncate(MOST_TASKS);
         let is_installed = |(_, line): &Example| !ground.lacks(program(line));
         // A task's examples may be for another package manager than this machine's.
@@ -46,6 +51,7 @@ impl Nearby {
         let others: Vec<_> = tasks.flatten().chain(queries).collect();
         let second = nearest(request, &others).cloned().filter(is_installed);
         Self {
+            sure,
             tasks: choices.iter().map(Choice::sketch).collect(),
             examples: second.into_iter().chain(first).collect(),
         }
