@@ -1,7 +1,6 @@
 //! The user's tldr pages, navi sheets and manual pages.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File};
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
@@ -19,11 +18,9 @@ const CHEAT: &str = "% pottery\n# Stoke the furnace\nkilnctl stoke <fuel>\n\n$ f
 const MANUAL: &str = ".TH KILNCTL 1\n.SH NAME\nkilnctl \\- run a kiln\n.SH OPTIONS\n\
     .TP\n.B \\-q\nSay nothing.\n.TP\n\\fB\\-t\\fR, \\fB\\-\\-heat\\fR=\\fIDEGREES\\fR\nSet the heat. It is slow.\n";
 
-/// With a program `kilnctl` that leaves a file if it is ever run.
 fn with_kiln() -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.write(sandbox.bin.join("kilnctl"), "#!/bin/sh\ntouch \"$HOME/ran\"\n");
-    fs::set_permissions(sandbox.bin.join("kilnctl"), Permissions::from_mode(0o755)).unwrap();
+    sandbox.stand_in("kilnctl");
     sandbox
 }
 

@@ -168,11 +168,11 @@ fn a_pick_comes_first_until_it_is_forgotten_and_can_be_saved() {
 #[test]
 fn a_near_miss_costs_one_more_key_and_runs_nothing() {
     in_each_shell(|shell, sandbox| {
-        let startup = format!("alias docker='touch ran'\n{}", shell.load());
-        let session = Session::with_startup(&sandbox, shell, &startup);
+        sandbox.stand_in("docker");
+        let session = Session::start(&sandbox, shell);
         session.ask("wombat wants the docker images listed").wait_for(OPEN).send(ENTER);
         session.wait_for_line("docker images");
-        assert!(!sandbox.path("ran").exists());
+        assert!(!sandbox.home.join("ran").exists());
         assert_eq!(events(&sandbox), "planned inserted");
     });
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{Cursor, Write};
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -146,6 +146,12 @@ impl Sandbox {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    /// Installs a program that only makes the file `ran` in the home folder.
+    pub fn stand_in(&self, name: &str) {
+        self.write(self.bin.join(name), "#!/bin/sh\ntouch \"$HOME/ran\"\n");
+        fs::set_permissions(self.bin.join(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {
