@@ -135,6 +135,12 @@ impl<'a> Filler<'_, 'a> {
     /// What was said, else the default. A default never names a file that the request gave for something else.
     fn values(&mut self, name: &str, depth: usize) -> Option<Vec<Value>> {
         if let Some(found) = self.fit.value(name) {
+            // In `as an mp3 called a.mp3` the name agrees with what would have gone into its default.
+            let default = self.fit.task.slots.get(name)?.default.as_deref().unwrap_or_default();
+            let agrees = |other: &&str| {
+                self.fit.value(other).is_some_and(|parts| found[0].value.text.ends_with(&parts[0].value.text))
+            };
+            self.used.extend(braces(default).map(|(_, other, _)| other).filter(agrees));
             return Some(found.iter().map(|found| found.value.clone()).collect());
         }
         let task = self.fit.task;

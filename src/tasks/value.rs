@@ -92,6 +92,11 @@ fn of_path(path: &str, form: &str, ground: &Ground) -> Option<String> {
         "ext" => Some(extension).filter(|extension| !extension.is_empty())?.into(),
         "stem" if extension.is_empty() => bare.into(),
         "stem" => bare[..bare.len() - extension.len() - 1].into(),
+        "new" => ground.kind(path).is_none().then(|| path.into())?,
+        "existing" => (path.contains('*') || ground.kind(path).is_some()).then(|| path.into())?,
+        "installed" => {
+            [path.into(), format!("{path}3")].into_iter().find(|name| ground.host.which(name).is_some())?
+        }
         "absolute" => ground.locate(bare).components().collect::<std::path::PathBuf>().to_str()?.into(),
         _ => return None,
     })

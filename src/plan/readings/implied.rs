@@ -28,7 +28,7 @@ type Reader = fn(&mut Words) -> Option<&'static str>;
 
 pub fn with_verb(_: Planner, sentence: &Sentence, _: &[String]) -> Vec<Reread> {
     let words = Words::new(sentence);
-    let readers: [Reader; 3] = [thing, wish, shorthand];
+    let readers: [Reader; 4] = [thing, wish, shorthand, conversion];
     let order = |read: Reader| {
         let mut w = words;
         let verb = read(&mut w)?;
@@ -85,6 +85,14 @@ fn wish(w: &mut Words) -> Option<&'static str> {
         Some(verb) => (!is_denied).then_some(verb),
         None => is_state.then_some(if is_denied { "make not" } else { "make" }),
     }
+}
+
+/// `notes.md to a word document`.
+fn conversion(w: &mut Words) -> Option<&'static str> {
+    { *w }.find(|c| {
+        let is_file = c.is_opening() && c.token()?.extension().is_some();
+        (is_file && c.is_at("to/as/into/->")).then_some("convert")
+    })
 }
 
 /// `+x run.sh`, `docs to 700`, `notes.txt: milk -> tea`.
