@@ -11,7 +11,6 @@ const MAX_FRONTED_WORDS: usize = 5;
 /// Where in a request a concept must stand in order to count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Window {
-    Anywhere,
     /// First, after any politeness.
     Opening,
     /// Where an order can stand: first, or after a comma, `and` or `then`.
@@ -131,7 +130,6 @@ impl<'a> Words<'a> {
                 || bits(self.sentence.starts(POLITE)).any(is_polite)
         };
         match window {
-            Window::Anywhere => true,
             Window::Opening => at == self.opening,
             Window::Imperative => at == self.opening || at.checked_sub(1).is_some_and(follows_break),
         }

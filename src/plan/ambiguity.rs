@@ -87,7 +87,7 @@ fn permissions_of_one() -> Choice {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::rules::tests::Project;
+    use crate::plan::tests::Project;
 
     #[test]
     fn vague_requests_get_inspections_that_the_rules_answer() {

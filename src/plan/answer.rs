@@ -121,10 +121,6 @@ impl Planner<'_> {
             }
             Err(miss) => miss,
         };
-        let old = match super::rules::answer(words) {
-            Ok(found) => return Ok(found),
-            Err(left) => left,
-        };
         let left = match (queries::answer(sentence), &near) {
             (Ok(found), _) => {
                 let (does, trace, writes) = (found.does.into(), found.trace(), found.writes);
@@ -147,7 +143,7 @@ impl Planner<'_> {
         let near = if let tasks::Miss::Left(words) = near { Some(words) } else { None };
         let unread =
             || queries::left_over(words, &[SHOW]).into_iter().map(|token| token.text.clone()).collect();
-        Err(Miss::Left(near.into_iter().chain(old).chain(left).min_by_key(Vec::len).unwrap_or_else(unread)))
+        Err(Miss::Left(near.into_iter().chain(left).min_by_key(Vec::len).unwrap_or_else(unread)))
     }
 
     fn of_task(self, tasks::Answer { task, line, has_context, subject }: tasks::Answer) -> Answer {

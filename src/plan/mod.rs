@@ -6,16 +6,15 @@ pub mod choice;
 mod detect;
 pub mod fix;
 mod follow_up;
-#[cfg(test)]
-mod library_tests;
 pub mod model;
 mod partial;
 pub mod picks;
 mod proposal;
 mod readings;
 pub mod recipes;
-pub mod rules;
 mod sheet_choices;
+#[cfg(test)]
+mod tests;
 
 pub use choice::{Choice, Choices};
 pub use detect::is_command;

@@ -33,11 +33,6 @@ pub fn in_turn(commands: impl IntoIterator<Item = Command>) -> Option<Line> {
     commands.into_iter().map(Line::from).reduce(Line::and)
 }
 
-/// A builder's answer.
-pub fn answer(line: impl Into<Line>) -> Option<Line> {
-    Some(line.into())
-}
-
 /// A string in the syntax that awk and jq share.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))

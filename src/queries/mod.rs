@@ -10,7 +10,6 @@ mod logs;
 pub mod output;
 mod reading;
 pub mod render;
-pub mod rule;
 pub mod slots;
 pub mod tables;
 #[cfg(test)]
@@ -89,14 +88,13 @@ fn cases(mark: &'static str) -> impl Iterator<Item = (&'static str, &'static str
     pairs.filter_map(move |(request, outcome)| Some((request, outcome.strip_prefix(mark)?)))
 }
 
-/// What every pack uses.
+/// What most queries use.
 pub mod prelude {
     pub use crate::english::lexicon::*;
     pub use crate::english::{Concept, Cursor, Window, Words};
     pub use crate::ground::{Ground, Kind};
     pub use crate::queries::build::*;
     pub use crate::queries::reading::{Cause, Query, Reading};
-    pub use crate::queries::rule::Rule;
     pub use crate::queries::slots::path::{self, Named};
     pub use crate::queries::slots::quantity::{self, number};
     pub use crate::queries::slots::selection::{Entry, Selection};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::plan::rules::tests::Project;
+use crate::plan::tests::Project;
 
 const COMMANDS: &[&str] = &[
     "ls",

@@ -8,7 +8,7 @@ use crate::english::lexicon::{LINE, SHOW};
 use crate::english::{Concept, Cursor, Sentence, Words, tokenise};
 use crate::ground::Ground;
 use crate::plan::{Context, Declined, Origin, Proposal, Source};
-use crate::queries::{output, rule};
+use crate::queries::{left_over, output};
 use crate::syntax::{Command, Line, parse_as_typed};
 
 /// Claims words and edits the pipe. After `None`, both are taken back.
@@ -95,7 +95,7 @@ fn revise(before: &Line, mut w: Words, context: Context) -> Result<(Line, Vec<St
         }
     }
     let items = changes::program(pipe.source()).items.concept();
-    let left = rule::left_over(w, &[SHOW, INSTEAD, TOO, LINKING, LINE, items]);
+    let left = left_over(w, &[SHOW, INSTEAD, TOO, LINKING, LINE, items]);
     if !left.is_empty() {
         return Err(left.iter().map(|token| token.text.clone()).collect());
     }

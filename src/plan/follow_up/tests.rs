@@ -1,6 +1,6 @@
 use super::revise::by_rules;
 use crate::edit::sites;
-use crate::plan::rules::tests::Project;
+use crate::plan::tests::Project;
 use crate::plan::{Proposal, Source};
 use crate::syntax::{Line, parse_as_typed};
 

@@ -13,9 +13,9 @@ mod targets;
 
 pub use census::Census;
 pub use change::Change;
-pub use commands::{as_folder, into_folder, place, with_parent};
+pub use commands::{into_folder, with_parent};
 pub use look::Look;
 pub use rename::Renames;
 pub use sizes::Sizes;
 pub use surplus::Surplus;
-pub use targets::{Targets, matching};
+pub use targets::Targets;

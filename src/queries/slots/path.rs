@@ -262,10 +262,6 @@ pub fn folder(c: &mut Cursor) -> Option<Named> {
     c.attempt(|c| path(c).filter(|found| found.is_folder() || could_be(found)))
 }
 
-pub fn folder_or_here(c: &mut Cursor) -> Option<Named> {
-    folder(c).or_else(|| c.eat(HERE).map(|()| Named::here()))
-}
-
 /// A name exactly as typed, for something that is about to be made.
 pub fn fresh(c: &mut Cursor) -> Option<Named> {
     let found = typed(c.peek()?, c.words.ground())?;

@@ -1,11 +1,11 @@
-//! The contract of the rules, and what must hold for any request.
+//! The contract of the planner, and what must hold for any request.
 
-use std::collections::HashSet;
+mod library;
+
 use std::fs;
 
 use tempfile::TempDir;
 
-use super::*;
 use crate::catalog::Flavour;
 use crate::catalog::{Catalog, Risk};
 use crate::config::{Paths, Settings};
@@ -13,7 +13,6 @@ use crate::ground::Ground;
 use crate::judge::{Judge, Judged};
 use crate::plan::answer::Planner;
 use crate::plan::{Context, Source};
-use crate::queries::rule::Rule;
 use crate::syntax::Host;
 use crate::syntax::Line;
 use crate::tasks::Library;
@@ -108,7 +107,9 @@ impl Project {
     }
 
     fn answer(&self, request: &str, flavour: Flavour) -> Option<(Line, Vec<String>)> {
-        let proposal = Planner { ground: &Ground::new(&self.host, flavour), library: Library::built_in() }
+        let mut host = self.host.clone();
+        host.assign("OTERMINUS_TEST_FLAVOUR", flavour.name().as_ref());
+        let proposal = Planner { ground: &Ground::new(&host, flavour), library: Library::built_in() }
             .plan(request)
             .ok()?;
         let Source::Built(line) = proposal.source else { return None };
@@ -127,19 +128,18 @@ impl Project {
     }
 }
 
-/// Each example with the rule that it stands under.
-fn cases() -> Vec<(&'static Rule, &'static str, (Flavour, &'static str))> {
-    let blocks = examples::TEXT.split("\n\n").map(|block| {
+/// Blocks of `[task]`, then a request and its command: indented, or after `bsd: ` if it is for BSD tools. They are
+/// asked in one ordinary project, where many tasks and queries could claim them, and so pin the precedence.
+fn cases() -> Vec<(&'static str, &'static str, (Flavour, &'static str))> {
+    let blocks = include_str!("contract.txt").split("\n\n").flat_map(|block| {
         let (title, pairs) = block.split_once('\n').unwrap();
-        let rule = precedence::rules().find(|rule| title == format!("[{}]", rule.name)).expect(title);
-        [(Flavour::Gnu, examples::GNU), (Flavour::Bsd, "bsd: ")].into_iter().flat_map(
-            move |(flavour, mark)| {
-                examples::pairs(pairs, mark)
-                    .map(move |(request, command)| (rule, request, (flavour, command)))
-            },
-        )
+        let pairs = pairs.lines().zip(pairs.lines().skip(1)).step_by(2);
+        pairs.map(move |(request, command)| {
+            let bsd = command.strip_prefix("bsd: ").map(|command| (Flavour::Bsd, command));
+            (title.trim_matches(['[', ']']), request, bsd.unwrap_or((Flavour::Gnu, command.trim())))
+        })
     });
-    blocks.flatten().collect()
+    blocks.collect()
 }
 
 #[test]
@@ -148,30 +148,13 @@ fn each_example_gets_its_command_from_its_rule() {
     for (rule, request, (flavour, command)) in cases() {
         let (line, trace) = project.answer(request, flavour).expect(request);
         assert_eq!(line.to_string(), command, "{request}");
-        assert!(trace.contains(&format!("rule:{}", rule.name)), "{request}: {trace:?}");
+        assert!(trace.contains(&format!("rule:{rule}")), "{request}: {trace:?}");
         assert!(
             flavour != Flavour::USUAL
                 || crate::plan::detect(request, &project.context()) != crate::plan::Input::Command,
             "{request}"
         );
         assert!(crate::plan::ambiguity::check(request).is_none(), "{request}");
-    }
-}
-
-#[test]
-fn every_rule_has_examples() {
-    let mut shown: Vec<_> = cases().iter().map(|(rule, ..)| rule.name).collect();
-    shown.dedup();
-    let unshown: Vec<_> =
-        precedence::rules().map(|rule| rule.name).filter(|name| !shown.contains(name)).collect();
-    assert!(unshown.is_empty(), "{unshown:?}");
-}
-
-#[test]
-fn no_two_rules_share_a_name() {
-    let mut seen = HashSet::new();
-    for rule in precedence::rules() {
-        assert!(seen.insert(rule.name), "{}", rule.name);
     }
 }
 
@@ -183,17 +166,6 @@ fn a_condition_that_no_rule_knows_is_never_dropped() {
     });
     let answered: Vec<_> = longer.filter(|request| project.answer(request, Flavour::Gnu).is_some()).collect();
     assert!(answered.is_empty(), "{answered:#?}");
-}
-
-#[test]
-fn the_judge_understands_every_example_and_finds_no_write_in_a_rule_that_shows() {
-    let project = Project::new();
-    let faults = cases().into_iter().filter_map(|(rule, request, _)| {
-        let judged = project.judge(&project.answer(request, Flavour::USUAL)?.0);
-        let fits = judged.risk() == Risk::Safe || (rule.writes && judged.risk() != Risk::Unknown);
-        (!fits).then(|| format!("{request}: {:?}\n", judged.reasons()))
-    });
-    assert_eq!(faults.collect::<String>(), "");
 }
 
 #[test]

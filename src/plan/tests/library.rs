@@ -8,13 +8,13 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::answer::Planner;
-use super::{Context, Proposal, Source, ambiguity, is_command};
 use crate::catalog::{Catalog, Flavour, Risk};
 use crate::config::{Paths, Settings};
 use crate::english::{Sentence, tokenise};
 use crate::ground::Ground;
 use crate::judge::{Judge, Outcome};
+use crate::plan::answer::Planner;
+use crate::plan::{Context, Proposal, Source, ambiguity, is_command};
 use crate::syntax::{Host, parse_as_typed};
 use crate::table::Table;
 use crate::tasks::format::{Example, Shape, Task, braces};
