@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::catalog::{Catalog, Entry};
 use crate::config::{DEFINITIONS, PACKS, Paths, Settings};
+use crate::tasks::Library;
 
 const START: &str = "<!-- generated -->\n";
 const END: &str = "<!-- end -->\n";
@@ -51,14 +52,48 @@ fn the_command_reference_is_current() {
         let mut entries: Vec<_> = catalog.entries().filter(|entry| entry.pack == name).collect();
         entries.sort_by_key(|entry| &entry.name);
         let page = format!("docs/commands/{name}.md");
-        if std::env::var_os("RENEW_DOCS").is_some() {
-            let frame = format!("# The pack `{name}`\n\nIt holds {summary}.\n\n{START}{END}");
-            fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(&page), frame).unwrap();
-        }
         let head = "| Command | What it does | Least risk | Runs in | Example |\n|---|---|---|---|---|\n";
-        assert_current(&page, &format!("{head}{}", entries.into_iter().map(row).collect::<String>()));
+        assert_whole(
+            &page,
+            &format!("# The pack `{name}`\n\nIt holds {summary}.\n\n"),
+            &format!("{head}{}", entries.into_iter().map(row).collect::<String>()),
+        );
     }
     assert_current("docs/commands.md", &index);
+}
+
+#[test]
+fn the_reference_of_tasks_is_current() {
+    let library = Library::default();
+    let mut index = String::from("| Subject | Tasks | About |\n|---|---|---|\n");
+    for subject in library.subjects() {
+        let summary = library.summary(subject).unwrap();
+        let row = |number| {
+            let task = library.task(number).filter(|task| task.subject == subject)?;
+            let (ask, line) = library.examples(number).into_iter().next()?;
+            Some(format!(
+                "| {} |\n",
+                [task.does.clone(), code(&ask), code(&line)].map(|cell| cell.replace('|', "\\|")).join(" | ")
+            ))
+        };
+        let rows: Vec<_> = library.numbers().filter_map(row).collect();
+        writeln!(index, "| [{subject}](library/{subject}.md) | {} | {summary} |", rows.len()).unwrap();
+        let table = format!("| To | Ask, for example | And get |\n|---|---|---|\n{}", rows.concat());
+        assert_whole(&format!("docs/library/{subject}.md"), &format!("# Tasks: {summary}\n\n"), &table);
+    }
+    assert_current("docs/library.md", &index);
+}
+
+fn code(text: &str) -> String {
+    if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
+}
+
+/// For a page that has nothing but its heading and what is generated.
+fn assert_whole(page: &str, heading: &str, generated: &str) {
+    if std::env::var_os("RENEW_DOCS").is_some() {
+        fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(page), [heading, START, END].concat()).unwrap();
+    }
+    assert_current(page, generated);
 }
 
 fn row(entry: &Entry) -> String {

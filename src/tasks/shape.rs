@@ -19,7 +19,19 @@ pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
         let words = cursor.words.claimed() & !earlier;
         (!request.says("the/my/this/all/any", at)).then_some(Found { value, words, strength: Strength::Sure })
     };
+    // A word that was read as another is English, whatever its text may look like.
+    let is_reworded = || {
+        token.is_plain()
+            && !token.text.eq_ignore_ascii_case(&token.key)
+            && !token.text.contains(['\'', '’'])
+            && token.text.is_ascii()
+    };
     match slot.shape {
+        Shape::Name | Shape::Host | Shape::Path
+            if is_reworded() && !request.says(HERE, at) && request.ground.kind(&token.text).is_none() =>
+        {
+            None
+        }
         Shape::Token if slot.pattern.is_none() => None,
         Shape::Token => Some(typed(if token.is_marked() { Strength::Sure } else { plainness(at, request) })),
         Shape::Text => Some(typed(if token.literal { Strength::Sure } else { Strength::Word })),

@@ -25,6 +25,7 @@ import prompts
 
 ROOT = Path(__file__).resolve().parents[2]
 ENGLISH = "--dry-run 'find python files changed this week'"
+TASK = "--dry-run 'tail the logs of the api container'"
 ROUNDS = 5
 GIGABYTE = 1 << 30
 
@@ -62,7 +63,8 @@ class Bench:
         return [1000 * statistics.median(own) for own in times]
 
     def start_up(self) -> list[Figure]:
-        cases = [("init zsh", "init zsh", 5), ("dry run of ls -la", "--dry-run ls -la", 5), ("dry run of English", ENGLISH, 8),
+        cases = [("init zsh", "init zsh", 3), ("a typed command", "--dry-run ls -la", 3.5), ("a sure answer from a task", TASK, 4.5),
+                 ("a sure answer from a query", ENGLISH, 4.5), ("choices", "--dry-run wombat wants the docker images listed", 10),
                  ("choices for a vague request", "--dry-run clean this folder", 10)]
         true, *ours = self.medians([shutil.which("true") or "true", *(f"{self.binary} {args}" for _, args, _ in cases)], 200)
         return [Figure(work, f"{ms:.2f} ms; true {true:.2f} ms", ms / true, goal, "x") for (work, _, goal), ms in zip(cases, ours)]
@@ -80,6 +82,29 @@ class Bench:
         bare, paged = self.medians([f"env HOME={home} {self.binary} --dry-run list every kiln image" for home in homes], 40)
         return Figure("what 6,000 tldr pages add to choices", f"{paged:.2f} ms; none {bare:.2f} ms", paged - bare, 10, " ms")
 
+    def with_packs(self, name: str, packs: list[str], args: str) -> tuple[float, float]:
+        """Without these packs of the user's, and with them."""
+        homes = [self.folder(f"no-{name}"), self.folder(name)]
+        (homes[1] / ".oterminus/packs").mkdir(mode=0o700, parents=True)
+        for index, text in enumerate(packs):
+            (homes[1] / f".oterminus/packs/p{index}.toml").write_text(text)
+        without, loaded = self.medians([f"env HOME={home} {self.binary} {args}" for home in homes], 100)
+        return without, loaded
+
+    def large_packs(self) -> list[Figure]:
+        def task(number: int) -> str:
+            verb, noun = ("create", "delete", "restart", "show")[number % 4], f"gadget{number // 4}"
+            return (f'[[task]]\nid = "t{number}"\ndoes = "{verb} the logs of a {noun}"\nverb = "{verb}"\nneeds = ["log", "{noun}"]\n'
+                    f'line = "{noun} {verb} {{name}}"\nexamples = [{{ ask = "{verb} the {noun} logs of web1", line = "{noun} {verb} web1" }}]\n')
+
+        def command(number: int) -> str:
+            return f'[[command]]\nname = "tool{number}"\nsummary = "do a job"\ncapability = "project"\nrisk = "safe"\n'
+
+        few, many = self.with_packs("tasks", ["".join(map(task, range(at, at + 1000))) for at in range(0, 5000, 1000)], TASK)
+        _, packs = self.with_packs("packs", ["".join(map(command, range(at, at + 10))) for at in range(0, 10_000, 10)], TASK)
+        return [Figure("a sure answer with 5,000 more tasks", f"{many:.2f} ms; without {few:.2f} ms", many / few, 1.1, "x"),
+                Figure("a sure answer with 1,000 packs of ten commands", "", packs, 15, " ms")]
+
     def large_logs(self) -> Figure:
         homes = [self.folder("small"), self.folder("large")]
         commands = [f"env HOME={home} OTERMINUS_HISTORY_ENABLED=true {self.binary} {ENGLISH}" for home in homes]
@@ -94,7 +119,7 @@ class Bench:
         small, large = self.medians(commands, 200)
         return Figure("English, 1 GB audit log, 100,000 history entries", f"{large:.2f} ms; empty {small:.2f} ms", large / small, 1.2, "x")
 
-    def peak(self, work: str, args: str, goal: float) -> Figure:
+    def peak(self, work: str, args: str, goal: float, status: int = 0) -> Figure:
         """On a terminal, where output is relayed and cut."""
         report = self.scratch / "peak"
         argv = ["time", "-f", "%M", "-o", str(report), *shlex.split(f"{self.binary} {args}")]
@@ -107,7 +132,7 @@ class Bench:
                 pass
         except OSError:  # How Linux says that the other side has closed.
             pass
-        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != 0:
+        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != status:
             sys.exit(f"{args} failed")
         return Figure(work, "", int(report.read_text().split()[-1]) / 1024, goal, " MB")
 
@@ -188,8 +213,10 @@ class Bench:
     def figures(self) -> Iterator[Figure]:
         yield from self.start_up()
         yield self.cheat_sheets()
+        yield from self.large_packs()
         yield self.large_logs()
         yield self.peak("peak memory, English", ENGLISH, 12)
+        yield self.peak("peak memory, choices", "--dry-run --json wombat wants the docker images listed", 16, status=125)
         yield self.peak("peak memory, a child prints 5 GB", f"--yes head -c {5 * GIGABYTE} /dev/zero", 64)
         yield self.pipeline()
         yield from self.key_presses()
