@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::format::{Choice, PathKind, Shape, Task, braces};
+use super::format::{Choice, PathKind, Shape, Slot, Task, braces};
 use super::pattern::{Hit, Matcher};
 use super::request::Request;
-use super::slot::{Reader, Setting};
+use super::slot::{Candidate, Reader, Setting};
 use super::value::{Found, Strength};
 use super::variant::Variants;
 use super::{account, template};
@@ -210,44 +210,53 @@ impl<'a> Fit<'a> {
     /// Gives each value to the slot with the best evidence for it. Unquoted text goes last, as it takes what is left.
     fn fill(&mut self, slots: &Slots<'a>) {
         let wanted = self.wanted();
-        let setting = |fit: &Self| Setting {
-            taken: slots.setting.taken | fit.claims.words | fit.variants.said | fit.value_words(),
-            ..slots.setting
-        };
-        loop {
-            let open = slots.readers.iter().filter(|(name, _)| self.value(name).is_none());
-            let open = open.filter_map(|(name, reader)| {
-                Some((wanted.iter().position(|wanted| wanted == name)?, *name, reader))
-            });
-            let now = setting(self);
-            let candidates = open.flat_map(|(order, name, reader)| {
-                reader.candidates(now).into_iter().map(move |candidate| (order, name, reader, candidate))
-            });
-            let best = candidates
-                .filter(|(.., candidate)| candidate.found.words & self.beside == 0)
-                .min_by_key(|(order, _, reader, candidate)| {
-                    let is_loose =
-                        reader.slot.shape == Shape::Text && candidate.found.strength == Strength::Word;
-                    (
-                        is_loose,
-                        Reverse(candidate.weight()),
-                        reader.slot.is_optional(),
-                        *order,
-                        candidate.found.words,
-                    )
-                });
-            let Some((_, name, _, candidate)) = best else { break };
+        while let Some((name, candidate)) = self.best(&wanted, slots) {
             self.beside |= candidate.beside.words();
             self.values.push((name, vec![candidate.found]));
             if self.task.slots[name].many && !self.task.slots[name].after.is_empty() {
-                self.extend(name, slots, setting(self));
+                self.extend(name, slots, self.setting(slots));
             }
         }
         for (name, _) in slots.readers.iter().filter(|(_, reader)| reader.slot.many) {
-            self.extend(name, slots, setting(self));
+            self.extend(name, slots, self.setting(slots));
         }
         let filled = slots.readers.iter().filter(|(name, _)| self.value(name).is_some());
         self.beside = filled.fold(self.beside, |all, (_, reader)| all | reader.nouns());
+    }
+
+    fn setting(&self, slots: &Slots<'a>) -> Setting<'a> {
+        Setting {
+            taken: slots.setting.taken | self.claims.words | self.variants.said | self.value_words(),
+            ..slots.setting
+        }
+    }
+
+    fn best(&self, wanted: &[&'a str], slots: &Slots<'a>) -> Option<(&'a str, Candidate)> {
+        let open = wanted.iter().filter(|name| self.value(name).is_none());
+        let readers = open.filter_map(|name| slots.readers.iter().find(|(slot, _)| slot == name));
+        let offers: Vec<_> = readers
+            .map(|(name, reader)| (*name, reader.slot, reader.candidates(self.setting(slots))))
+            .collect();
+        // In `add a border to photo.jpg` the file is the input, for all the `to` before it.
+        let only_file = |(_, slot, candidates): &(_, &Slot, Vec<Candidate>)| match &candidates[..] {
+            [only] if !slot.is_optional() && self.request.ground.kind(&only.found.value.text).is_some() => {
+                only.found.words
+            }
+            _ => 0,
+        };
+        let needed = offers.iter().map(only_file).fold(0, |all, words| all | words);
+        let each = offers
+            .into_iter()
+            .flat_map(|(name, slot, candidates)| candidates.into_iter().map(move |one| (name, slot, one)));
+        let free = each.filter(|(_, slot, one)| {
+            one.found.words & (self.beside | if slot.is_optional() { needed } else { 0 }) == 0
+        });
+        // Of equals the first: the earlier slot, then the earlier words.
+        let best = free.min_by_key(|(_, slot, one)| {
+            let is_loose = slot.shape == Shape::Text && one.found.strength == Strength::Word;
+            (is_loose, Reverse(one.weight()), slot.is_optional())
+        });
+        best.map(|(name, _, one)| (name, one))
     }
 
     fn extend(&mut self, name: &str, slots: &Slots<'a>, setting: Setting) {

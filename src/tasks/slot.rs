@@ -112,6 +112,9 @@ impl<'a> Reader<'a> {
     pub fn introduced(&self, at: usize, setting: Setting) -> Option<Found> {
         let found = self.read(at, setting.taken)?;
         match (self.slot.shape, found.strength) {
+            (_, Strength::Word) if self.slot.requires == Some(Evidence::Noun) && self.nouns.is_empty() => {
+                None
+            }
             (Shape::Text, Strength::Word) => self.run(at, setting),
             (Shape::Number | Shape::Token, _) | (_, Strength::Odd | Strength::Sure) => Some(found),
             _ => (self.is_nameable(at)

@@ -48,10 +48,14 @@ impl Value {
         let usual = if slot.shape == Shape::Size && forms.is_empty() { "size" } else { forms };
         usual.split('.').try_fold(self.text.clone(), |text, form| {
             let group = || Some(regex(slot)?.captures(&text)?.name(form)?.as_str().to_owned());
-            of_text(&text, form)
-                .or_else(|| of_path(&text, form, ground))
-                .or_else(|| of_amount(text.parse().ok()?, form))
-                .or_else(group)
+            let is_group = !form.is_empty()
+                && slot.pattern.as_ref().is_some_and(|pattern| pattern.contains(&format!("<{form}>")));
+            let general = || {
+                of_text(&text, form)
+                    .or_else(|| of_path(&text, form, ground))
+                    .or_else(|| of_amount(text.parse().ok()?, form))
+            };
+            if is_group { group() } else { general() }
         })
     }
 }

@@ -115,7 +115,7 @@ fn without_program(words: &[Word], sign: Option<usize>, context: &Context) -> In
     match sign {
         _ if !is_name || first.is_joint() || (first.is_plain() && joints(words) > 1) => Input::English,
         Some(at) if at <= 1 && !first.text.starts_with(char::is_uppercase) && joints(words) == 0 => {
-            Input::Command
+            Input::Command.or_either(first.is_english())
         }
         _ if first.text.contains(char::is_uppercase) || joints(&words[..sign.unwrap_or(words.len())]) > 0 => {
             Input::English
@@ -169,13 +169,15 @@ fn with_program(words: &[Word], stage: Option<&Stage>, context: &Context) -> Inp
     }
     if depth > 1 {
         // A subcommand's operands are revisions, targets and units, but `git add all` speaks of every file.
-        let is_asked = stage.is_some_and(|stage| stage.entry.name == "git add")
-            && loose.iter().any(|(_, word)| is_form("everything/all", word.text));
+        let says_all = loose.iter().any(|(_, word)| is_form("everything/all/every", word.text));
+        let is_asked = says_all && (english > 1 || stage.is_some_and(|stage| stage.entry.pack == "git"));
         return Input::Command.or_either(is_asked);
     }
     let is_verb = program.is_english() && !loose.is_empty();
     let is_absent = is_form(OFTEN_ABSENT, program.text) && context.host.which(program.text).is_none();
-    let is_doubtful = is_verb || misfits > 0 || (stage.is_none() && english > 0) || is_absent;
+    let is_unfinished = program.is_english() && stage.is_some() && !fits && !operands.is_empty();
+    let is_doubtful =
+        is_verb || is_unfinished || misfits > 0 || (stage.is_none() && english > 0) || is_absent;
     let is_sentence = (english > 0 && misfits > if is_verb { 1 } else { 2 })
         || (is_verb && stage.is_some() && !fits && !is_free_text(kind(depth)))
         || (is_verb && english > if stage.is_some() { 2 } else { 1 });

@@ -14,7 +14,7 @@ use crate::english::{Sentence, tokenise};
 use crate::ground::Ground;
 use crate::judge::{Judge, Outcome};
 use crate::plan::answer::Planner;
-use crate::plan::{Context, Proposal, Source, ambiguity, is_command};
+use crate::plan::{Context, Input, Proposal, Source, ambiguity, detect};
 use crate::syntax::{Host, parse_as_typed};
 use crate::table::Table;
 use crate::tasks::format::{Example, Shape, Task, braces};
@@ -184,14 +184,16 @@ fn each_example_gets_its_line_from_its_task() {
         let fault = |(ask, line, example): (&str, &str, &Example)| {
             let scene = Scene::of(task, example);
             let line = parse_as_typed(line).map_or(line.into(), |line| line.to_string());
-            if is_command(
-                ask,
-                &Context {
-                    host: &scene.host,
-                    catalog: &Catalog::builtin(),
-                    library: crate::tasks::Library::built_in(),
-                },
-            ) {
+            if Input::Command
+                == detect(
+                    ask,
+                    &Context {
+                        host: &scene.host,
+                        catalog: &Catalog::builtin(),
+                        library: crate::tasks::Library::built_in(),
+                    },
+                )
+            {
                 return Some(format!("{ask:?} is taken for a command"));
             } else if ambiguity::check(ask).is_some() {
                 return Some(format!("{ask:?} is taken for vague"));
