@@ -5,10 +5,10 @@ use super::format::Task;
 use super::pattern::{Hit, Matcher};
 use super::request::Request;
 use super::terms::{DENIED, OPENING};
+use crate::english::bits;
 use crate::english::clause::{Clause, Mood};
 use crate::english::index::stem;
 use crate::english::lexicon::*;
-use crate::english::{bits, is_word};
 
 /// The words that the task lists, or that its description or examples have.
 pub fn absorbable<'t>(task: &Task, request: &Request) -> Hit<'t> {
@@ -105,8 +105,7 @@ fn is_remark(fit: &Fit, clause: Clause, left: u64, is_leading: bool) -> bool {
     let request = fit.request;
     let is_prose = |at: usize| {
         let token = &request.tokens[at];
-        let is_known = is_word(&token.key)
-            || request.concepts(at).next().is_some()
+        let is_known = request.english & 1 << at != 0
             || token.text.contains(['\'', '’'])
             || request.says(PREDICATE, at)
             || request.negators.contains(&Some(at));

@@ -34,7 +34,9 @@ pub struct Fit<'a> {
 #[derive(Clone, Copy)]
 pub enum Asked<'a> {
     /// In one of these ways, as bits, which the index could not rule out.
-    Cues(u32),
+    Surely(u32),
+    /// The same, or else in no way that the task knows.
+    Perhaps(u32),
     /// By a comment on a command of this program.
     Comment(&'a str),
 }
@@ -91,8 +93,11 @@ impl<'a> Fit<'a> {
             is_ordered: false,
             absorbed,
         };
-        if let Asked::Cues(cues) = asked {
+        if let Asked::Surely(cues) | Asked::Perhaps(cues) = asked {
             fit.cue(cues, &mut slots);
+        }
+        if matches!(asked, Asked::Surely(_)) && !fit.is_cued {
+            return None;
         }
         fit.choose_options(&slots)?;
         fit.fill(&slots);
@@ -135,11 +140,22 @@ impl<'a> Fit<'a> {
                 (hit.words & context != 0, Reverse(hit.words.count_ones()), hit.own == 0, hit.words)
             })
         };
+        // `I deleted it` does not ask for a deletion, whatever other way of asking has that word.
+        let is_past = |words: &u64| {
+            request.tokens[words.trailing_zeros() as usize].key.ends_with("ed")
+                && request.says(
+                    "i/we/ive/weve/accidentally/already",
+                    (words.trailing_zeros() as usize).wrapping_sub(1),
+                )
+        };
+        let deeds = Matcher::plain(request).spans(&self.task.verb).into_iter().filter(is_past);
+        let done = deeds.fold(0, |all, words| all | words) & context;
         let tried = self.task.cues().enumerate().filter(|(place, _)| cues & 1 << place != 0);
         let met = tried.filter_map(|(_, (verb, needs))| {
             let verb_hit = verb.map(|verb| best(verb, request.orders));
             let hits = verb_hit.into_iter().chain(needs.iter().map(|need| best(need, u64::MAX)));
-            Some((hits.collect::<Option<Vec<_>>>()?, verb.is_some()))
+            let hits = hits.collect::<Option<Vec<_>>>()?;
+            (verb.is_some() || hits.iter().all(|hit| hit.words & done == 0)).then_some((hits, verb.is_some()))
         });
         let size = |hits: &[Hit]| hits.iter().fold(0_u64, |all, hit| all | hit.words).count_ones();
         let Some((hits, is_ordered)) = met.max_by_key(|(hits, is_ordered)| (size(hits), *is_ordered)) else {

@@ -4,7 +4,7 @@
 //! | Key | Value |
 //! |---|---|
 //! | `task N`, `examples N` | The task as JSON, with its types and facts resolved; its examples |
-//! | `cue TERM` | `CUE.PATTERN.PATTERNS` for each pattern that the term could satisfy; see [`MAX_CUES`] |
+//! | `cue TERM` | `CUE.PATTERN.PATTERNS` for each pattern that the term could satisfy, with `^` before a verb's; see [`MAX_CUES`] |
 //! | `rank TERM` | `N:WEIGHT` for each task |
 //! | `line WORD` | The tasks whose lines begin with this program or subcommand |
 //! | `vocabulary` | The words of all cues, in which a slip may be corrected |
@@ -241,9 +241,14 @@ fn add(
     }
     let mut postings = Vec::new();
     for (place, (verb, needs)) in task.cues().enumerate() {
-        let patterns = verb.into_iter().chain(needs.iter().map(|need| &**need));
-        let mut keys: Vec<_> =
-            patterns.filter_map(|pattern| terms::keys(pattern, lexicon)).take(MAX_PATTERNS).collect();
+        let as_order =
+            |keys: BTreeSet<String>| keys.iter().map(|key| format!("{}{key}", terms::OPENING)).collect();
+        let ordered = verb.and_then(|verb| terms::keys(verb, terms::Key::First, lexicon)).map(as_order);
+        let mut keys: Vec<_> = ordered
+            .into_iter()
+            .chain(needs.iter().filter_map(|need| terms::keys(need, terms::Key::Rarest, lexicon)))
+            .take(MAX_PATTERNS)
+            .collect();
         if keys.is_empty() {
             // Every request has the empty term.
             keys.push([String::new()].into());

@@ -65,6 +65,11 @@ impl<'a> Reading<'a> {
     pub fn new(sentence: &'a Sentence<'a>, library: &'a Library) -> Self {
         let request = Request::new(sentence);
         let mut terms: Vec<_> = bits(request.everything()).flat_map(|at| request.terms(at)).collect();
+        terms.extend(
+            bits(request.orders)
+                .flat_map(|at| request.terms(at))
+                .map(|term| format!("{}{term}", terms::OPENING)),
+        );
         terms.sort();
         terms.dedup();
         Self { request, library, terms }
@@ -83,8 +88,8 @@ impl<'a> Reading<'a> {
         let (mut whole, mut closest, mut lacking) = (Vec::new(), None::<u64>, None);
         for (number, cues) in self.library.cued(&self.terms) {
             let Some(task) = self.library.task(number) else { continue };
-            let fit = Fit::new(task, Asked::Cues(cues), aside, &self.request, &is_slip);
-            let Some(mut fit) = fit.filter(|fit| fit.is_cued) else { continue };
+            let fit = Fit::new(task, Asked::Surely(cues), aside, &self.request, &is_slip);
+            let Some(mut fit) = fit else { continue };
             let (left, passed) = account::left_over(&fit, aside);
             if left != 0 {
                 closest = closest.into_iter().chain([left]).min_by_key(|left| left.count_ones());
@@ -130,7 +135,7 @@ impl<'a> Reading<'a> {
             let task = self.library.task(number)?;
             let mut fit = Fit::new(
                 task,
-                Asked::Cues(cued.get(&number).copied().unwrap_or(0)),
+                Asked::Perhaps(cued.get(&number).copied().unwrap_or(0)),
                 0,
                 &self.request,
                 &is_slip,
@@ -182,7 +187,7 @@ impl<'a> Reading<'a> {
     /// One task's line with the request's values, whatever else the request says.
     pub fn line_of(&self, id: &str) -> Option<Line> {
         let task = self.library.task(self.library.find(id)?)?;
-        let mut fit = Fit::new(task, Asked::Cues(u32::MAX), 0, &self.request, &|_| false)?;
+        let mut fit = Fit::new(task, Asked::Perhaps(u32::MAX), 0, &self.request, &|_| false)?;
         template::line(&mut fit, &mut |_, _| None)
     }
 
@@ -193,7 +198,7 @@ impl<'a> Reading<'a> {
         let Some(task) = self.library.find(&task.id).and_then(|number| self.library.task(number)) else {
             return "no such task".into();
         };
-        let Some(mut fit) = Fit::new(task, Asked::Cues(u32::MAX), 0, &self.request, &is_slip) else {
+        let Some(mut fit) = Fit::new(task, Asked::Perhaps(u32::MAX), 0, &self.request, &is_slip) else {
             return "this task is ruled out by `unless`, `if`, its variants or two rows of an option".into();
         };
         let (left, _) = account::left_over(&fit, 0);

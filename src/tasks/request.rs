@@ -1,13 +1,12 @@
 //! A request as tasks see it, read once for all of them.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use crate::english::clause::{self, Clause};
 use crate::english::index::stem;
-use crate::english::lexicon::{ASIDE, FILLER, GRAMMAR, HERE, IDLE, OPENER};
+use crate::english::lexicon::{ASIDE, FILLER, GRAMMAR, HERE, IDLE, OPENER, extension};
 use crate::english::negation::negators;
-use crate::english::{Concept, Mention, Sentence, Token, bits, is_form, is_inflection_of, is_plural_of};
+use crate::english::{
+    Concept, Mention, Sentence, Token, bits, is_form, is_inflection_of, is_plural_of, is_word,
+};
 use crate::ground::Ground;
 
 /// Each `u64` is a set of tokens.
@@ -23,12 +22,22 @@ pub struct Request<'a> {
     /// For each token, the word that denies it.
     pub negators: Vec<Option<usize>>,
     mentions: Vec<Mention>,
-    /// Patterns try each of their words at every token, and many tasks have the same words.
-    starts: RefCell<HashMap<String, u64>>,
+    /// Ordinary English words, and the lexicon's.
+    pub english: u64,
+    /// For each token, the well-known extension that it names, as `pdfs` and `.pdf` do.
+    pub sorts: Vec<Option<&'static str>>,
+    /// Names that end in such an extension.
+    pub typed_files: u64,
+    /// The tokens by their first byte, which rules out most of a pattern's words at a glance.
+    by_initial: [u64; 128],
 }
 
 /// The tokens that say a term, and whether they say it in its own word rather than by a synonym.
 pub type Said = (u64, bool);
+
+fn initial(word: &str) -> usize {
+    word.bytes().next().map_or(0, |byte| usize::from(byte) % 128)
+}
 
 impl<'a> Request<'a> {
     pub fn new(sentence: &'a Sentence<'a>) -> Self {
@@ -39,16 +48,34 @@ impl<'a> Request<'a> {
             .fold(0, |all, idle| all | sentence.covered(idle));
         let words: Vec<_> = tokens.iter().map(|token| (&*token.key, token.pause)).collect();
         let (orders, negators) = (clause::orders(sentence, &clauses), negators(&words));
+        let (ground, mentions) = (sentence.ground, sentence.mentions());
+        let those = |is_one: &dyn Fn(&Token) -> bool| {
+            tokens.iter().rev().fold(0, |set, token| set << 1 | u64::from(is_one(token)))
+        };
+        let wordy = those(&|token| {
+            token.is_plain() || !token.literal && token.key.chars().all(char::is_alphanumeric)
+        });
+        let known = mentions
+            .iter()
+            .fold(idle | those(&|token| is_word(&token.key)), |all, mention| all | mention.words);
+        let typed_files =
+            those(&|token| token.extension().is_some_and(|end| extension(&end.to_lowercase()).is_some()));
+        let sorts = tokens.iter().map(|token| extension(token.key.trim_start_matches('.'))).collect();
+        let mut by_initial = [0; 128];
+        tokens.iter().enumerate().for_each(|(at, token)| by_initial[initial(&token.key)] |= 1 << at);
         Self {
             sentence,
             tokens,
-            ground: sentence.ground,
+            ground,
             clauses,
             orders,
             idle,
             negators,
-            mentions: sentence.mentions(),
-            starts: RefCell::default(),
+            mentions,
+            english: wordy & known,
+            sorts,
+            typed_files,
+            by_initial,
         }
     }
 
@@ -80,19 +107,19 @@ impl<'a> Request<'a> {
 
     /// The tokens at which one of `a/b/c` could begin.
     pub fn starts(&self, choice: &str) -> u64 {
-        let find = |term: &str| {
-            let meant = self.mentions.iter().filter(|mention| mention.concept == term);
-            let own = bits(self.everything()).filter_map(|at| self.own_word(term, at));
-            meant
-                .map(|mention| mention.words)
-                .chain(own)
-                .fold(0, |all, words| all | 1 << words.trailing_zeros())
-        };
-        let mut known = self.starts.borrow_mut();
-        let mut each = |term: &str| {
-            known.get(term).copied().unwrap_or_else(|| *known.entry(term.into()).or_insert(find(term)))
-        };
-        choice.split('/').fold(0, |all, term| all | each(term))
+        let mut starts = 0;
+        for term in choice.split('/') {
+            for mention in self.mentions.iter().filter(|mention| mention.concept == term) {
+                starts |= 1 << mention.words.trailing_zeros();
+            }
+            for at in bits(
+                self.by_initial
+                    [initial(term.strip_prefix('=').filter(|rest| !rest.is_empty()).unwrap_or(term))],
+            ) {
+                starts |= u64::from(self.own_word(term, at).is_some()) << at;
+            }
+        }
+        starts
     }
 
     /// The longest way in which one of `a/b/c` is said from this token on.

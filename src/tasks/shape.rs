@@ -3,8 +3,8 @@
 use super::format::{PathKind, Shape, Slot};
 use super::request::Request;
 use super::value::{Found, Strength, Value};
-use crate::english::lexicon::{self, HERE, OPERATORS, TOP_LEVEL_DOMAINS};
-use crate::english::{Cursor, Token, Words, clause, is_form, is_word, period, quantity};
+use crate::english::lexicon::{HERE, OPERATORS, TOP_LEVEL_DOMAINS};
+use crate::english::{Cursor, Token, Words, clause, is_form, period, quantity};
 use crate::ground::{Candidates, Content, Kind};
 
 /// The value that begins at this token, if the token has the slot's shape. Text is only ever one token here.
@@ -36,7 +36,7 @@ pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
         Shape::Token => Some(typed(if token.is_marked() { Strength::Sure } else { plainness(at, request) })),
         Shape::Text => Some(typed(if token.literal { Strength::Sure } else { Strength::Word })),
         Shape::Name => name(slot, at, request).map(typed),
-        Shape::Host if is_address(token) && request.ground.kind(&token.text).is_none() => {
+        Shape::Host if is_address(at, request) && request.ground.kind(&token.text).is_none() => {
             Some(typed(Strength::Sure))
         }
         Shape::Host => name(slot, at, request).filter(|_| !token.text.contains([':', '/'])).map(typed),
@@ -57,16 +57,7 @@ pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
 }
 
 fn plainness(at: usize, request: &Request) -> Strength {
-    let token = &request.tokens[at];
-    let is_known =
-        || is_word(&token.key) || request.idle & 1 << at != 0 || request.concepts(at).next().is_some();
-    let is_english =
-        !token.literal && (token.is_plain() || token.key.chars().all(char::is_alphanumeric)) && is_known();
-    if is_english { Strength::Word } else { Strength::Odd }
-}
-
-fn has_known_extension(token: &Token) -> bool {
-    token.extension().is_some_and(|end| lexicon::extension(&end.to_lowercase()).is_some())
+    if request.english & 1 << at != 0 { Strength::Word } else { Strength::Odd }
 }
 
 fn name(slot: &Slot, at: usize, request: &Request) -> Option<Strength> {
@@ -92,14 +83,15 @@ fn name(slot: &Slot, at: usize, request: &Request) -> Option<Strength> {
     }
     let is_file = token.looks_like_path()
         && (ground.kind(&token.text) == Some(Kind::File)
-            || (has_known_extension(token) && !token.key.ends_with(".js")));
+            || (request.typed_files & 1 << at != 0 && !token.key.ends_with(".js")));
     let is_amount =
         token.key.starts_with(|c: char| c.is_ascii_digit()) && token.key.len() < 7 && slot.pattern.is_none();
     (!is_file && !is_amount).then(|| plainness(at, request))
 }
 
 /// `example.com`, `192.0.2.1`, `deploy@web1`.
-fn is_address(token: &Token) -> bool {
+fn is_address(at: usize, request: &Request) -> bool {
+    let token = &request.tokens[at];
     let (user, host) = token.text.rsplit_once('@').unwrap_or(("", &token.text));
     let is_label = |label: &str| {
         label.starts_with(char::is_alphanumeric)
@@ -107,7 +99,8 @@ fn is_address(token: &Token) -> bool {
     };
     let last = host.rsplit('.').next().unwrap_or_default();
     let is_domain = host.contains('.') && last.len() > 1 && last.chars().all(char::is_alphabetic);
-    let is_named = !user.is_empty() || host == "localhost" || (is_domain && !has_known_extension(token));
+    let is_named =
+        !user.is_empty() || host == "localhost" || (is_domain && request.typed_files & 1 << at == 0);
     (user.is_empty() || user.split('.').all(is_label))
         && (host.parse::<std::net::IpAddr>().is_ok() || (is_named && host.split('.').all(is_label)))
 }
@@ -123,17 +116,20 @@ fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
     }
     let fits = |name: &str| {
         let name = name.to_lowercase();
-        slot.ext
-            .as_ref()
-            .is_none_or(|all| all.split_whitespace().any(|ext| name.ends_with(&format!(".{ext}"))))
+        slot.ext.as_ref().is_none_or(|all| {
+            all.split_whitespace().any(|ext| name.strip_suffix(ext).is_some_and(|stem| stem.ends_with('.')))
+        })
     };
     // `all the pngs`, `the .png files`.
     let sort = token.key.trim_start_matches('.');
-    if let Some(ext) = lexicon::extension(sort).filter(|_| slot.many && ground.kind(&token.text).is_none()) {
+    if let Some(ext) = request.sorts[at].filter(|_| slot.many && ground.kind(&token.text).is_none()) {
         let is_counted = request.says("files/images/photos/pictures/videos/documents", at + 1);
         let (glob, words) = (format!("*.{ext}"), if is_counted { 3 << at } else { 1 << at });
         return ((is_counted || ext != sort) && fits(&glob))
             .then(|| found(glob, true, words, Strength::Odd))?;
+    }
+    if request.idle & 1 << at != 0 && !request.says("out/up/thing/stuff", at) {
+        return None;
     }
     let is_glob = token.is_glob() && !token.literal;
     let is_shaped = token.looks_like_path() || is_glob || token.text.starts_with('.');
@@ -148,7 +144,7 @@ fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
         (PathKind::File | PathKind::Text, Some(Kind::Folder)) | (PathKind::Folder, Some(Kind::File)) => false,
         (PathKind::File | PathKind::Text, None) if text.ends_with('/') => false,
         (PathKind::Text, _) => ground.content(&text) == Content::Text,
-        (PathKind::Folder, None) => !has_known_extension(token),
+        (PathKind::Folder, None) => request.typed_files & 1 << at == 0,
         _ => true,
     };
     let strength = match kind {
@@ -159,7 +155,7 @@ fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
         None if is_shaped => Strength::Sure,
         // A name with no extension is likelier to be something else, unless it is to be made.
         None if slot.kind == PathKind::New && !token.text.starts_with('-') => plainness(at, request),
-        None if token.literal => Strength::Odd,
+        None if token.literal => (!text.contains(' ')).then_some(Strength::Odd)?,
         None => token.text.starts_with(char::is_alphabetic).then_some(Strength::Word)?,
     };
     found(text, is_glob, 1 << at, strength)

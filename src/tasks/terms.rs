@@ -13,15 +13,23 @@ pub const DENIED: char = '!';
 /// Marks a term that began a clause.
 pub const OPENING: char = '^';
 
-/// The terms of which a request must hold one if the pattern is to match. `None` if values alone can match it.
-pub fn keys(pattern: &str, lexicon: Index) -> Option<BTreeSet<String>> {
+/// Which word of a phrase stands for it in the index.
+#[derive(Clone, Copy)]
+pub enum Key {
+    First,
+    Rarest,
+}
+
+/// The terms of which a request must hold one if the pattern is to match. `None` if no word is sure to be there.
+pub fn keys(pattern: &str, key: Key, lexicon: Index) -> Option<BTreeSet<String>> {
+    let is_fixed = |word: &&str| !word.ends_with('?') && !word.contains('{') && *word != "..";
     let mut keys = BTreeSet::new();
-    for phrase in pattern.split(',') {
-        let is_fixed = |word: &&str| !word.ends_with('?') && !word.contains('{') && *word != "..";
-        keys.extend(of_choice(
-            phrase.split_whitespace().filter(is_fixed).max_by_key(|word| shortest(word))?,
-            lexicon,
-        ));
+    for mut words in pattern.split(',').map(str::split_whitespace) {
+        let word = match key {
+            Key::First => words.next().filter(is_fixed),
+            Key::Rarest => words.filter(is_fixed).max_by_key(|word| shortest(word)),
+        };
+        keys.extend(of_choice(word?, lexicon));
     }
     Some(keys)
 }

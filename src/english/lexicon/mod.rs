@@ -16,7 +16,15 @@ pub static INDEX: Index = Index(Table::new(include_str!(concat!(env!("OUT_DIR"),
 
 /// The well-known file extension that a word such as `pdf` or `pdfs` names.
 pub fn extension(word: &str) -> Option<&'static str> {
-    let find = |word: &str| EXTENSIONS.split('/').find(|&known| known == word);
-    let word = Some(word).filter(|word| word.len() <= "parquets".len())?;
+    let find = |word: &str| {
+        let is_whole = |&(at, _): &(usize, &str)| {
+            let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| byte == b'/');
+            is_edge(EXTENSIONS.as_bytes().get(at.wrapping_sub(1)))
+                && is_edge(EXTENSIONS.as_bytes().get(at + word.len()))
+        };
+        EXTENSIONS.match_indices(word).find(is_whole).map(|(_, known)| known)
+    };
+    let word =
+        Some(word).filter(|word| (1..="parquets".len()).contains(&word.len()) && !word.contains('/'))?;
     find(word).or_else(|| find(word.strip_suffix('s').filter(|stem| stem.len() > 2)?))
 }
