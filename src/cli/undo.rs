@@ -1,10 +1,14 @@
 //! `oterminus undo`
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::Status;
+use crate::english::is_form;
+use crate::english::lexicon::{PROSE_JOINT, PROSE_ONLY};
 use crate::exec::{Consent, Refusal, Respondent};
 use crate::journal::{Ending, Planned, Run};
 use crate::request::Session;
@@ -18,7 +22,7 @@ pub const RECORDED_AS: &str = "oterminus undo";
 #[derive(Debug, Args)]
 pub struct Undo {
     /// The run to undo [default: this shell's last command, else this folder's], then the only paths to restore
-    #[arg(value_name = "ID | PATH")]
+    #[arg(value_name = "ID | PATH", value_parser = OsStringValueParser::new().try_map(operand))]
     operands: Vec<PathBuf>,
     /// Do not ask
     #[arg(short, long)]
@@ -38,6 +42,16 @@ pub struct Undo {
     /// Delete the snapshot ID, or all of them, to free their disk space
     #[arg(long, conflicts_with = "force")]
     purge: bool,
+}
+
+/// Rejecting the small words of a sentence is what makes `undo the last commit` a request. `./last` is a path.
+fn operand(word: OsString) -> Result<PathBuf, &'static str> {
+    let is_prose = word.to_str().is_some_and(|word| {
+        [PROSE_ONLY, PROSE_JOINT, "all/last/latest/previous/git/commit+"]
+            .iter()
+            .any(|words| is_form(words, word))
+    });
+    if is_prose { Err("put ./ before a path of this name") } else { Ok(word.into()) }
 }
 
 impl Undo {

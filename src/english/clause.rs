@@ -124,11 +124,12 @@ pub fn orders(sentence: &Sentence, clauses: &[Clause]) -> u64 {
         let is_base = || !is_participle(&tokens[at]) && !is_plural(&tokens[at]);
         let before = at.checked_sub(1).filter(|_| at > clause.opening);
         let follows = |concept| before.is_some_and(|before| sentence.says(concept, before));
-        // `git undo the merge`, `quickly restart it`, `in the prod cluster delete it`.
+        // `git undo the merge`, `quickly restart it`, `in the prod cluster delete it`, `use pip to install it`.
         let follows_opening = || {
             let first = &tokens[clause.opening];
             let is_tool = sentence.says(TOOL, clause.opening) || !is_word(&first.key);
             (at == clause.opening + 1 && is_tool)
+                || (follows("to") && sentence.says("use", clause.opening))
                 || before.is_some_and(|before| tokens[before].key.ends_with("ly"))
                 || (sentence.says("in/on/inside/within/for/from/with/using/as", clause.opening)
                     && !follows(DETERMINER))

@@ -155,7 +155,17 @@ impl<'a> Fit<'a> {
             let verb_hit = verb.map(|verb| best(verb, request.orders));
             let hits = verb_hit.into_iter().chain(needs.iter().map(|need| best(need, u64::MAX)));
             let hits = hits.collect::<Option<Vec<_>>>()?;
-            (verb.is_some() || hits.iter().all(|hit| hit.words & done == 0)).then_some((hits, verb.is_some()))
+            // The `get` of `get rid of` is no word for `install`.
+            let is_part = |hit: &Hit| {
+                hit.own == 0
+                    && hits.iter().any(|other| {
+                        other.words != hit.words
+                            && other.words & hit.words == hit.words
+                            && other.values.is_empty()
+                    })
+            };
+            let is_asked = verb.is_some() || hits.iter().all(|hit| hit.words & done == 0);
+            (is_asked && !hits.iter().any(is_part)).then_some((hits, verb.is_some()))
         });
         let size = |hits: &[Hit]| hits.iter().fold(0_u64, |all, hit| all | hit.words).count_ones();
         let Some((hits, is_ordered)) = met.max_by_key(|(hits, is_ordered)| (size(hits), *is_ordered)) else {

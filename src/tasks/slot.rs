@@ -213,7 +213,8 @@ impl<'a> Reader<'a> {
     fn is_nameable(&self, at: usize) -> bool {
         let (request, token) = (self.request, &self.request.tokens[at]);
         let is_past = is_participle(token) && token.key.ends_with("ed");
-        (request.idle | request.orders | self.nouns()) & 1 << at == 0
+        let orders = if self.nouns.iter().any(|&noun| end(noun) == at) { 0 } else { request.orders };
+        (request.idle | orders | self.nouns()) & 1 << at == 0
             && !request.says(QUALITY, at)
             && !is_past
             && !request.negators.contains(&Some(at))

@@ -72,11 +72,14 @@ impl<'a> Variants<'a> {
             Matcher::plain(self.request).spans(&fact.said).into_iter().fold(0, |all, words| all | words);
         let has = |file: &String| {
             let holds = |path: String| {
-                fact.has
-                    .as_ref()
-                    .is_none_or(|has| ground.sample(&path).is_some_and(|text| text.contains(has)))
+                // So that a text which starts with a line break is found on the first line too.
+                let text = || ground.sample(&path).map(|text| format!("\n{text}"));
+                fact.has.as_ref().is_none_or(|has| text().is_some_and(|text| text.contains(has)))
             };
-            ground.project_file(file).is_some_and(holds)
+            match file.strip_prefix("./") {
+                Some(here) => ground.kind(here).is_some() && holds(here.into()),
+                None => ground.project_file(file).is_some_and(holds),
+            }
         };
         let support = match &fact.program {
             _ if said != 0 => Support::Said,

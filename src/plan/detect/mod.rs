@@ -120,7 +120,7 @@ fn without_program(words: &[Word], sign: Option<usize>, context: &Context) -> In
         _ if first.text.contains(char::is_uppercase) || joints(&words[..sign.unwrap_or(words.len())]) > 0 => {
             Input::English
         }
-        Some(..=3) if is_verb() => Input::Either,
+        Some(..=3) if is_verb() => Input::Either.or_english(english > 2 && joints(words) > 0),
         Some(..=3) => Input::Command,
         // `bind '"\C-i": complete'`
         None if matches!(words, [_, text] if text.is_quoted()) => Input::Either,
@@ -166,6 +166,13 @@ fn with_program(words: &[Word], stage: Option<&Stage>, context: &Context) -> Inp
         return Input::Command
             .or_either(english > 0)
             .or_english(english > 2 || is_foreign(operands, context));
+    }
+    if program.is_english()
+        && !fits
+        && english > 1
+        && operands.iter().any(|word| is_form("all/every", word.text))
+    {
+        return Input::English;
     }
     if depth > 1 {
         // A subcommand's operands are revisions, targets and units, but `git add all` speaks of every file.
