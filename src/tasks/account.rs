@@ -67,7 +67,13 @@ pub fn left_over(fit: &Fit, aside: u64) -> (u64, u64) {
         request.idle & !(unheeded & !request.sentence.covered(ASIDE) & !request.sentence.covered(OPENER));
     let unclaimed = request.everything() & !claimed;
     let left = unclaimed & !(absorbed.words | refused | heeded | looking | idle);
-    let left = left | (unclaimed & !absorbed.own & other_jobs(fit));
+    // In `block port 25` no look may have the verb, even one that needs the word: `what blocks port 25`.
+    let verbs = if task.is_look() {
+        request.sentence.starts(ALTERING) & !request.sentence.starts(VERB_OR_NOUN)
+    } else {
+        0
+    };
+    let left = left | ((unclaimed | verbs) & !absorbed.own & other_jobs(fit));
     let is_asked = |clause: &Clause| !clause.is_context() && clause.words & claimed != 0;
     let Some(asked) = request.clauses.iter().position(is_asked) else { return (left, 0) };
     let clauses = request.clauses.iter().enumerate();

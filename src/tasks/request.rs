@@ -46,6 +46,13 @@ impl<'a> Request<'a> {
         let idle = [FILLER, GRAMMAR, ASIDE, HERE, IDLE, OPENER]
             .iter()
             .fold(0, |all, idle| all | sentence.covered(idle));
+        // In `folders in, out and old` a preposition that governs nothing is a name.
+        let is_named = |&at: &usize| {
+            at > 0 && at + 1 < tokens.len() && tokens[at].closers == "," && clause::is_plural(&tokens[at - 1])
+        };
+        let idle = bits(sentence.starts("in/out/to/from/on/off/up"))
+            .filter(is_named)
+            .fold(idle, |idle, at| idle & !(1 << at));
         let words: Vec<_> = tokens.iter().map(|token| (&*token.key, token.pause)).collect();
         let (orders, negators) = (clause::orders(sentence, &clauses), negators(&words));
         let (ground, mentions) = (sentence.ground, sentence.mentions());

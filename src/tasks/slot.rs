@@ -259,7 +259,13 @@ impl<'a> Reader<'a> {
                 }
                 Strength::Odd if slot.shape == Shape::Path && found.value.text != token.text => true,
                 Strength::Odd => {
+                    // `a tarball` is any tarball.
+                    let is_common_noun = beside.noun_after == 0
+                        && slot.shape != Shape::Number
+                        && !token.is_marked()
+                        && request.says("a/an", at.wrapping_sub(1));
                     stands_alone
+                        && !is_common_noun
                         && (!is_own || slot.shape == Shape::Number)
                         && (beside.noun_before != 0 || !(setting.is_slip)(at))
                 }

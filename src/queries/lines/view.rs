@@ -236,8 +236,11 @@ impl Steps {
         let counts_matches = self.reduction.count
             && w.said("times/often/occurrence+/occurence+/instance+")
             && !w.said("lines");
-        self.only_matches =
-            w.take("only/just matching/matched part+/text/portion, only matching") || counts_matches;
+        let is_pulled_out =
+            !self.tests.is_empty() && w.said("out of") && w.opens_with("get/pull/take/grab") && !w.said(LINE);
+        self.only_matches = w.take("only/just matching/matched part+/text/portion, only matching")
+            || counts_matches
+            || is_pulled_out;
         self.is_per_file = file_count == 1 || w.take(EACH);
         if counts_matches && w.said("word") {
             self.tests.iter_mut().for_each(|test| test.pattern.whole_word = true);
