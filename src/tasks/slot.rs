@@ -10,7 +10,7 @@ use super::request::Request;
 use super::shape;
 use super::value::{self, Found, Strength, Value};
 use crate::english::clause::{is_participle, is_plural};
-use crate::english::lexicon::{ASPECT, CALLED, DETERMINER, QUALITY};
+use crate::english::lexicon::{ALTERING, ASPECT, CALLED, DETERMINER, QUALITY, QUESTION, SHOW};
 use crate::english::{bits, end};
 
 /// May stand between a noun and its value: `width of 800`, `the password is …`.
@@ -258,22 +258,25 @@ impl<'a> Reader<'a> {
                     is_shown && (token.literal || self.is_nameable(at)) || !is_own && stands_alone
                 }
                 Strength::Odd if slot.shape == Shape::Path && found.value.text != token.text => true,
+                Strength::Odd if slot.shape == Shape::Number => stands_alone,
                 Strength::Odd => {
-                    // `a tarball` is any tarball.
-                    let is_common_noun = beside.noun_after == 0
-                        && slot.shape != Shape::Number
-                        && !token.is_marked()
-                        && request.says("a/an", at.wrapping_sub(1));
-                    stands_alone
-                        && !is_common_noun
-                        && (!is_own || slot.shape == Shape::Number)
-                        && (beside.noun_before != 0 || !(setting.is_slip)(at))
+                    stands_alone && !is_own && (token.is_marked() || self.is_odd_name(at, beside, setting))
                 }
                 Strength::Word if matches!(slot.shape, Shape::Number | Shape::Token) => {
                     is_shown || setting.objects & found.words != 0
                 }
                 Strength::Word => !is_own && self.is_nameable(at) && self.is_name(at, beside, setting),
             }
+    }
+
+    /// Whether a word that English lacks is a name: not a slip, nor any `a tarball`, nor a word before the request.
+    fn is_odd_name(&self, at: usize, beside: Beside, setting: Setting) -> bool {
+        let request = self.request;
+        let is_common = beside.noun_after == 0 && request.says("a/an", at.wrapping_sub(1));
+        let is_preface = at == 0
+            && beside.words() == 0
+            && [SHOW, QUESTION, ALTERING].iter().any(|opening| request.says(opening, 1));
+        beside.noun_before != 0 || !(is_common || is_preface || (setting.is_slip)(at))
     }
 
     /// Whether an English word is used as a name: `the billing service`, `user deploy`, `pip install requests`.

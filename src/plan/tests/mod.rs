@@ -12,7 +12,7 @@ use crate::config::{Paths, Settings};
 use crate::ground::Ground;
 use crate::judge::{Judge, Judged};
 use crate::plan::answer::Planner;
-use crate::plan::{Context, Source};
+use crate::plan::{Context, Input, Source, ambiguity, detect};
 use crate::syntax::Host;
 use crate::syntax::Line;
 use crate::tasks::Library;
@@ -145,17 +145,16 @@ fn cases() -> Vec<(&'static str, &'static str, (Flavour, &'static str))> {
 #[test]
 fn each_example_gets_its_command_from_its_rule() {
     let project = Project::new();
-    for (rule, request, (flavour, command)) in cases() {
-        let (line, trace) = project.answer(request, flavour).expect(request);
-        assert_eq!(line.to_string(), command, "{request}");
-        assert!(trace.contains(&format!("rule:{rule}")), "{request}: {trace:?}");
-        assert!(
-            flavour != Flavour::USUAL
-                || crate::plan::detect(request, &project.context()) != crate::plan::Input::Command,
-            "{request}"
-        );
-        assert!(crate::plan::ambiguity::check(request).is_none(), "{request}");
-    }
+    let fault = |(rule, request, (flavour, command)): (&str, &str, (Flavour, &str))| {
+        let is_english =
+            detect(request, &project.context()) != Input::Command && ambiguity::check(request).is_none();
+        let (line, trace) = project.answer(request, flavour).unwrap_or_default();
+        let found = trace.iter().rev().find_map(|step| step.strip_prefix("rule:")).unwrap_or_default();
+        (!is_english || found != rule || line.to_string() != command)
+            .then(|| format!("{request}\t{found}\t{line}\n"))
+    };
+    let faults: String = cases().into_iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "\n{faults}");
 }
 
 #[test]
