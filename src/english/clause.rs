@@ -58,6 +58,17 @@ pub fn clauses(sentence: &Sentence) -> Vec<Clause> {
     found
 }
 
+/// Whether a question for a yes or a no is followed by a request about something else.
+pub fn changes_subject(sentence: &Sentence) -> bool {
+    let is_other = |clause: &Clause| {
+        let opens = |concept| sentence.says(concept, clause.opening);
+        (opens(SHOW) || opens(ALTERING) || opens(QUESTION))
+            && sentence.starts("it/them/they/those/these/its/their/ones/so") & clause.words == 0
+            && clause.words.count_ones() > 3
+    };
+    sentence.says("is/are/was/were/does/did/has", 0) && clauses(sentence).iter().skip(1).any(is_other)
+}
+
 fn is_english(token: &Token) -> bool {
     token.is_plain() && is_word(&token.key)
 }

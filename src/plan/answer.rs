@@ -4,7 +4,7 @@ use super::choice::{Choice, ChoiceSource, Choices, Hole};
 use super::{Context, Declined, Origin, Proposal, Source, partial, readings};
 use crate::catalog::Flavour;
 use crate::english::lexicon::SHOW;
-use crate::english::{Sentence, Token, Words, tokenise};
+use crate::english::{Sentence, Token, Words, clause, tokenise};
 use crate::ground::Ground;
 use crate::queries::{self, output};
 use crate::syntax::{Line, Word, is_hidden_char};
@@ -121,7 +121,13 @@ impl Planner<'_> {
             }
             Err(miss) => miss,
         };
-        let left = match (queries::answer(sentence), &near) {
+        // A query takes its parts in any order, and so would read two requests as one.
+        let whole = if clause::changes_subject(sentence) {
+            Err(queries::Miss::Left(Vec::new()))
+        } else {
+            queries::answer(sentence)
+        };
+        let left = match (whole, &near) {
             (Ok(found), _) => {
                 let (does, trace, writes) = (found.does.into(), found.trace(), found.writes);
                 return Ok(Answer {

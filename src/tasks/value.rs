@@ -96,6 +96,15 @@ fn of_path(path: &str, form: &str, ground: &Ground) -> Option<String> {
         "ext" => Some(extension).filter(|extension| !extension.is_empty())?.into(),
         "stem" if extension.is_empty() => bare.into(),
         "stem" => bare[..bare.len() - extension.len() - 1].into(),
+        "digest" => {
+            match ground.sample(path).unwrap_or_default().bytes().take_while(u8::is_ascii_hexdigit).count() {
+                32 => "md5",
+                40 => "sha1",
+                128 => "sha512",
+                _ => "sha256",
+            }
+            .into()
+        }
         "new" => ground.kind(path).is_none().then(|| path.into())?,
         "existing" => (path.contains('*') || ground.kind(path).is_some()).then(|| path.into())?,
         "installed" => {

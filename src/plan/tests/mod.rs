@@ -223,6 +223,7 @@ fn second_readings_show_in_the_trace() {
         ("notes.txt is a mess, sort it", "sort notes.txt", "drop:remark"),
         ("Something crashed. Show the last 6 lines of logs/app.log", "tail -n 6 logs/app.log", "drop:remark"),
         ("zip docs so I can email it", "zip -r docs.zip docs", "drop:remark"),
+        ("is the build folder empty, show the files in docs", "ls -A build && ls docs", "rule:list"),
         ("make a folder old and move notes.txt into it", "mkdir old && mv notes.txt old/", "rule:move"),
     ];
     for (request, command, step) in cases {

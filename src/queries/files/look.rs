@@ -122,7 +122,8 @@ impl Look {
 }
 
 fn tree(w: &mut Words) -> Option<Look> {
-    (w.said(DRAWN_AS_TREE) || w.opens_with("tree")).then(|| w.take("tree/view/structure"))?;
+    (w.said(DRAWN_AS_TREE) || w.opens_with("tree, folder/directory tree"))
+        .then(|| w.take("tree/view/structure"))?;
     let files = Selection::read(w).filter(|files| !files.has(|_| true))?;
     let only_folders = w.said("only/just folders/directories/dirs, folders/directories/dirs only");
     Some(Look::unordered(files, View::Tree { only_folders }))

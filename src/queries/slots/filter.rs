@@ -216,7 +216,10 @@ fn file_type(c: &mut Cursor) -> Option<Filter> {
 }
 
 fn simple(c: &mut Cursor) -> Option<Filter> {
-    if let Some(is_empty) = c.pick(&[(EMPTY, true), (HIDDEN, false)]) {
+    // `with hidden files` takes in more, and picks out nothing.
+    let is_widening =
+        c.follows("with/including/include/plus/even") && c.sees("hidden/dot file+/one+, dotfiles");
+    if let Some(is_empty) = (!is_widening).then(|| c.pick(&[(EMPTY, true), (HIDDEN, false)])).flatten() {
         return Some(if is_empty { Filter::Empty } else { Filter::Hidden });
     }
     let is_bare = c.skip("have/has").maybe("extension, file extension")
