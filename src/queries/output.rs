@@ -3,7 +3,7 @@
 use super::slots::path::{self, Named};
 use crate::english::lexicon::{AND_THEN, CALLED, SAVE};
 use crate::english::{Cursor, Window, Words};
-use crate::syntax::{Line, Redirect, Stream};
+use crate::syntax::{Line, Redirect, Stream, Word};
 
 const RESULT: &str = "it/them/that/those/output/result+/list/listing/everything/name+/path+/filename+";
 
@@ -50,13 +50,19 @@ impl<'a> Request<'a> {
         (is_plain && !(is_question && file.kind.is_some())).then_some(Self { rest: w, file, appends })
     }
 
-    /// `None` if the command reads the file, which the shell would empty first.
+    /// `None` if the command reads the file, which the shell would empty first, or prints tabs where commas are named.
     pub fn redirect(&self, mut line: Line) -> Option<Line> {
         let word = self.file.word();
         let reads_it = |redirect: &Redirect<_>| *redirect == Redirect::Read(word.clone());
         if line
             .commands()
             .any(|command| command.words.contains(&word) || command.redirects.iter().any(reads_it))
+        {
+            return None;
+        }
+        let is_tabbed = |word: &Word| word.as_str().is_some_and(|script| script.contains("@tsv"));
+        if self.file.ends_with(&[".csv"])
+            && line.commands().any(|command| command.words.iter().any(is_tabbed))
         {
             return None;
         }
