@@ -3,7 +3,7 @@
 use super::format::{PathKind, Shape, Slot};
 use super::request::Request;
 use super::value::{Found, Strength, Value};
-use crate::english::lexicon::{HERE, OPERATORS, TOP_LEVEL_DOMAINS};
+use crate::english::lexicon::{HERE, OPERATORS, RECURSIVE, TOP_LEVEL_DOMAINS};
 use crate::english::{Cursor, Token, Words, clause, is_form, period, quantity};
 use crate::ground::{Candidates, Content, Kind};
 
@@ -39,6 +39,7 @@ pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
         Shape::Host if is_address(at, request) && request.ground.kind(&token.text).is_none() => {
             Some(typed(Strength::Sure))
         }
+        Shape::Host if request.ground.kind(&token.text).is_some() => None,
         Shape::Host => name(slot, at, request).filter(|_| !token.text.contains([':', '/'])).map(typed),
         Shape::Path => path(slot, at, request),
         Shape::Number => match number(slot, token) {
@@ -125,7 +126,10 @@ fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
     if let Some(ext) = request.sorts[at].filter(|_| slot.many && ground.kind(&token.text).is_none()) {
         let is_counted = request.says("files/images/photos/pictures/videos/documents", at + 1);
         let (glob, words) = (format!("*.{ext}"), if is_counted { 3 << at } else { 1 << at });
-        return ((is_counted || ext != sort) && fits(&glob))
+        // A wildcard reaches no further than this folder.
+        let is_deep =
+            [RECURSIVE, "under/below/beneath/tree"].iter().any(|deep| request.sentence.starts(deep) != 0);
+        return ((is_counted || ext != sort) && fits(&glob) && !is_deep)
             .then(|| found(glob, true, words, Strength::Odd))?;
     }
     if request.idle & 1 << at != 0 && !request.says("out/up/thing/stuff", at) {

@@ -11,7 +11,7 @@ use super::shape;
 use super::value::{self, Found, Strength, Value};
 use crate::english::clause::{is_participle, is_plural};
 use crate::english::lexicon::{ALTERING, ASPECT, CALLED, DETERMINER, QUALITY, QUESTION, SHOW};
-use crate::english::{bits, end};
+use crate::english::{bits, end, is_word};
 
 /// May stand between a noun and its value: `width of 800`, `the password is …`.
 const LINKS: &str = "is/=/of/to/at/as/be, should/must be, set to";
@@ -112,7 +112,11 @@ impl<'a> Reader<'a> {
     pub fn introduced(&self, at: usize, setting: Setting) -> Option<Found> {
         let found = self.read(at, setting.taken)?;
         match (self.slot.shape, found.strength) {
-            (_, Strength::Word) if self.slot.requires == Some(Evidence::Noun) && self.nouns.is_empty() => {
+            (_, Strength::Word | Strength::Odd)
+                if self.slot.requires == Some(Evidence::Noun)
+                    && self.nouns.is_empty()
+                    && self.slot.shape != Shape::Number =>
+            {
                 None
             }
             (Shape::Text, Strength::Word) => self.run(at, setting),
@@ -258,6 +262,15 @@ impl<'a> Reader<'a> {
                     is_shown && (token.literal || self.is_nameable(at)) || !is_own && stands_alone
                 }
                 Strength::Odd if slot.shape == Shape::Path && found.value.text != token.text => true,
+                // To be read, a file must be there, look like one, or be called one.
+                Strength::Odd | Strength::Word
+                    if slot.shape == Shape::Path
+                        && slot.kind != PathKind::New
+                        && beside.noun_before | beside.noun_after == 0
+                        && is_word(&token.text.to_lowercase()) =>
+                {
+                    false
+                }
                 Strength::Odd if slot.shape == Shape::Number => stands_alone,
                 Strength::Odd => {
                     stands_alone && !is_own && (token.is_marked() || self.is_odd_name(at, beside, setting))
@@ -290,10 +303,16 @@ impl<'a> Reader<'a> {
         };
         let is_object =
             setting.objects & 1 << at != 0 && !self.slot.is_optional() && self.slot.shape == Shape::Name;
+        let is_inflected = (self.slot.shape == Shape::Path && is_participle(&request.tokens[at]))
+            || (!self.slot.many
+                && beside.noun_before == 0
+                && beside.noun_after == 0
+                && is_plural(&request.tokens[at]));
         let is_bare = !beside.has_determiner && request.concepts(at).next().is_none() && !is_aspect();
-        is_single(beside.noun_after)
-            || (beside.noun_before != 0 && !is_aspect())
-            || (is_bare && (beside.role != 0 || is_object))
+        !is_inflected
+            && (is_single(beside.noun_after)
+                || (beside.noun_before != 0 && !is_aspect())
+                || (is_bare && (beside.role != 0 || is_object)))
     }
 
     /// The values that stand in one list with this one, in the order in which they were said.

@@ -215,7 +215,9 @@ fn path(text: &str, is_glob: bool, begins_word: bool, located: &str) -> Word {
 fn arguments(text: &str) -> Option<Vec<Word>> {
     let line = parse(text).ok().filter(|parsed| parsed.foreign.is_empty() && parsed.comment.is_none())?.line;
     let [command] = line.commands().collect::<Vec<_>>()[..] else { return None };
-    (command.redirects.is_empty() && command.assignments.is_empty()).then(|| command.words.clone())
+    let is_prose = command.words.iter().any(|word| word.as_str() == Some("the"));
+    (!is_prose && command.redirects.is_empty() && command.assignments.is_empty())
+        .then(|| command.words.clone())
 }
 
 /// The word with its holes filled, once for each value of a hole that has several.
