@@ -40,7 +40,14 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 fn shell(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     crate::redact::text(&text);
-    Shell::Fish.to_posix(&text);
+    for shell in [Shell::Posix, Shell::Bash, Shell::Zsh, Shell::Fish] {
+        let mut host = Host::at(FOLDER.path().into());
+        host.shell = shell;
+        drop(host.read_script(&shell.to_posix(&text)));
+        if let (syntax::Form::Parameter(_, operator), _) = host.form(&text) {
+            operator.apply(&text, |word| Some(word.clone()));
+        }
+    }
     let Ok(parsed) = syntax::parse(&text) else { return };
     for command in parsed.line.commands() {
         let argv: Vec<OsString> =

@@ -36,9 +36,11 @@ impl Inquiry<'_> {
         }
         let (before_inner, marks) = (self.stages.len(), self.found.marks);
         self.deeper(|inquiry| inquiry.stage(call));
-        if self.found.marks > marks {
+        let changes = self.found.marks > marks;
+        if changes {
             self.hold_to_entry(&stage);
         }
+        self.mind_unknown(call, changes);
         self.stages.insert(before_inner, stage);
         installed
     }
@@ -49,7 +51,7 @@ impl Inquiry<'_> {
 
     /// Notes a variable that is set for one command.
     pub fn variable(&mut self, name: &str) {
-        if !INERT_VARIABLES.contains(&name) && !name.starts_with("LC_") {
+        if !is_inert_variable(name) {
             self.found.doubt(format_args!("setting {name} may change what a program runs"));
         }
     }
@@ -65,7 +67,10 @@ impl Inquiry<'_> {
 
     fn unknown_program(&mut self, name: &str, words: &Words) {
         let given = words.argv[0].to_string_lossy();
-        self.found.doubt(format_args!("{given} is not in the catalogue"));
+        match words.iter().next().filter(|first| !first.basis.is_known()) {
+            Some(first) => self.doubt_value(first),
+            None => self.found.doubt(format_args!("{given} is not in the catalogue")),
+        }
         // `mkfs.minix` and `python3.12` are at least as risky as their families.
         let family = name.split('.').next().and_then(|stem| self.judge.catalog.get(stem));
         if let Some(entry) = family.filter(|entry| entry.risk == Risk::Dangerous && !given.ends_with(".sh")) {
@@ -84,6 +89,10 @@ impl Inquiry<'_> {
             self.found.destructive = destructive;
         }
     }
+}
+
+pub fn is_inert_variable(name: &str) -> bool {
+    INERT_VARIABLES.contains(&name) || name.starts_with("LC_")
 }
 
 fn is_built_in(stage: &Stage) -> bool {

@@ -18,10 +18,7 @@ impl Inquiry<'_> {
         self.upstream = Some(Vec::new());
         let mut commands = Vec::new();
         for command in &pipeline.commands {
-            let (marks, before) = (self.found.marks, self.upstream.clone());
-            let invocation = self.command(command);
-            let twin = Twin::of(&invocation, &self.host.cwd).filter(|_| self.found.marks == marks);
-            self.upstream = before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
+            let (invocation, _) = self.piped(command, None);
             if invocation.builtin.is_some() && (pipeline.commands.len() > 1 || !command.redirects.is_empty())
             {
                 self.found.needs(Reach::Shell, "a built-in with a pipe or a redirect");
@@ -31,66 +28,99 @@ impl Inquiry<'_> {
         Step { when: pipeline.when, commands }
     }
 
-    fn command(&mut self, command: &Command) -> Invocation {
+    /// Judges a command that `upstream` feeds, and makes it part of that. Also says whether all its words are known.
+    pub(super) fn piped(&mut self, command: &Command, input: Option<&Word>) -> (Invocation, bool) {
         let words = self.expand(&command.words);
+        let (marks, mut before) = (self.found.marks, self.upstream.clone());
+        if let Some(text) = input.map(|word| self.scalar(word)) {
+            let twin =
+                Twin::giving(text.text, &self.host, self.judge.catalog).filter(|_| text.basis.is_known());
+            before = twin.map(|twin| vec![twin]);
+            self.upstream = before.clone();
+        }
+        let (invocation, is_known) = self.command(command, words);
+        // Bare redirects pass on what they read to the compound command that they belong to.
+        if !command.words.is_empty() {
+            let twin =
+                Twin::of(&invocation, &self.host.cwd).filter(|_| is_known && self.found.marks == marks);
+            let is_first = twin.as_ref().is_some_and(Twin::has_own_input) && self.walk.is_fed;
+            let before = if is_first { Some(Vec::new()) } else { before };
+            self.upstream = before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
+        }
+        (invocation, is_known)
+    }
+
+    fn command(&mut self, command: &Command, words: Words) -> (Invocation, bool) {
+        let mut is_known = words.are_known();
         let mut env = Vec::new();
-        for (name, value) in &command.assignments {
-            env.push((name.clone(), self.expand([value]).argv.pop().unwrap_or_default()));
+        for (name, word) in &command.assignments {
+            let value = self.scalar(word);
+            is_known &= value.basis.is_known();
+            env.push((name.clone(), value.text));
             if words.argv.is_empty() {
                 self.found.needs(Reach::Shell, "setting a variable");
             } else {
                 self.variable(name);
             }
         }
-        let redirects: Vec<_> = command.redirects.iter().map(|redirect| self.redirect(redirect)).collect();
+        let redirects: Vec<_> =
+            command.redirects.iter().map(|redirect| self.redirect(redirect, &mut is_known)).collect();
         if let Some(Redirect::Read(file)) =
             redirects.iter().rfind(|redirect| matches!(redirect, Redirect::Read(_)))
         {
-            self.upstream = Twin::reading(file, &self.host, self.judge.catalog).map(|twin| vec![twin]);
+            self.upstream = Twin::reading(file, &self.host, self.judge.catalog)
+                .filter(|_| is_known)
+                .map(|twin| vec![twin]);
         }
         let program = self.call(&words);
         let stages = take(&mut self.stages);
         let builtin = stages.first().and_then(|stage| self.builtin(stage));
         let interactive = stages.iter().any(Stage::is_interactive);
         let program = program.filter(|_| builtin.is_none());
-        Invocation { env, argv: words.argv, program, builtin, redirects, interactive, stages }
+        (Invocation { env, argv: words.argv, program, builtin, redirects, interactive, stages }, is_known)
     }
 
-    fn expand<'w>(&mut self, source: impl IntoIterator<Item = &'w Word>) -> Words {
+    pub(super) fn expand<'w>(&mut self, source: impl IntoIterator<Item = &'w Word>) -> Words {
         let mut words = Words::default();
         for word in source {
-            let expansion = syntax::expand(word, &self.host, self.budget.deadline);
-            let basis = match &expansion.doubt {
-                Some(Doubt::Foreign(_)) => Basis::Foreign,
-                Some(Doubt::Unseen(_)) => Basis::Assumed,
-                _ if word.has_wildcard() => Basis::of_glob(word),
-                _ => Basis::Literal,
-            };
-            match expansion.doubt {
-                Some(limit @ Doubt::TooManyMatches) => self.found.refuse(limit),
-                Some(slow @ Doubt::TooSlow) => {
-                    self.found.out_of_time();
-                    self.found.doubt(slow);
-                }
-                // Undo is ready for any step to fail.
-                Some(stop @ Doubt::Unmatched(_)) => self.found.warnings.add(stop),
-                Some(doubt) => self.found.doubt(doubt),
-                None => {}
-            }
-            if word.has_wildcard()
-                && self.world.changed_paths().any(|path| syntax::leads_to(word, &self.host, &path))
-            {
-                let word = word.render(self.host.shell);
-                self.found.doubt(format_args!("an earlier part of the line changes what {word} matches"));
-            }
-            expansion.values.into_iter().for_each(|value| words.push(value, basis));
+            let (fields, basis) = self.fields(word, true);
+            fields.iter().for_each(|field| self.expand_field(field, basis, &mut words));
         }
         words
     }
 
-    fn redirect(&mut self, redirect: &Redirect<Word>) -> Redirect<PathBuf> {
+    fn expand_field(&mut self, word: &Word, basis: Basis, words: &mut Words) {
+        let expansion = syntax::expand(word, &self.host, self.budget.deadline);
+        let basis = match &expansion.doubt {
+            _ if !basis.is_known() => basis,
+            Some(Doubt::Unseen(_)) => Basis::Assumed,
+            _ if word.has_wildcard() => Basis::of_glob(word),
+            _ => basis,
+        };
+        match expansion.doubt {
+            Some(limit @ Doubt::TooManyMatches) => self.found.refuse(limit),
+            Some(slow @ Doubt::TooSlow) => {
+                self.found.out_of_time();
+                self.found.doubt(slow);
+            }
+            // Undo is ready for any step to fail.
+            Some(stop @ Doubt::Unmatched(_)) => self.found.warnings.add(stop),
+            Some(doubt) => self.found.doubt(doubt),
+            None => {}
+        }
+        if word.has_wildcard()
+            && self.world.changed_paths().any(|path| syntax::leads_to(word, &self.host, &path))
+        {
+            let word = word.render(self.host.shell);
+            self.found.doubt(format_args!("an earlier part of the line changes what {word} matches"));
+        }
+        expansion.values.into_iter().for_each(|value| words.push(value, basis));
+    }
+
+    fn redirect(&mut self, redirect: &Redirect<Word>, is_known: &mut bool) -> Redirect<PathBuf> {
         self.found.needs(Reach::Extended, "a redirect");
         let targets = self.expand(redirect.target());
+        *is_known &= targets.are_known();
         if redirect.target().is_some() && targets.argv.len() != 1 {
             self.found.doubt("a redirect's wildcard does not match exactly one file");
         }
@@ -106,6 +136,14 @@ impl Inquiry<'_> {
     fn redirect_target(&mut self, kind: Kind, target: Named) {
         if ["/dev/tcp", "/dev/udp"].iter().any(|socket| PathBuf::from(target.text).starts_with(socket)) {
             self.found.doubt("a shell opens a network connection for that redirect");
+        }
+        let is_free = self.judge.settings.allowed_roots.is_empty();
+        match target.basis {
+            Basis::Literal | Basis::Glob { .. } | Basis::Placeholder => {}
+            // A process substitution, which is judged by itself.
+            Basis::Path if target.text == "/dev/fd/63" => return,
+            _ if is_free && (kind == Kind::Read || target.basis == Basis::Plain) => {}
+            _ => self.doubt_value(target),
         }
         self.confine(target);
         self.write(kind, target);

@@ -1,7 +1,7 @@
 //! Which steps of a line run, and what each leaves to the next.
 //!
-//! Steps are numbered as they are taken, not as they are written. So whatever repeats or groups flat lines need
-//! only hand each to [`Inquiry::list`] in turn.
+//! Steps are numbered as they are taken, not as they are written. So whatever repeats or groups pipelines need
+//! only hand each to [`Inquiry::take_step`] in turn.
 
 use std::collections::BTreeSet;
 
@@ -33,7 +33,23 @@ pub struct Flow {
     pub logical_cwd: Option<std::path::PathBuf>,
 }
 
+/// What a `cd` in a subshell must not outlast.
+pub struct Place(usize, Option<std::path::PathBuf>);
+
 impl Flow {
+    pub fn place(&self) -> Place {
+        Place(self.fallible_cds.len(), self.logical_cwd.clone())
+    }
+
+    pub fn return_to(&mut self, Place(cds, logical_cwd): Place) {
+        self.fallible_cds.truncate(cds);
+        self.logical_cwd = logical_cwd;
+    }
+
+    pub fn may_fail_to_enter(&mut self, step: usize) {
+        self.fallible_cds.push(step);
+    }
+
     /// Numbers the next step, and says whether it does anything in this run.
     fn enter(&mut self, when: When) -> Option<usize> {
         let step = self.taken.len();
@@ -65,20 +81,41 @@ impl Inquiry<'_> {
         }
         let take = |(index, pipeline): (usize, &Pipeline)| {
             let number = self.flow.enter(pipeline.when)?;
-            let step = self.step(number, pipeline);
+            let step = self.step(number, |inquiry| inquiry.pipeline(pipeline));
             self.carry_over(number, &step, &line.pipelines[index + 1..]);
             Some(step)
         };
         line.pipelines.iter().enumerate().filter_map(take).collect()
     }
 
-    fn step(&mut self, number: usize, pipeline: &Pipeline) -> Step {
+    /// One step of a tree, with its number unless it is only part of another. `None` if it does nothing in this run.
+    pub(super) fn take_step(
+        &mut self,
+        when: When,
+        examine: impl FnOnce(&mut Self) -> Step,
+    ) -> Option<(Option<usize>, Step)> {
+        if self.walk.is_inner {
+            return Some((None, examine(self)));
+        }
+        let number = self.flow.enter(when)?;
+        Some((Some(number), self.step(number, examine)))
+    }
+
+    /// Notes that the way which the line takes from here rests on what was last looked up.
+    pub(super) fn rest_on_consulted(&mut self) {
+        for step in self.world.consulted().into_iter().chain(self.flow.fallible_cds.clone()) {
+            let shows = self.flow.taken.get(step).is_some_and(|(_, shows)| *shows);
+            self.flow.turning_points.insert(Failure { step, shows });
+        }
+    }
+
+    fn step(&mut self, number: usize, examine: impl FnOnce(&mut Self) -> Step) -> Step {
         let (listed, marks, is_blind) =
             (self.found.effects.list.len(), self.found.marks, self.budget.has_skipped);
         let is_vague = !self.found.effects.bounds.is_empty() || self.found.effects.git_decides;
         self.budget.start_step();
         self.world.start_step(number);
-        let step = self.pipeline(pipeline);
+        let step = examine(self);
         self.flow.taken[number].1 = shows_failure(&step);
 
         let changes = self.found.marks > marks;
@@ -89,7 +126,7 @@ impl Inquiry<'_> {
         if changes && is_blind {
             self.found.doubt("there was no time to see what earlier commands leave to the later ones");
         }
-        if pipeline.when == When::Failed && self.found.effects.list.len() > listed {
+        if step.when == When::Failed && self.found.effects.list.len() > listed {
             self.found.gap("what follows || happens only after a failure");
         }
         if changes || stages(&step).any(is_cd) {
@@ -149,7 +186,10 @@ fn shows_failure(step: &Step) -> bool {
     let may_pass_over = |stage: &Stage| {
         stage.is_interactive()
             || stage.means(Meaning::NoClobber)
-            || matches!(stage.entry.behaviour, Some(Behaviour::Find | Behaviour::Compress))
+            || matches!(
+                stage.entry.behaviour,
+                Some(Behaviour::Find | Behaviour::Compress | Behaviour::Interpreter)
+            )
     };
     step.commands.len() == 1 && !stages(step).any(may_pass_over)
 }

@@ -9,13 +9,11 @@ use super::findings::Findings;
 use super::flow::Flow;
 use super::probe::Twin;
 use super::protect::Protected;
+use super::walk::Walk;
 use super::world::World;
 use super::{Action, Judge, Step};
 use crate::catalog::Stage;
-use crate::syntax::{Host, Line};
-
-/// How deep commands may lie inside one another.
-const MAX_DEPTH: usize = 16;
+use crate::syntax::{Host, Line, MAX_DEPTH, Malformed};
 
 pub struct Inquiry<'a> {
     pub judge: Judge<'a>,
@@ -23,6 +21,7 @@ pub struct Inquiry<'a> {
     pub host: Host,
     pub world: World,
     pub flow: Flow,
+    pub walk: Walk,
     pub budget: Budget,
     pub found: Findings,
     pub doomed: Vec<Doomed>,
@@ -46,6 +45,7 @@ impl<'a> Inquiry<'a> {
             world: World::default(),
             found: Findings::default(),
             flow: Flow::default(),
+            walk: Walk::default(),
             budget: Budget::until(deadline),
             doomed: Vec::new(),
             stages: Vec::new(),
@@ -84,7 +84,7 @@ impl<'a> Inquiry<'a> {
 
     pub fn deeper(&mut self, examine: impl FnOnce(&mut Self)) {
         if self.depth == MAX_DEPTH {
-            return self.found.refuse(format_args!("commands are nested more than {MAX_DEPTH} deep"));
+            return self.found.refuse(Malformed::TooDeep);
         }
         self.depth += 1;
         examine(self);

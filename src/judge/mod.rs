@@ -4,9 +4,11 @@
 //! a [`World`] of what earlier commands will have done. The policy then turns the findings into a verdict.
 
 mod budget;
+mod builtins;
 mod call;
 mod cd;
 mod command;
+mod compound;
 mod danger;
 mod declared;
 mod effect;
@@ -16,6 +18,7 @@ mod exposure;
 mod findings;
 mod flow;
 mod inquiry;
+mod nested;
 mod policy;
 pub mod probe;
 mod protect;
@@ -25,8 +28,14 @@ mod scripts;
 mod search;
 mod stage;
 #[cfg(test)]
+mod structure_tests;
+mod sum;
+#[cfg(test)]
 mod tests;
+mod unknown;
+mod values;
 mod verdict;
+mod walk;
 mod words;
 mod world;
 
@@ -62,14 +71,14 @@ impl<'a> Judge<'a> {
 
     /// Judges a line of ours as the shell will read the text that we give it.
     pub fn line(&self, line: &Line) -> Judged {
-        if self.host.shell == Shell::Posix || line.has_foreign() {
+        if self.host.shell == Shell::Posix && !line.has_foreign() && !sets_variable(line) {
             let mut inquiry = self.inquiry();
             let steps = inquiry.line(line);
             return policy::decide(Text::Exact(line.clone(), None), steps, inquiry.finish(), self.settings);
         }
         let spelled = self.host.spell(line);
-        let reading = self.host.read(&self.host.shell.to_posix(&spelled));
-        self.reading(reading, Text::Exact(line.clone(), Some(spelled)))
+        let typed = self.host.shell.to_posix(&spelled);
+        self.reading(&typed, self.host.read(&typed), Text::Exact(line.clone(), Some(spelled)))
     }
 
     /// Judges text in the spelling of bash and zsh, which [`Shell::to_posix`] gives for fish.
@@ -87,10 +96,23 @@ impl<'a> Judge<'a> {
             let is_same = again.is_exact() && again.parsed.line == exact.parsed.line;
             (is_same && self.host.spell(&line) == spelled).then_some(Text::Exact(line, Some(spelled)))
         });
-        self.reading(reading, respelled.unwrap_or_else(|| Text::Verbatim(text.trim().into())))
+        self.reading(text, reading, respelled.unwrap_or_else(|| Text::Verbatim(text.trim().into())))
     }
 
-    fn reading(&self, reading: Result<Reading, Malformed>, text: Text) -> Judged {
+    fn reading(&self, typed: &str, mut reading: Result<Reading, Malformed>, text: Text) -> Judged {
+        if !reading.as_ref().is_ok_and(|flat| flat.is_exact() && self.is_flat(&flat.parsed.line)) {
+            match self.host.read_script(typed) {
+                Ok(tree) if !tree.script.is_empty() => {
+                    let mut inquiry = self.inquiry();
+                    let steps = inquiry.tree(&tree);
+                    return policy::decide(text, steps, inquiry.finish(), self.settings);
+                }
+                Err(limit @ (Malformed::TooDeep | Malformed::TooManyStages)) => reading = Err(limit),
+                Err(fault) if matches!(reading, Err(Malformed::LineBreak)) => reading = Err(fault),
+                // Such as zsh's short loops. The flat reading is still searched for danger.
+                Ok(_) | Err(_) => {}
+            }
+        }
         let reading = match reading {
             Ok(reading) => reading,
             Err(malformed) => {
@@ -113,6 +135,14 @@ impl<'a> Judge<'a> {
         policy::decide(text, steps, inquiry.finish(), self.settings)
     }
 
+    /// Whether it needs none of what only the walk of a tree follows.
+    fn is_flat(&self, line: &Line) -> bool {
+        let is_fish_keyword = |name| ["and", "begin", "not", "or", "switch"].contains(&name);
+        let is_fish = self.host.shell == Shell::Fish;
+        !(sets_variable(line)
+            || (is_fish && line.commands().filter_map(|it| it.program()).any(is_fish_keyword)))
+    }
+
     fn inquiry(&self) -> Inquiry<'a> {
         const AN_HOUR: u64 = 3_600_000;
         const THOROUGH: u64 = 10_000;
@@ -120,4 +150,10 @@ impl<'a> Judge<'a> {
         let budget = Duration::from_millis(self.settings.preview_budget_ms.clamp(least, AN_HOUR));
         Inquiry::new(*self, Instant::now() + budget)
     }
+}
+
+/// Whether the shell itself must carry out a command, and leaves something to the next.
+fn sets_variable(line: &Line) -> bool {
+    let is_assignment = |it: &syntax::Command| it.words.is_empty() && !it.assignments.is_empty();
+    line.commands().any(|it| builtins::is_builtin(it) || (is_assignment(it) && line.pipelines.len() > 1))
 }

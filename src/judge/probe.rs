@@ -34,6 +34,8 @@ pub struct Twin {
     pub argv: Vec<OsString>,
     env: Vec<(String, OsString)>,
     input: Option<PathBuf>,
+    /// The text of a here-document, for which this stands.
+    pub given: Option<OsString>,
     pub stage: Stage,
 }
 
@@ -48,7 +50,33 @@ impl Twin {
     pub fn reading(file: &Path, host: &Host, catalog: &Catalog) -> Option<Self> {
         let argv = vec!["cat".into(), "--".into(), file.into()];
         let (program, stage) = (host.which("cat")?, catalog.lift(&argv)?);
-        host.cwd.join(file).is_file().then(|| Self { program, argv, env: Vec::new(), input: None, stage })
+        host.cwd.join(file).is_file().then(|| Self {
+            program,
+            argv,
+            env: Vec::new(),
+            input: None,
+            given: None,
+            stage,
+        })
+    }
+
+    /// What a here-document feeds to a command.
+    pub fn giving(text: OsString, host: &Host, catalog: &Catalog) -> Option<Self> {
+        let argv = vec!["cat".into()];
+        let (program, stage) = (host.which("cat")?, catalog.lift(&argv)?);
+        Some(Self { program, argv, env: Vec::new(), input: None, given: Some(text), stage })
+    }
+
+    /// Whether it leaves alone what feeds it.
+    pub fn has_own_input(&self) -> bool {
+        let mut files = self.stage.operands().filter(|arg| arg.kind == Some(Kind::Read)).peekable();
+        self.given.is_some()
+            || self.input.is_some()
+            || (files.peek().is_some()
+                && files.all(|file| file.value.as_ref().is_some_and(|name| name != "-")))
+            || ["basename", "dirname", "echo", "git", "ls", "printf", "seq"]
+                .iter()
+                .any(|name| self.argv[0] == *name)
     }
 
     /// The caller must have seen that judging the invocation found nothing but reading.
@@ -75,7 +103,14 @@ impl Twin {
         let drains = stage.values(Kind::Read).map(Path::new).chain(input.as_deref()).any(is_special);
         (invocation.stages.iter().all(is_listed) && !invocation.interactive && !drains).then_some(())?;
         let (argv, env) = (invocation.argv.clone(), invocation.env.clone());
-        Some(Self { program: invocation.program.clone()?, argv, env, input, stage: stage.clone() })
+        Some(Self {
+            program: invocation.program.clone()?,
+            argv,
+            env,
+            input,
+            given: None,
+            stage: stage.clone(),
+        })
     }
 }
 
@@ -112,6 +147,10 @@ pub fn pipeline(twins: &[Twin], cwd: &Path, deadline: Instant) -> Option<Output>
 
 fn feed(twins: &[Twin], mut output: Output, cwd: &Path, deadline: Instant) -> Option<Output> {
     for twin in twins {
+        if let Some(text) = &twin.given {
+            output.bytes = text.as_encoded_bytes().into();
+            continue;
+        }
         let input = match &twin.input {
             Some(file) => std::fs::File::open(cwd.join(file)).ok()?.into(),
             None if output.bytes.is_empty() => Stdio::null(),

@@ -37,9 +37,25 @@ impl Inquiry<'_> {
 
     /// Searches shell text for danger.
     pub fn search_text(&mut self, text: &str) {
-        if let Ok(parsed) = syntax::parse(text) {
+        let mut host = self.host.clone();
+        host.become_script("bash".as_ref());
+        if let Ok(reading) = host.read_script(text) {
+            self.search(|inquiry| {
+                inquiry.host = host;
+                inquiry.whole(&reading);
+            });
+        } else if let Ok(parsed) = syntax::parse(text) {
             self.search(|inquiry| drop(inquiry.partly_understood(&parsed)));
         }
+    }
+
+    /// Doubts an expansion that is not followed, and searches the substitutions in its `text`.
+    pub(super) fn unreadable(&mut self, what: &str, text: &str) {
+        self.found.doubt(format_args!("{what} cannot be checked"));
+        let inside = text.trim_matches('"').trim_start_matches("${");
+        let start = inside.find("$(").into_iter().chain(inside.find('`')).min();
+        let parsed = start.and_then(|start| syntax::parse(&format!(": {}", &inside[start..])).ok());
+        parsed.iter().flat_map(|parsed| &parsed.nested).for_each(|nested| self.search_text(nested));
     }
 
     /// Examines something that cannot be proved harmless, keeping only what makes the verdict stricter still.
@@ -47,7 +63,11 @@ impl Inquiry<'_> {
         let outer =
             (take(&mut self.found), take(&mut self.stages), take(&mut self.doomed), self.host.clone());
         let (upstream, flow) = (self.upstream.take(), take(&mut self.flow));
+        let (scope, steps, was_inner) =
+            (self.walk.scope.clone(), self.walk.steps.len(), take(&mut self.walk.is_inner));
         self.deeper(examine);
+        (self.walk.scope, self.walk.is_inner) = (scope, was_inner);
+        self.walk.steps.truncate(steps);
         let inner = replace(&mut self.found, outer.0);
         (self.stages, self.doomed, self.host, self.upstream) = (outer.1, outer.2, outer.3, upstream);
         self.flow = flow;

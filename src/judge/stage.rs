@@ -27,7 +27,7 @@ impl Inquiry<'_> {
         }
         let (reach, what) = scope::reach(self, call);
         self.found.needs(reach, what);
-        if stage.is_about_itself() {
+        if stage.is_about_itself() || self.shell_script(call) {
             return;
         }
         self.declared(stage);
@@ -216,7 +216,11 @@ impl Inquiry<'_> {
         if self.downloaded {
             self.found.danger(Danger::RunsDownload(name.into()));
         }
-        let piped = self.upstream.iter().flatten().map(|twin| twin.argv[1..].join(" ".as_ref()));
+        let piped = self
+            .upstream
+            .iter()
+            .flatten()
+            .map(|twin| twin.given.clone().unwrap_or_else(|| twin.argv[1..].join(" ".as_ref())));
         for text in piped.collect::<Vec<_>>() {
             self.search_text(&text.to_string_lossy());
         }

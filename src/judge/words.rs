@@ -16,7 +16,14 @@ pub enum Basis {
     /// Holds a variable that was taken to be empty.
     Assumed,
     /// The output of a substitution, which could be anything.
-    Foreign,
+    Foreign {
+        /// It may be several words.
+        splits: bool,
+    },
+    /// Holds an unknown number or short name, with no slash in it. It is no flag.
+    Plain,
+    /// Holds an unknown path. It is no flag.
+    Path,
     /// Stands for the names that `find` or `xargs` will supply.
     Placeholder,
 }
@@ -56,6 +63,20 @@ impl Basis {
         Self::Glob { sweep }
     }
 
+    /// That of a word with both in it: the less known.
+    pub fn with(self, other: Self) -> Self {
+        let rank = |basis| match basis {
+            Self::Literal => 0,
+            Self::Glob { .. } => 1,
+            Self::Placeholder => 2,
+            Self::Plain => 3,
+            Self::Path => 4,
+            Self::Assumed => 5,
+            Self::Foreign { splits } => 6 + u8::from(splits),
+        };
+        if rank(other) > rank(self) { other } else { self }
+    }
+
     pub fn is_known(self) -> bool {
         matches!(self, Self::Literal | Self::Glob { .. })
     }
@@ -91,11 +112,11 @@ impl<'a> Call<'a> {
         self.stage.of_kind(kind).filter_map(move |arg| self.named(arg))
     }
 
-    /// Whether a problem is only that a placeholder stands where a number or a host will be.
+    /// Whether a problem is only that something unknown stands where a number or a host will be.
     pub fn awaits_value(&self, problem: &Problem) -> bool {
         let Problem::BadValue { value, .. } = problem else { return false };
-        let mut inert = self.all(Kind::Number).chain(self.all(Kind::Host));
-        inert.any(|named| named.basis == Basis::Placeholder && named.text == value.as_str())
+        let mut inert = self.all(Kind::Number).chain(self.all(Kind::Host)).chain(self.all(Kind::Url));
+        inert.any(|named| !named.basis.is_known() && named.text == value.as_str())
     }
 
     /// The command that an argument of kind [`Kind::Command`] holds.

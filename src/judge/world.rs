@@ -74,6 +74,10 @@ impl World {
         self.consulted.borrow().clone()
     }
 
+    pub fn rests_on_latest_step(&self) -> bool {
+        self.steps.last().is_some_and(|(step, _)| self.consulted.borrow().contains(step))
+    }
+
     pub fn changed_paths(&self) -> impl Iterator<Item = PathBuf> {
         self.changes
             .iter()

@@ -1,6 +1,6 @@
 //! Replaces aliases with what they stand for, token by token, as bash and zsh do.
 
-use super::lex::{Lexed, Token, lex};
+use super::lex::{Lexed, Mode, Token, lex};
 use super::parse::keyword;
 use super::setup::Habit;
 use super::{Host, Shell, split_assignment};
@@ -60,7 +60,7 @@ impl<'a> Expander<'a> {
     fn replace(&mut self, token: Token, name: &'a str, text: Option<&'a str>) {
         self.count += 1;
         let read =
-            |text| Some((text, lex(&self.host.shell.to_posix(text), false, self.host.dialect()).ok()?));
+            |text| Some((text, lex(&self.host.shell.to_posix(text), Mode::Flat, self.host.dialect()).ok()?));
         let lexed = text.filter(|_| self.count <= MAX_EXPANSIONS).and_then(read);
         let Some((text, lexed)) = lexed.filter(|(_, lexed)| lexed.comment.is_none()) else {
             self.opaque.push(name);
@@ -83,8 +83,14 @@ impl<'a> Expander<'a> {
             Token::Word { .. } if self.at_target => self.at_target = false,
             Token::Word { source, .. } => self.at_command &= self.precedes_command(source),
             Token::Arrow(_) => self.at_target = true,
-            Token::Join { .. } => {}
-            Token::Pipe { .. } | Token::Next(_) | Token::Open | Token::Close => self.at_command = true,
+            Token::Join { .. } | Token::Document(_) => {}
+            Token::EndArm | Token::Sum(_) => self.at_command = false,
+            Token::Pipe { .. }
+            | Token::Next(_)
+            | Token::Open
+            | Token::Close
+            | Token::Break
+            | Token::Background => self.at_command = true,
         }
         self.out.tokens.push(token);
     }
@@ -92,7 +98,7 @@ impl<'a> Expander<'a> {
     fn precedes_command(&self, source: &str) -> bool {
         source == "time"
             || (source == "nocorrect" && self.host.shell == Shell::Zsh)
-            || keyword(source).is_some()
+            || (keyword(source).is_some() && !["for", "select", "case", "function", "[["].contains(&source))
             || split_assignment(source.as_ref()).is_some()
     }
 }

@@ -10,13 +10,8 @@ const MAX_ALTERNATIVES: usize = 64;
 /// The longest `[...]` that is looked for, which keeps a word of many `[` linear.
 const MAX_CLASS_LENGTH: usize = 256;
 
-pub fn words(
-    atoms: Vec<Atom>,
-    is_argument: bool,
-    dialect: Dialect,
-    foreign: &mut Vec<Construct>,
-) -> Vec<Word> {
-    let is_plain = is_argument && dialect.has(Habit::Braces) && has_plain_lists(&atoms, dialect.shell);
+pub fn words(atoms: Vec<Atom>, has_lists: bool, dialect: Dialect, foreign: &mut Vec<Construct>) -> Vec<Word> {
+    let is_plain = has_lists && has_plain_lists(&atoms, dialect.shell);
     let mut braces = Vec::new();
     let mut words = Vec::new();
     let mut pending = vec![atoms];
@@ -52,7 +47,7 @@ fn has_plain_lists(atoms: &[Atom], shell: Shell) -> bool {
                 return false;
             }
             (Atom::Bare('~' | '='), Some(_)) | (Atom::Bare('{' | '}' | '[' | '$'), _) => return false,
-            (Atom::Bare(_) | Atom::Part(Part::Text(_)), _) => {}
+            (Atom::Bare(_) | Atom::Part(Part::Text(_) | Part::Variable { quoted: true, .. }), _) => {}
             (Atom::Part(_), _) => return false,
         }
     }
@@ -84,7 +79,7 @@ fn innermost_list(atoms: &[Atom], foreign: &mut Vec<Construct>) -> Option<Vec<us
     None
 }
 
-fn word(mut atoms: &[Atom], dialect: Dialect, foreign: &mut Vec<Construct>) -> Word {
+pub fn word(mut atoms: &[Atom], dialect: Dialect, foreign: &mut Vec<Construct>) -> Word {
     // Shells differ over whether empty quotes keep a tilde from its meaning.
     let mut leading =
         atoms.iter().skip_while(|atom| matches!(atom, Atom::Part(Part::Text(text)) if text.is_empty()));

@@ -80,14 +80,8 @@ fn substitute(part: &Part, host: &Host) -> (Part, Option<Doubt>) {
             Some(home) => (Part::Text(home.as_os_str().as_bytes().into()), None),
             None => unseen("HOME"),
         },
-        Part::Variable { name, quoted } => match value(name, host) {
-            Some(value) if host.shell == Shell::Fish && !quoted && name.ends_with("PATH") => {
-                (Part::Text(value), Some(Doubt::List(name.clone())))
-            }
-            Some(value) => {
-                let fragile = value.is_empty() || value.iter().any(|byte| b" \t\n*?[".contains(byte));
-                (Part::Text(value), (fragile && !quoted).then(|| Doubt::Split(name.clone())))
-            }
+        Part::Variable { name, .. } => match host.value(name) {
+            Some(value) => (Part::Text(value.into_vec()), None),
             None => unseen(name),
         },
         Part::Foreign(source) => (Part::Text(source.clone().into()), Some(Doubt::Foreign(source.clone()))),
@@ -96,14 +90,4 @@ fn substitute(part: &Part, host: &Host) -> (Part, Option<Doubt>) {
         }
         Part::Text(_) | Part::Wildcard(_) => (part.clone(), None),
     }
-}
-
-fn value(name: &str, host: &Host) -> Option<Vec<u8>> {
-    let value = match name {
-        // A shell keeps its own, and the inherited one may be stale.
-        "PWD" => Some(host.logical_cwd().into()),
-        "_" => None,
-        _ => host.var(name),
-    };
-    value.map(OsString::into_vec)
 }

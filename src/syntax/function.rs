@@ -1,6 +1,6 @@
 //! Sees through a shell function that is only a cover for one command.
 
-use super::lex::lex;
+use super::lex::{Mode, lex};
 use super::parse::assemble;
 use super::setup::Dialect;
 use super::{Command, Construct, Part, Redirect, Shell, Word};
@@ -84,7 +84,7 @@ fn commands(body: &str, dialect: Dialect) -> Option<Vec<Command>> {
             text = format!("{before}true{}", rest.split_once(close)?.1);
         }
     }
-    let parsed = assemble(lex(&text, true, dialect).ok()?).ok()?;
+    let parsed = assemble(lex(&text, Mode::Verbatim, dialect).ok()?).ok()?;
     let is_plain = parsed.foreign.iter().all(|&construct| construct == Construct::Conditional);
     (is_plain && !substitutes && parsed.comment.is_none()).then(|| parsed.line.commands().cloned().collect())
 }

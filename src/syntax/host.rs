@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::setup::Dialect;
+use super::setup::{Dialect, Habit};
 use super::{Setup, Shell};
 
 #[derive(Clone, Debug)]
@@ -39,6 +39,34 @@ impl Host {
     pub fn var(&self, name: &str) -> Option<OsString> {
         let assigned = self.assigned.iter().rev().find(|(key, _)| key == name);
         assigned.map(|(_, value)| value.clone()).or_else(|| std::env::var_os(name))
+    }
+
+    /// What `$name` gives, if that can be seen from here.
+    pub fn value(&self, name: &str) -> Option<OsString> {
+        match name {
+            // A shell keeps its own, and the inherited one may be stale.
+            "PWD" => Some(self.logical_cwd().into()),
+            "_" => None,
+            _ => self.var(name),
+        }
+    }
+
+    /// Whether the shell cuts values into words at other characters than the usual.
+    pub fn splits_oddly(&self) -> bool {
+        self.dialect().has(Habit::RereadsValues)
+    }
+
+    /// Turns into the shell that `program -c` starts, which has read no start-up file.
+    pub fn become_script(&mut self, program: &OsStr) {
+        let (shell, options) = match program.to_str() {
+            Some("zsh") => (Shell::Zsh, "interactivecomments glob caseglob nomatch equals multios"),
+            Some("bash") => (Shell::Bash, "interactive_comments braceexpand"),
+            _ => (Shell::Bash, "interactive_comments xpg_echo"),
+        };
+        self.shell = shell;
+        self.setup =
+            Setup { options: Some(options.split(' ').map(String::from).collect()), ..Setup::default() }
+                .into();
     }
 
     /// The working directory as the shell names it, which may be through a symbolic link.

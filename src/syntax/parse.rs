@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::os::unix::ffi::OsStrExt;
 
-use super::lex::{Arrow, Lexed, Token, lex};
+use super::lex::{Arrow, Lexed, Mode, Token, lex};
 use super::problem::MAX_STAGES;
 use super::setup::Dialect;
 use super::{
@@ -22,18 +22,18 @@ pub struct Parsed {
 }
 
 pub fn parse(text: &str) -> Result<Parsed, Malformed> {
-    read(text, false)
+    read(text, Mode::Flat)
 }
 
 /// A line to be edited and rendered again, with each word that is outside the subset kept as it was typed.
 /// `None` if more than words is outside it. Only its text is fit to be judged.
 pub fn parse_as_typed(text: &str) -> Option<Line> {
-    read(text, true).ok().filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line)
+    read(text, Mode::Verbatim).ok().filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line)
 }
 
-fn read(text: &str, verbatim: bool) -> Result<Parsed, Malformed> {
+fn read(text: &str, mode: Mode) -> Result<Parsed, Malformed> {
     check_characters(text)?;
-    assemble(lex(text.trim_start_matches('\n'), verbatim, Dialect::COMMON)?)
+    assemble(lex(text.trim_start_matches('\n'), mode, Dialect::COMMON)?)
 }
 
 pub(super) fn assemble(lexed: Lexed) -> Result<Parsed, Malformed> {
@@ -91,6 +91,8 @@ impl Parser {
                 self.when = Some(when);
                 self.awaited = (when != When::Always).then_some(when.operator());
             }
+            // Only a script has these.
+            Token::Break | Token::Background | Token::EndArm | Token::Document(_) | Token::Sum(_) => {}
             Token::Open => {
                 self.depth += 1;
                 self.compound(Construct::Group);
@@ -172,9 +174,9 @@ impl Parser {
     }
 }
 
-const ERRORS_TOO: Redirect<Word> = Redirect::Join { from: Stream::Err, to: Stream::Out };
+pub(super) const ERRORS_TOO: Redirect<Word> = Redirect::Join { from: Stream::Err, to: Stream::Out };
 
-fn redirects(arrow: Arrow, target: Word) -> Vec<Redirect<Word>> {
+pub(super) fn redirects(arrow: Arrow, target: Word) -> Vec<Redirect<Word>> {
     let write = |stream, append, target| {
         if append { Redirect::Append(stream, target) } else { Redirect::Write(stream, target) }
     };
@@ -182,12 +184,12 @@ fn redirects(arrow: Arrow, target: Word) -> Vec<Redirect<Word>> {
         Arrow::Read => vec![Redirect::Read(target)],
         Arrow::Write { stream, append } => vec![write(stream, append, target)],
         Arrow::WriteBoth { append } => vec![write(Stream::Out, append, target), ERRORS_TOO],
-        Arrow::Other => Vec::new(),
+        Arrow::Other | Arrow::Text => Vec::new(),
     }
 }
 
 /// What follows the `=` of an assignment. Wildcards are inert there.
-fn value_of(assignment: &Word) -> Word {
+pub(super) fn value_of(assignment: &Word) -> Word {
     let mut value = Word::default();
     for (index, part) in assignment.unglobbed().parts().iter().enumerate() {
         value.push(match part {

@@ -2,6 +2,8 @@
 
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
 pub const MAX_STAGES: usize = 256;
+/// How deep commands may lie inside one another.
+pub const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Malformed {
@@ -11,6 +13,10 @@ pub enum Malformed {
     TooLong,
     #[error("the line has more than {MAX_STAGES} commands; put it in a script")]
     TooManyStages,
+    #[error("commands are nested more than {MAX_DEPTH} deep")]
+    TooDeep,
+    #[error("{0} is missing")]
+    Expected(&'static str),
     #[error("the line holds the control or invisible character U+{:04X}; retype it", u32::from(*.0))]
     Hidden(char),
     #[error("the line holds bytes that are not UTF-8; spell them as escapes, such as $'\\xff'")]

@@ -1,10 +1,13 @@
 //! A line as the user's own shell reads it, and the spelling by which that shell reads ours as we mean it.
 
 use super::alias::Expander;
-use super::lex::lex;
+use super::lex::{Lexed, Mode, lex};
 use super::parse::{assemble, check_characters};
 use super::setup::Habit;
-use super::{Command, Construct, Host, Line, Malformed, Parsed, Part, Shell, Word, function, quirks};
+use super::{
+    Command, Construct, Host, Line, Malformed, Node, Parsed, Part, Pipeline, Script, Shell, When, Word,
+    function, grammar, quirks,
+};
 
 /// How many functions may cover one another.
 const MAX_COVERS: usize = 8;
@@ -18,6 +21,17 @@ pub struct Reading {
     pub notes: Vec<String>,
 }
 
+/// As [`Reading`], for text with any structure.
+pub struct ScriptReading {
+    pub script: Script,
+    /// What lies outside even this.
+    pub foreign: Vec<Construct>,
+    /// The insides of substitutions that aliases bring, unparsed.
+    pub nested: Vec<String>,
+    pub opaque: Vec<String>,
+    pub notes: Vec<String>,
+}
+
 impl Reading {
     pub fn is_exact(&self) -> bool {
         self.parsed.foreign.is_empty() && self.opaque.is_empty()
@@ -27,22 +41,8 @@ impl Reading {
 impl Host {
     /// Reads text that stands at this shell's prompt. fish's must have passed [`Shell::to_posix`].
     pub fn read(&self, typed: &str) -> Result<Reading, Malformed> {
-        check_characters(typed)?;
-        let mut lexed = lex(typed.trim_start_matches('\n'), false, self.dialect())?;
-        if self.dialect().has(Habit::History) && typed.starts_with('^') {
-            lexed.foreign.push(Construct::History);
-        }
-        let expander = Expander::run(lexed, !typed.ends_with(' '), self);
-        let news = expander.used.iter().filter(|(name, text)| !only_adds_colour(name, text));
-        let mut reading = Reading {
-            notes: news.map(|(name, text)| format!("{name} is an alias for {}", text.trim())).collect(),
-            opaque: expander
-                .opaque
-                .iter()
-                .map(|name| format!("the alias {name} cannot be checked"))
-                .collect(),
-            parsed: assemble(expander.out)?,
-        };
+        let (lexed, opaque, notes) = self.tokens(typed, Mode::Flat)?;
+        let mut reading = Reading { parsed: assemble(lexed)?, opaque, notes };
         let Reading { parsed, opaque, notes } = &mut reading;
         let count = parsed.line.pipelines.len();
         for (index, pipeline) in parsed.line.pipelines.iter_mut().enumerate() {
@@ -50,13 +50,47 @@ impl Host {
             for (at, command) in pipeline.commands.iter_mut().enumerate() {
                 let place =
                     Place { feeds: at + 1 < length, is_first: index == 0, is_followed: index + 1 < count };
-                if let Err(name) = self.resolve(&mut command.words, place, notes) {
-                    opaque.push(format!("{name} is a function in your shell, which could do anything"));
-                }
+                opaque.extend(self.resolve(&mut command.words, place, notes).err().map(is_function));
             }
         }
         parsed.foreign.extend(quirks::of_line(&parsed.line, self));
         Ok(reading)
+    }
+
+    /// As [`Self::read`], for text that may have rows, loops, conditionals and substitutions.
+    pub fn read_script(&self, typed: &str) -> Result<ScriptReading, Malformed> {
+        let (Lexed { tokens, mut foreign, nested, .. }, mut opaque, mut notes) =
+            self.tokens(typed, Mode::Script)?;
+        let mut flat = Line::default();
+        let script = grammar::script(tokens, self.shell == Shell::Fish, &mut |nodes: &mut [Node]| {
+            let length = nodes.len();
+            for (at, node) in nodes.iter_mut().enumerate() {
+                let place = Place { feeds: at + 1 < length, is_first: false, is_followed: true };
+                opaque
+                    .extend(self.resolve(&mut node.command.words, place, &mut notes).err().map(is_function));
+            }
+            let commands = nodes.iter().map(|node| node.command.clone()).collect();
+            flat.pipelines.push(Pipeline { when: When::Always, commands });
+        })?;
+        // In a loop, even the last command is followed by another.
+        flat.pipelines.push(Pipeline { when: When::Always, commands: Vec::new() });
+        foreign.extend(quirks::of_line(&flat, self));
+        Ok(ScriptReading { script, foreign, nested, opaque, notes })
+    }
+
+    /// The tokens with aliases replaced, why some could not be, and what the others stand for.
+    fn tokens(&self, typed: &str, mode: Mode) -> Result<(Lexed, Vec<String>, Vec<String>), Malformed> {
+        check_characters(typed)?;
+        let mut lexed = lex(typed.trim_start_matches('\n'), mode, self.dialect())?;
+        if self.dialect().has(Habit::History) && typed.starts_with('^') {
+            lexed.foreign.push(Construct::History);
+        }
+        let expander = Expander::run(lexed, !typed.ends_with(' '), self);
+        let news = expander.used.iter().filter(|(name, text)| !only_adds_colour(name, text));
+        let notes = news.map(|(name, text)| format!("{name} is an alias for {}", text.trim())).collect();
+        let opaque =
+            expander.opaque.iter().map(|name| format!("the alias {name} cannot be checked")).collect();
+        Ok((expander.out, opaque, notes))
     }
 
     /// The text for a line of ours. A word that is a global alias is quoted, and a program whose name the
@@ -159,6 +193,10 @@ struct Place {
 }
 
 /// Most systems ship such aliases for `ls` and `grep`, and a note on every line would be noise.
+fn is_function(name: String) -> String {
+    format!("{name} is a function in your shell, which could do anything")
+}
+
 fn only_adds_colour(name: &str, alias: &str) -> bool {
     alias.split_whitespace().filter(|word| !is_quiet(word)).eq([name])
 }

@@ -124,7 +124,7 @@ pub fn split_assignment(text: &OsStr) -> Option<(&str, &OsStr)> {
     Some((name, OsStr::from_bytes(&rest[1..])))
 }
 
-pub(super) fn is_name(text: &str) -> bool {
+pub fn is_name(text: &str) -> bool {
     text.chars().all(is_name_char) && text.starts_with(|c: char| !c.is_ascii_digit())
 }
 

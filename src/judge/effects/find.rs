@@ -62,7 +62,7 @@ impl Inquiry<'_> {
         if trial.changes_supplied && !self.is_bounded(call.stage) {
             return false;
         }
-        if trial.deletes && call.all(Kind::Read).any(|start| start.basis == Basis::Foreign) {
+        if trial.deletes && call.all(Kind::Read).any(|start| matches!(start.basis, Basis::Foreign { .. })) {
             self.found.danger(Danger::Unbounded("where find deletes".into()));
         }
         let is_understood = call.words.are_known()

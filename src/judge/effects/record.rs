@@ -53,9 +53,14 @@ impl Inquiry<'_> {
         self.intend(aim);
         match (named.basis, aim) {
             (Basis::Placeholder, _) => self.trial.iter_mut().for_each(|trial| trial.changes_supplied = true),
-            (Basis::Foreign, Aim::Delete { recursive: true }) => {
+            (Basis::Foreign { .. } | Basis::Path, Aim::Delete { recursive: true }) => {
                 self.found
                     .danger(Danger::Unbounded(format!("what deleting {} reaches", named.text.display())));
+            }
+            (Basis::Plain, _) => {
+                self.guard(&self.real(named.text, follow), aim);
+                self.found
+                    .unsure(format_args!("the name {} cannot be known beforehand", named.text.display()));
             }
             // `rm -r "$DIR"/*` is harmless only if the variable is set.
             (Basis::Assumed, Aim::Delete { .. } | Aim::Tree) if !named.text.is_empty() => {

@@ -111,7 +111,7 @@ impl Inquiry<'_> {
     }
 
     /// Whether the paths that `source` starts from keep a change to what it prints away from protected ones.
-    pub(super) fn is_bounded(&mut self, source: &Stage) -> bool {
+    pub fn is_bounded(&mut self, source: &Stage) -> bool {
         let is_find = source.entry.behaviour == Some(Behaviour::Find);
         let narrows = !is_find
             || source.args.iter().any(|arg| {
@@ -142,6 +142,27 @@ impl Inquiry<'_> {
 
     /// Whether a twin that reads the disk sees what the command will.
     pub(super) fn disk_is_current(&mut self, source: &Stage) -> bool {
+        let is_changed = self.is_changed_in(source);
+        if is_changed {
+            self.found.unsure("an earlier part of the line changes what is found");
+        }
+        !is_changed
+    }
+
+    /// Whether the line so far may have changed what a twin reads, in its names or in its content.
+    pub fn is_changed_for(&self, source: &Stage) -> bool {
+        let effects = &self.found.effects;
+        let reads = |start: &OsStr| {
+            let start = self.real(start, true);
+            !effects.is_complete() || effects.list.iter().any(|effect| effect.path.starts_with(&start))
+        };
+        let is_git = source.entry.behaviour == Some(Behaviour::Git);
+        self.is_changed_in(source)
+            || source.values(Kind::Read).any(reads)
+            || (is_git && self.walk.changes > 0)
+    }
+
+    fn is_changed_in(&self, source: &Stage) -> bool {
         let starts: Vec<_> = source.values(Kind::Read).map(|start| self.real(start, true)).collect();
         let is_touched = |changed: &std::path::Path| {
             starts.iter().any(|start| changed.starts_with(start) || start.starts_with(changed))
@@ -153,11 +174,8 @@ impl Inquiry<'_> {
                 && self.world.is_folder(path)
                 && self.world.children(path).next().is_none()
         };
-        let is_current = !self.world.changed_paths().any(|path| is_touched(&path) && !is_new_folder(&path));
-        if !is_current {
-            self.found.unsure("an earlier part of the line changes what is found");
-        }
-        is_current
+        !starts.is_empty()
+            && self.world.changed_paths().any(|path| is_touched(&path) && !is_new_folder(&path))
     }
 }
 

@@ -1,5 +1,9 @@
 //! Splits a line into words and operators, in one pass and without recursion.
 
+mod script;
+
+pub use script::operand;
+
 use super::setup::{Dialect, Habit};
 use super::word::{is_name, is_name_char};
 use super::{Construct, Malformed, Part, Shell, Stream, When, Word, braces, quirks, split_assignment};
@@ -17,6 +21,12 @@ pub enum Token {
     Open,
     Close,
     Arrow(Arrow),
+    Break,
+    Background,
+    /// `;;`
+    EndArm,
+    Document(Word),
+    Sum(String),
     Join {
         from: Stream,
         to: Stream,
@@ -40,6 +50,8 @@ pub enum Arrow {
     WriteBoth {
         append: bool,
     },
+    /// `<<<`
+    Text,
     /// Outside the subset, and naming no file.
     Other,
 }
@@ -59,16 +71,27 @@ pub struct Lexed {
     pub comment: Option<String>,
 }
 
-/// With `verbatim`, an argument that is outside the subset becomes one foreign part, and is not noted.
-pub fn lex(text: &str, verbatim: bool, dialect: Dialect) -> Result<Lexed, Malformed> {
-    let mut lexer = Lexer { text, rest: text, verbatim, dialect, out: Lexed::default() };
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Flat,
+    /// An argument that is outside the subset becomes one foreign part, and is not noted.
+    Verbatim,
+    /// For the tree. The source of an expansion keeps the double quotes that it stood in.
+    Script,
+}
+
+pub fn lex(text: &str, mode: Mode, dialect: Dialect) -> Result<Lexed, Malformed> {
+    let mut lexer = Lexer::new(text, mode, dialect);
     loop {
         lexer.take_while(|c| c == ' ' || c == '\t');
         if lexer.eat("\\\n") {
             continue;
         }
+        if mode == Mode::Script && lexer.structure()? {
+            continue;
+        }
         match lexer.peek() {
-            None => return Ok(lexer.out),
+            None => return lexer.documents().map(|()| lexer.out),
             Some('\n') if lexer.rest.trim().is_empty() => return Ok(lexer.out),
             Some('\n') => return Err(Malformed::LineBreak),
             Some('#') if dialect.has(Habit::Comments) => {
@@ -89,12 +112,17 @@ pub fn lex(text: &str, verbatim: bool, dialect: Dialect) -> Result<Lexed, Malfor
 struct Lexer<'a> {
     text: &'a str,
     rest: &'a str,
-    verbatim: bool,
+    mode: Mode,
+    awaited: Vec<script::Awaited>,
     dialect: Dialect<'a>,
     out: Lexed,
 }
 
 impl<'a> Lexer<'a> {
+    fn new(text: &'a str, mode: Mode, dialect: Dialect<'a>) -> Self {
+        Self { text, rest: text, mode, awaited: Vec::new(), dialect, out: Lexed::default() }
+    }
+
     fn peek(&self) -> Option<char> {
         self.rest.chars().next()
     }
@@ -225,10 +253,31 @@ impl<'a> Lexer<'a> {
         self.rest.starts_with("<(") || self.rest.starts_with(">(")
     }
 
+    fn at_fish_substitution(&self) -> bool {
+        self.mode == Mode::Script && self.dialect.shell == Shell::Fish && self.rest.starts_with('(')
+    }
+
+    /// Notes an expansion, unless this is a script: the judge reads those for itself.
+    fn note_expansion(&mut self, construct: Construct, source: &str) -> Part {
+        let is_alien =
+            self.dialect.shell == Shell::Fish && !source.starts_with('(') && !source.starts_with("$(");
+        if self.mode != Mode::Script || is_alien {
+            self.note(construct);
+        }
+        Part::Foreign(source.into())
+    }
+
+    fn quoted(&self, part: Part) -> Part {
+        if self.mode == Mode::Script { script::in_quotes(part) } else { part }
+    }
+
     fn word(&mut self) -> Result<(), Malformed> {
         let (start, noted) = (self.rest, self.out.foreign.len());
         let mut atoms = Vec::new();
-        while self.at_process_substitution() || self.peek().is_some_and(|c| !ends_word(c)) {
+        while self.at_process_substitution()
+            || self.at_fish_substitution()
+            || self.peek().is_some_and(|c| !ends_word(c))
+        {
             self.atom(&mut atoms)?;
         }
         let source = self.since(start);
@@ -236,8 +285,17 @@ impl<'a> Lexer<'a> {
         // Shells differ over braces in the target of a redirect and in an assignment.
         let is_argument = !matches!(self.out.tokens.last(), Some(Token::Arrow(_)))
             && split_assignment(source.as_ref()).is_none();
-        let mut words = braces::words(atoms, is_argument, self.dialect, &mut self.out.foreign);
-        if self.verbatim && self.out.foreign.len() > noted && split_assignment(source.as_ref()).is_none() {
+        // A script is left to a shell, and all three have lists.
+        let is_script = self.mode == Mode::Script;
+        let has_lists = self.dialect.has(Habit::Braces) || (is_script && self.dialect.shell == Shell::Posix);
+        let range = (is_script && is_argument).then(|| self.range(&atoms)).flatten();
+        let spell =
+            |atoms| braces::words(atoms, is_argument && has_lists, self.dialect, &mut self.out.foreign);
+        let mut words: Vec<_> = range.unwrap_or(vec![atoms]).into_iter().flat_map(spell).collect();
+        if self.mode == Mode::Verbatim
+            && self.out.foreign.len() > noted
+            && split_assignment(source.as_ref()).is_none()
+        {
             self.out.foreign.truncate(noted);
             words = vec![Word::default()];
             words[0].push(Part::Foreign(source.into()));
@@ -250,7 +308,9 @@ impl<'a> Lexer<'a> {
 
     fn atom(&mut self, atoms: &mut Vec<Atom>) -> Result<(), Malformed> {
         let start = self.rest;
+        let is_substitution = self.at_fish_substitution();
         let part = match self.next().ok_or(Malformed::Empty)? {
+            '(' if is_substitution => self.enclosed(start, ')', Construct::Substitution)?,
             '\\' => match self.next().ok_or(Malformed::LoneBackslash)? {
                 '\n' => return Ok(()),
                 c => text(c),
@@ -307,8 +367,8 @@ impl<'a> Lexer<'a> {
                     text('!')
                 }
                 '\\' if self.rest.starts_with(['"', '\\', '$', '`']) => text(self.next().unwrap_or('\\')),
-                '$' => self.dollar(start, true)?,
-                '`' => self.backquoted(start)?,
+                '$' => self.dollar(start, true).map(|part| self.quoted(part))?,
+                '`' => self.backquoted(start).map(|part| self.quoted(part))?,
                 c => text(c),
             };
             atoms.push(Atom::Part(part));
@@ -360,8 +420,7 @@ impl<'a> Lexer<'a> {
             _ if self.eat("[") => self.enclosed(start, ']', Construct::Arithmetic),
             Some('0'..='9' | '?' | '$' | '!' | '#' | '@' | '*' | '-') => {
                 self.next();
-                self.note(Construct::Parameter);
-                Ok(Part::Foreign(self.since(start).into()))
+                Ok(self.note_expansion(Construct::Parameter, self.since(start)))
             }
             Some(c) if is_name_char(c) => {
                 let name = self.take_while(is_name_char).into();
@@ -387,7 +446,17 @@ impl<'a> Lexer<'a> {
     /// Skips to the matching `close`, keeping the inside so that the judge can search it for danger.
     fn enclosed(&mut self, start: &'a str, close: char, construct: Construct) -> Result<Part, Malformed> {
         let inside = self.rest;
-        let mut open = vec![close];
+        self.skip_to(close)?;
+        let inside = self.since(inside);
+        if self.mode != Mode::Script {
+            self.out.nested.push(inside[..inside.len() - 1].into());
+        }
+        Ok(self.note_expansion(construct, self.since(start)))
+    }
+
+    fn skip_to(&mut self, close: char) -> Result<(), Malformed> {
+        let has_documents = self.mode == Mode::Script && !self.rest.starts_with('(');
+        let (mut open, mut documents) = (vec![close], Vec::new());
         while let Some(&awaited) = open.last() {
             match self.next().ok_or(Malformed::Unclosed("a substitution"))? {
                 c if c == awaited => drop(open.pop()),
@@ -400,13 +469,13 @@ impl<'a> Lexer<'a> {
                 '"' => open.push('"'),
                 '(' if awaited == ')' => open.push(')'),
                 '\'' => drop(self.single_quoted()?),
+                '<' if self.eat("<<") => {}
+                '<' if has_documents && awaited == ')' && self.eat("<") => documents.push(self.awaited()?),
+                '\n' => documents.drain(..).try_for_each(|document| self.rows(&document).map(drop))?,
                 _ => {}
             }
         }
-        let inside = self.since(inside);
-        self.out.nested.push(inside[..inside.len() - 1].into());
-        self.note(construct);
-        Ok(Part::Foreign(self.since(start).into()))
+        Ok(())
     }
 }
 
