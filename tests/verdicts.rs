@@ -93,14 +93,14 @@ fn what_is_not_understood_needs_review() {
             "make",
             "make install",
             "cat --no-such-flag",
-            "ls $(pwd)",
-            "ls $NOT_SET",
+            "ls $(frobnicate)",
+            "rm $NOT_SET",
             "ls **/x",
             "./run.sh",
             "src/ls",
             "PATH=. ls",
             "env GIT_PAGER=x git log",
-            "sh -c ls",
+            "sh -c frobnicate",
             "sed 1e notes.txt",
             "awk '{print > $1}'",
             "git -c a.b=c status",
@@ -138,7 +138,7 @@ fn danger_is_refused_wherever_it_hides() {
         "rm -rf \"$HOME\"/",
         "rm -rf \"$NOT_SET\"/*",
         "rm -rf /{etc,usr}",
-        "rm -rf $(cat notes.txt)",
+        "rm -rf $(cat /dev/stdin)",
         "rm -rf .git",
         "rm -rf \"$PWD\"",
         "rm ~/.ssh/id_ed25519",
@@ -259,7 +259,8 @@ fn disabled_packs_and_other_platforms_are_refused() {
 fn malformed_lines_have_no_command() {
     let sandbox = Sandbox::empty();
     let nested = "nice ".repeat(17) + "ls";
-    for line in [&b"echo 'a"[..], b"ls\nls", b"ls \x1b[2J", b"cat a\0b", b"cat \xff", b"", &[b'a'; 70_000]] {
+    for line in [&b"echo 'a"[..], b"ls\n| ls", b"ls \x1b[2J", b"cat a\0b", b"cat \xff", b"", &[b'a'; 70_000]]
+    {
         let output = sandbox.oterminus(&["check", "--json", "-"]).write_stdin(line).assert().code(126);
         let reply: Value = serde_json::from_slice(&output.get_output().stdout).unwrap();
         assert_eq!((&reply["outcome"], &reply["command"]), (&"refuse".into(), &Value::Null));

@@ -67,17 +67,10 @@ impl Read {
                     (read.is_raw, read.ends_at_nul) = (read.is_raw || flag == "-rd", true);
                     read.is_odd |= words.next()? != Some("");
                 }
-                "-p" | "-rp" | "-n" | "-t" | "-a" | "-ra" if !is_fish => {
-                    read.is_odd = true;
-                    read.names.extend(
-                        words
-                            .next()?
-                            .filter(|_| word.is_some_and(|flag| flag.ends_with('a')))
-                            .map(String::from),
-                    );
-                }
-                "-s" => {}
+                flag if flag.starts_with('-') => read.is_odd = true,
                 name if is_name(name) => read.names.push(name.into()),
+                // The value of a flag, such as a prompt.
+                value if read.is_odd && !value.contains("[$") => {}
                 _ => return None,
             }
         }

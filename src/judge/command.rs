@@ -140,8 +140,7 @@ impl Inquiry<'_> {
         let is_free = self.judge.settings.allowed_roots.is_empty();
         match target.basis {
             Basis::Literal | Basis::Glob { .. } | Basis::Placeholder => {}
-            // A process substitution, which is judged by itself.
-            Basis::Path if target.text == "/dev/fd/63" => return,
+            _ if target.is_pipe() => return,
             _ if is_free && (kind == Kind::Read || target.basis == Basis::Plain) => {}
             _ => self.doubt_value(target),
         }

@@ -78,6 +78,13 @@ impl Findings {
         self.refusals.add(why);
     }
 
+    /// For what only a shell can do, of which one reason is enough.
+    pub fn needs_shell(&mut self, what: &str) {
+        if !self.shell_only.any() {
+            self.needs(Reach::Shell, what);
+        }
+    }
+
     pub fn needs(&mut self, reach: Reach, what: impl Display) {
         match reach {
             Reach::Curated => {}

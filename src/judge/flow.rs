@@ -10,6 +10,8 @@ use super::{Builtin, Step};
 use crate::catalog::{Behaviour, Capability, Kind, Meaning, Reach, Stage};
 use crate::syntax::{self, Line, Pipeline, When};
 
+const LOST: &str = "the folder that a later command runs in cannot be known beforehand";
+
 /// A step that does nothing, because it fails or is skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Failure {
@@ -95,7 +97,11 @@ impl Inquiry<'_> {
         examine: impl FnOnce(&mut Self) -> Step,
     ) -> Option<(Option<usize>, Step)> {
         if self.walk.is_inner {
-            return Some((None, examine(self)));
+            let (marks, step) = (self.found.marks, examine(self));
+            if self.found.marks > marks && self.walk.scope.is_lost {
+                self.found.doubt(LOST);
+            }
+            return Some((None, step));
         }
         let number = self.flow.enter(when)?;
         Some((Some(number), self.step(number, examine)))
@@ -122,6 +128,9 @@ impl Inquiry<'_> {
         let is_git = |stage: &Stage| stage.entry.capability == Capability::Git;
         if changes && is_vague && !stages(&step).all(is_git) {
             self.found.gap("what a later command changes depends on changes that cannot be listed");
+        }
+        if changes && self.walk.scope.is_lost {
+            self.found.doubt(LOST);
         }
         if changes && is_blind {
             self.found.doubt("there was no time to see what earlier commands leave to the later ones");

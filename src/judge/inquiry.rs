@@ -65,6 +65,9 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn finish(mut self) -> Findings {
+        if self.walk.pastes_names && self.found.effects.gap.is_some() {
+            self.found.doubt("names that cannot be known beforehand become part of a script");
+        }
         self.tally();
         let effects = &mut self.found.effects;
         if effects.list.iter().any(|effect| effect.action != Action::Delete) {

@@ -10,7 +10,7 @@ use super::values::{LONGEST_VALUE, Value};
 use super::walk::Scope;
 use super::words::{Basis, Call};
 use super::{Invocation, Step};
-use crate::catalog::{Kind, Reach};
+use crate::catalog::Kind;
 use crate::syntax::Script;
 
 /// Commands that print a number or a short name, and those that print a path: neither prints a flag.
@@ -38,7 +38,7 @@ impl Inquiry<'_> {
         (self.stages, self.upstream, self.walk.unseen) = outer;
         self.walk.is_fed = was_fed;
         if self.found.marks > marks {
-            self.found.gap("a substitution changes something before its command runs");
+            self.found.doubt("a substitution does more than read");
         }
         let last = self.walk.steps[first..].last().filter(|_| is_pipeline);
         (last.map(|step| step.commands.clone()).unwrap_or_default(), twins)
@@ -103,7 +103,9 @@ impl Inquiry<'_> {
         let is_watch = stage.entry.name == "watch" && !stage.flags().any(|flag| flag.is_spelled("-x"));
         let pieces: Option<Vec<_>> = call
             .all(Kind::Shell)
-            .map(|piece| piece.text.to_str().filter(|_| piece.basis.is_known()))
+            .map(|piece| {
+                piece.text.to_str().filter(|_| piece.basis.is_known() || piece.basis == Basis::Placeholder)
+            })
             .collect();
         let given = match &stage.operands().next() {
             _ if is_watch => pieces.filter(|_| call.words.are_known()).map(|pieces| pieces.join(" ")),
@@ -125,6 +127,13 @@ impl Inquiry<'_> {
             inquiry.walk.scope = scope;
             inquiry.inner_script(&text);
         });
+        if let Some(trial) = &mut self.trial
+            && call.all(Kind::Shell).any(|piece| piece.basis == Basis::Placeholder)
+        {
+            // A name can be code here, so the names must be looked for even if this script only reads.
+            (trial.changes, self.walk.pastes_names) = (true, true);
+            trial.changes_supplied |= self.found.marks > marks;
+        }
         let steps: Vec<Step> = self.walk.steps.drain(first..).collect();
         (self.stages, self.upstream, self.walk.is_fed) = (stages, upstream, was_fed);
         self.stages
@@ -145,7 +154,7 @@ impl Inquiry<'_> {
 
     /// Walks a script that is part of one step.
     fn inner_script(&mut self, text: &str) -> Option<Script> {
-        self.found.needs(Reach::Shell, "a script inside a command");
+        self.found.needs_shell("a script inside a command");
         let Ok(reading) = self.host.read_script(text) else {
             self.found.doubt(format_args!("the script {text} is not understood"));
             self.search_text(text);

@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::path::Path;
 
 use super::danger::Danger;
-use super::effects::{Aim, is_plain_edit};
+use super::effects::{Aim, is_plain_edit, is_plain_rename};
 use super::inquiry::Inquiry;
 use super::protect::is_sink;
 use super::scope;
@@ -158,7 +158,7 @@ impl Inquiry<'_> {
     /// Scripts, and anything else that gets run.
     fn code(&mut self, call: Call) {
         let (stage, name) = (call.stage, &call.stage.entry.name);
-        if is_plain_edit(call) {
+        if is_plain_edit(call) || is_plain_rename(call) {
             return self.found.opaque = true;
         }
         self.script(call);

@@ -88,6 +88,7 @@ const SHARED: &[&str] = &[
     r#"keep() { local to="$1.bak"; cp "$1" "$to"; }; keep a.txt; keep list"#,
     r#"find d -type f -exec sh -c 'mv "$1" "${1%.log}.txt"' _ {} \;"#,
     r#"find d -type f -exec sh -c 'for f; do rm "$f"; done' _ {} +"#,
+    r#"find d -type f -exec sh -c 'sort < {} > {}.sorted' \;"#,
     "rm $(find d -name 'x*')",
     "mkdir new\ncat > new/note <<EOF\nit's $((2 * 3))\nEOF\nrm a.txt",
     "for n in 1 2; do echo $n; done > out",
@@ -180,7 +181,9 @@ fn an_unknown_value_is_allowed_only_where_it_can_do_no_more() {
         "cp a.txt $(date +/etc/passwd)",
         "$(date)",
         "PATH=.; ls",
-        "find . -exec sh -c 'cat {}' \\;",
+        "find $unseen -exec sh -c 'cat {}' \\;",
+        "ls $(touch new)",
+        "cd $(dirname $(which sh)) && rm a.txt",
         "f() { f; }; f",
         "while read f; do rm \"$f\"; done",
     ];
@@ -199,6 +202,15 @@ fn no_list_is_promised_past_a_condition_that_cannot_be_tested() {
     }
     let judged = judge(&cwd, Shell::Bash, "mv a.txt d; if [ -e a.txt ]; then rm list; fi");
     assert!(judged.effects().exposed.iter().any(|exposed| exposed.path == cwd.join("list")));
+}
+
+#[test]
+fn a_name_that_is_pasted_into_a_script_is_judged_as_code() {
+    let (_root, cwd) = project();
+    let risk = || judge(&cwd, Shell::Bash, r"find d -type f -exec sh -c 'cat {}' \;").risk();
+    assert_eq!(risk(), Risk::Safe);
+    std::fs::write(cwd.join("d/x; rm list"), "").unwrap();
+    assert_eq!(risk(), Risk::Write);
 }
 
 #[test]

@@ -11,9 +11,10 @@ impl Inquiry<'_> {
         let is_hidden = |named: &Named| !named.basis.is_known() && named.basis != Basis::Placeholder;
         let Some(first) = call.words.iter().find(is_hidden) else { return };
         let stage = call.stage;
-        if !self.judge.settings.allowed_roots.is_empty() || stage.entry.behaviour == Some(Behaviour::Cd) {
+        if !self.judge.settings.allowed_roots.is_empty() {
             return self.doubt_value(first);
         }
+        self.walk.scope.is_lost |= stage.entry.behaviour == Some(Behaviour::Cd);
         if changes {
             self.found.gap("what it changes depends on a value that cannot be known beforehand");
         }
@@ -22,7 +23,7 @@ impl Inquiry<'_> {
             let words = call.words.slice(arg.words.clone());
             let Some(named) = words.iter().find(is_hidden) else { continue };
             let is_fit = match arg.kind {
-                Some(kind) if kind.is_path() => !changes || named.basis == Basis::Plain,
+                Some(kind) if kind.is_path() => !changes || named.basis == Basis::Plain || named.is_pipe(),
                 Some(Kind::Text | Kind::Number | Kind::Host | Kind::Url) => true,
                 _ => false,
             };

@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use super::inquiry::Inquiry;
-use super::words::Basis;
-use crate::catalog::Reach;
+use super::words::{Basis, PIPE};
 use crate::syntax::{Doubt, Form, Operator, Part, Shell, Word};
 
 /// A longer value counts as unknown, so that `a=$a$a` in a loop stays small.
@@ -197,7 +196,7 @@ impl Inquiry<'_> {
         fields.end();
         self.walk.placeholders += usize::from(fields.basis == Basis::Placeholder);
         if !fields.basis.is_known() {
-            self.found.needs(Reach::Shell, "a value that only your shell knows");
+            self.found.needs_shell("a value that only your shell knows");
         }
         (fields.done, fields.basis)
     }
@@ -251,7 +250,7 @@ impl Inquiry<'_> {
             Form::Output(script) => vec![self.output(script, &source)],
             Form::Pipe { script, is_fed } => {
                 self.substitute(script, *is_fed);
-                vec![Value::unknown("/dev/fd/63", Basis::Path)]
+                vec![Value::unknown(PIPE, Basis::Path)]
             }
             Form::Sum(text) => {
                 vec![

@@ -12,7 +12,7 @@ use super::inquiry::Inquiry;
 use super::probe::Twin;
 use super::values::Value;
 use super::{Builtin, Step};
-use crate::catalog::{Reach, Stage};
+use crate::catalog::Stage;
 use crate::syntax::{Chain, Link, Node, Script, ScriptReading, Shell, When};
 
 /// Past so many commands a loop is no longer unrolled, and past twice as many the line is refused.
@@ -62,6 +62,8 @@ pub struct Walk {
     pub called: HashSet<String>,
     /// The latest variable whose value could not be seen.
     pub unseen: Option<String>,
+    /// The names that `find` or `xargs` supplies become part of a script, which is judged for each.
+    pub pastes_names: bool,
     /// Searches whose results the line uses, but which could not be run.
     pub unread: Vec<Stage>,
 }
@@ -78,7 +80,7 @@ pub enum Status {
 impl Inquiry<'_> {
     /// Predicts the run in which every step succeeds, and then looks at the others.
     pub fn tree(&mut self, reading: &ScriptReading) -> Vec<Step> {
-        self.found.needs(Reach::Shell, "a line that only a shell can run");
+        self.found.needs_shell("a line that only a shell can run");
         self.whole(reading);
         self.explore(|other| other.whole(reading));
         take(&mut self.walk.steps)
@@ -247,9 +249,6 @@ impl Inquiry<'_> {
         self.walk.changes += usize::from(changes);
         if scope.is_altered {
             self.found.doubt("an earlier command may change how the shell reads the later ones");
-        }
-        if changes && scope.is_lost {
-            self.found.doubt("the folder that later commands run in depends on whether cd is reached");
         }
         if changes && scope.may_have_left && self.trial.is_none() {
             self.found.unsure("what it changes depends on where it stops");

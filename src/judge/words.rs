@@ -6,6 +6,9 @@ use std::ops::Range;
 use crate::catalog::{Arg, Kind, Meaning, Problem, Stage};
 use crate::syntax::{Part, Word};
 
+/// Stands for the name that a process substitution gives.
+pub const PIPE: &str = "/dev/fd/63";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
     Literal,
@@ -131,6 +134,11 @@ impl<'a> Call<'a> {
 }
 
 impl<'a> Named<'a> {
+    /// Whether it is a process substitution, whose commands are judged by themselves.
+    pub fn is_pipe(self) -> bool {
+        self.basis == Basis::Path && self.text == PIPE
+    }
+
     pub fn literal(text: &'a (impl AsRef<OsStr> + ?Sized)) -> Self {
         Self { text: text.as_ref(), basis: Basis::Literal }
     }

@@ -93,7 +93,8 @@ impl Parser<'_> {
         while !self.is_at_end() {
             let mut chain = self.chain()?;
             chain.is_background = self.eat_if(|token| matches!(token, Token::Background));
-            let is_ended = self.end_row() || chain.is_background;
+            let is_ended = chain.is_background || self.end_row();
+            self.skip_breaks();
             script.push(chain);
             if !is_ended {
                 break;

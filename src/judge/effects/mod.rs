@@ -17,7 +17,7 @@ mod transfer;
 mod typed;
 mod xargs;
 
-pub use perl::is_plain_edit;
+pub use perl::{is_plain_edit, is_plain_rename};
 pub use record::Aim;
 pub use supply::Trial;
 pub use tally::Doomed;

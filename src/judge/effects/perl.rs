@@ -20,6 +20,15 @@ pub fn is_plain_edit(call: Call) -> bool {
         && !stage.values(Kind::Edit).any(is_magic)
 }
 
+/// Whether it is `rename` with a rule that only substitutes or changes case.
+pub fn is_plain_rename(call: Call) -> bool {
+    let is_plain_rule = |rule: &str| is_plain(rule) || ["y/A-Z/a-z/", "y/a-z/A-Z/"].contains(&rule);
+    call.stage.entry.name == "rename"
+        && call
+            .all(Kind::Program)
+            .all(|rule| rule.basis.is_known() && rule.text.to_str().is_some_and(is_plain_rule))
+}
+
 fn is_plain(mut script: &str) -> bool {
     loop {
         match statement(script.trim_start()).map(str::trim) {

@@ -98,7 +98,11 @@ impl Inquiry<'_> {
     pub(super) fn supply_nothing(&mut self, template: &Template) {
         let lacks_operand =
             |stage: Stage| stage.problems.iter().any(|problem| matches!(problem, Problem::MissingOperand(_)));
-        if !self.judge.catalog.lift(&template.words.argv).is_some_and(lacks_operand) {
+        let mut argv = template.words.argv.clone();
+        if let Some(program) = argv.first_mut() {
+            *program = std::path::Path::new(program).file_name().unwrap_or_default().into();
+        }
+        if !self.judge.catalog.lift(&argv).is_some_and(lacks_operand) {
             self.call_once(&template.words);
         }
     }

@@ -60,6 +60,7 @@ impl Inquiry<'_> {
     /// Opening a file for writing, as a redirect does. Other kinds do nothing.
     pub fn write(&mut self, kind: Kind, named: Named) {
         if !kind.changes_path()
+            || named.is_pipe()
             || is_sink(named.text.as_ref())
             || self.located(named, true).is_some_and(|path| is_sink(&path))
         {

@@ -281,7 +281,9 @@ impl<'a> Lexer<'a> {
             self.atom(&mut atoms)?;
         }
         let source = self.since(start);
-        self.out.foreign.extend(quirks::of_word(&atoms, self.rest, self.dialect));
+        if !self.is_comparison(source) {
+            self.out.foreign.extend(quirks::of_word(&atoms, self.rest, self.dialect));
+        }
         // Shells differ over braces in the target of a redirect and in an assignment.
         let is_argument = !matches!(self.out.tokens.last(), Some(Token::Arrow(_)))
             && split_assignment(source.as_ref()).is_none();

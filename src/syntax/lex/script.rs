@@ -61,6 +61,14 @@ impl<'a> Lexer<'a> {
         Ok(true)
     }
 
+    /// Whether a word is an operator of `[[`, whose leading `=` zsh leaves alone.
+    pub(super) fn is_comparison(&self, source: &str) -> bool {
+        let recent = self.out.tokens.iter().rev().take(64).filter_map(Token::source);
+        self.mode == Mode::Script
+            && matches!(source, "==" | "=~")
+            && recent.take_while(|word| *word != "]]").any(|word| word == "[[")
+    }
+
     /// What follows `<<`.
     pub(super) fn awaited(&mut self) -> Result<Awaited, Malformed> {
         let strips_tabs = self.eat("-");
