@@ -94,7 +94,7 @@ fn what_is_not_understood_needs_review() {
             "make install",
             "cat --no-such-flag",
             "ls $(frobnicate)",
-            "rm $NOT_SET",
+            "find . $NOT_SET",
             "ls **/x",
             "./run.sh",
             "src/ls",

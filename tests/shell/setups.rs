@@ -102,7 +102,7 @@ fn zsh_has_global_aliases_and_words_that_only_steer_it() {
 #[test]
 fn a_loop_in_fishs_spelling_is_a_command() {
     let answer = small_project().json(&["--json", "--shell", "fish", "for f in *.txt *.csv; gzip $f; end"]);
-    assert_eq!(answer["outcome"], "review");
+    assert_eq!(answer["outcome"], "insert");
 }
 
 #[test]
