@@ -112,8 +112,8 @@ pub fn nearest(sentence: &Sentence, indexes: &[(Format, Table)], most: usize) ->
     }
     let asked = telling(sentence);
     // For each entry: its score, how many words it has, and the last of them.
-    let (mut scores, mut whole) = (vec![(0_f32, 0_usize, usize::MAX); joined.count], 0.0);
-    for (at, word) in asked.iter().enumerate() {
+    let (mut scores, mut whole) = (vec![(0_f32, 0_u16, u16::MAX); joined.count], 0.0);
+    for (word, at) in asked.iter().zip(0..u16::MAX) {
         let mut full = STRANGE;
         for (place, holders) in terms(word).iter().map(|term| joined.holders(term)).enumerate() {
             if place == 0 && !holders.is_empty() {
@@ -127,9 +127,12 @@ pub fn nearest(sentence: &Sentence, indexes: &[(Format, Table)], most: usize) ->
         }
         whole += full;
     }
-    let shares = scores.into_iter().enumerate().filter(|(_, (_, met, _))| *met >= asked.len().clamp(1, 2));
-    let mut near: Vec<_> = shares.map(|(number, (score, ..))| (number, score / whole)).collect();
-    near.retain(|(_, share)| *share >= LEAST_SHARE);
+    let shares = scores
+        .into_iter()
+        .enumerate()
+        .filter(|(_, (_, met, _))| usize::from(*met) >= asked.len().clamp(1, 2));
+    let shares = shares.map(|(number, (score, ..))| (number, score / whole));
+    let mut near: Vec<_> = shares.filter(|(_, share)| *share >= LEAST_SHARE).collect();
     near.sort_by(|a, b| b.1.total_cmp(&a.1));
     let read = |(number, share)| joined.entry(number).map(|(format, entry)| (format, entry, share));
     near.into_iter().take(most).filter_map(read).collect()
