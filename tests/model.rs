@@ -91,6 +91,13 @@ fn an_answer_that_nothing_supports_is_a_guess_and_has_the_choices_beside_it() {
 }
 
 #[test]
+fn a_copy_of_a_partial_answer_is_a_guess() {
+    let (_server, sandbox) = scripted("ollama", [Reply::command(ANSWER)]);
+    let reply = plan(&sandbox, "count the lines in logs/app.log palindromically");
+    assert!(reply["guess"] == true && reply["trace"].to_string().contains("critic:copied"), "{reply}");
+}
+
+#[test]
 fn an_answer_that_destroys_what_the_request_does_not_name_is_not_offered() {
     let (_server, sandbox) = scripted("ollama", [Reply::command("rm -r logs")]);
     let reply = plan(&sandbox, "delete the wombat's leavings");

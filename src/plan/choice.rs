@@ -127,7 +127,7 @@ impl Choice {
     /// `None` while a value is missing.
     pub fn proposal(&self) -> Option<Proposal> {
         self.holes.is_empty().then(|| Proposal {
-            reason: Some(format!("you picked it, to {}", self.does)),
+            reason: Some(format!("you picked it: {}", self.does)),
             trace: vec![format!("choice:{}", self.id)],
             ..Proposal::new(Source::of(self.line.clone()), Origin::Rule)
         })

@@ -24,7 +24,7 @@ pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, 
 
 use self::detect::{Input, detect};
 use self::recipes::Recipes;
-use crate::config::{Planner, Settings};
+use crate::config::{ModelServer, Planner, Settings};
 use crate::journal::Journal;
 use crate::syntax;
 
@@ -74,7 +74,7 @@ pub fn plan(
         }
         1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
             Some(vague) => Plan::Vague(ambiguity::with_choices(vague, &context)),
-            None if model::can_be_late(settings, dialogue) => {
+            None if model_can_be_late(settings, dialogue) => {
                 by_rules().map_err(|declined| Declined { awaits_model: true, ..declined }).into()
             }
             None => answer_request(input, by_rules, context, settings, journal, dialogue),
@@ -84,6 +84,12 @@ pub fn plan(
         ))
         .into(),
     }
+}
+
+/// Whether the model can be asked behind the picker. It cannot while the user has yet to say which.
+fn model_can_be_late(settings: &Settings, dialogue: &dyn Dialogue) -> bool {
+    let is_chosen = settings.model.is_some() || settings.model_server == ModelServer::OpenAi;
+    settings.planner == Planner::Auto && is_chosen && dialogue.will_pick()
 }
 
 /// What the rules made of a request, and then the model if it may be asked.

@@ -3,7 +3,7 @@
 //! That may have lost a condition, so it is only ever a choice, and never one that changes anything.
 
 use super::choice::{Choice, ChoiceSource};
-use crate::english::Sentence;
+use crate::english::{Sentence, bits, clause};
 use crate::queries::{self, Miss};
 
 /// With more words gone, what is left tends to be another request altogether.
@@ -13,6 +13,11 @@ const KEPT_FOR_EACH: usize = 4;
 
 pub fn choice(sentence: &Sentence) -> Option<Choice> {
     let Err(Miss::Left(left)) = queries::answer(sentence) else { return None };
+    // A verb that goes would take a whole step with it.
+    let orders = clause::orders(sentence, &clause::clauses(sentence));
+    if bits(orders).any(|at| left.contains(&sentence.tokens[at].text)) {
+        return None;
+    }
     let mut tokens = sentence.tokens.clone();
     tokens.retain(|token| !left.contains(&token.text));
     ((1..=MOST_LEFT_OUT).contains(&left.len()) && tokens.len() >= KEPT_FOR_EACH * left.len()).then_some(())?;

@@ -60,20 +60,13 @@ fn malformed(draft: &Draft, _: &Scene) -> Option<String> {
 }
 
 fn missing_program(draft: &Draft, scene: &Scene) -> Option<String> {
-    const BUILT_IN: &str = "cd export unset alias unalias type command source . read set history jobs umask ulimit \
-        exit break continue shift pushd popd wait eval exec local declare [[ :";
     let inner = draft.args().filter(|(_, arg)| arg.kind == Some(Kind::Command));
     let inner = inner.filter_map(|(_, arg)| arg.value.as_deref()?.to_str());
-    let missing = draft.commands().filter_map(|command| command.program()).chain(inner).find(|&program| {
-        let is_here = match program.contains('/') {
-            true => scene.ground.kind(program).is_some(),
-            false => {
-                scene.context.host.which(program).is_some()
-                    || BUILT_IN.split_whitespace().any(|own| own == program)
-            }
-        };
-        !is_here && program != "{}"
-    })?;
+    let is_missing = |program: &&str| match program.contains('/') {
+        true => scene.ground.kind(program).is_none(),
+        false => scene.ground.lacks(program) && !["{}", "[[", "break", "continue", "shift"].contains(program),
+    };
+    let missing = draft.commands().filter_map(|command| command.program()).chain(inner).find(is_missing)?;
     Some(format!("the program {missing} is not installed"))
 }
 
@@ -204,31 +197,24 @@ fn unknown_part(draft: &Draft, _: &Scene) -> Option<String> {
 }
 
 fn masked(draft: &Draft, _: &Scene) -> Option<String> {
-    draft
-        .text
-        .contains(MASK)
-        .then(|| format!("a secret was kept from the model; put it back in place of {MASK}"))
+    let advice = || format!("a secret was kept from the model; put it back in place of {MASK}");
+    draft.text.contains(MASK).then(advice)
 }
 
 /// A task that accounted for every word would have been the answer.
 fn copied(draft: &Draft, scene: &Scene) -> Option<String> {
-    (scene.nearby.sure.is_none() && scene.nearby.tasks.contains(draft.line()?))
-        .then(|| "it may take no account of some of the words".into())
+    scene.nearby.choices.contains(draft.line()?).then(|| "it may take no account of some words".into())
 }
 
-/// Something must speak for an answer: a nearby job that is done with the same command or, where no task is near,
-/// the model's own probabilities.
+/// A nearby job must be done with the same command. Where there are no choices, the model's own certainty will do.
 fn unsupported(draft: &Draft, scene: &Scene) -> Option<String> {
-    let Nearby { tasks, examples, sure } = scene.nearby;
+    let Nearby { choices, examples } = scene.nearby;
     let shown: Vec<_> = examples.iter().filter_map(|(_, line)| Some(parse(line).ok()?.line)).collect();
-    let command =
-        |calls: &[Site]| calls.iter().map(|call| call.stage.name.clone()).find(|name| name != "sudo");
-    let own = command(&draft.calls);
-    let agrees = sure.as_ref().is_some_and(|sure| sure.is_same_as(&draft.text))
-        || tasks.iter().chain(&shown).any(|line| command(&sites(line, scene.context.catalog)) == own);
-    let is_supported =
-        agrees || scene.asked.previous.is_some() || (tasks.is_empty() && draft.logprob.is_some());
-    (!is_supported).then(|| "no known task like the request is done that way".into())
+    let name = |calls: &[Site]| calls.iter().map(|call| call.stage.name.clone()).find(|name| name != "sudo");
+    let agrees = |line| name(&sites(line, scene.context.catalog)) == name(&draft.calls);
+    let is_excused = scene.asked.previous.is_some() || (choices.is_empty() && draft.logprob.is_some());
+    (!is_excused && !choices.iter().chain(&shown).any(agrees))
+        .then(|| "no known task like the request is done that way".into())
 }
 
 fn unlikely(draft: &Draft, _: &Scene) -> Option<String> {

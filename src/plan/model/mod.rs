@@ -12,9 +12,10 @@ mod retrieve;
 mod tests;
 mod transforms;
 
+use super::answer::Planner;
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
 use crate::catalog::{Flavour, Risk};
-use crate::config::{ModelServer, Planner, Settings};
+use crate::config::Settings;
 use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::judge::Judge;
@@ -54,10 +55,8 @@ pub fn solve(
     let asked = read_task(task, &ground, &judge);
     let mut secrets = Secrets::new(context.catalog);
     task.learn(&mut secrets);
-    let nearby = match task {
-        Task::Request(request) => Nearby::of(request, &ground, context.library),
-        _ => Nearby::default(),
-    };
+    let planner = Planner { ground: &ground, library: context.library };
+    let nearby = if let Task::Request(text) = task { Nearby::of(text, planner) } else { Nearby::default() };
     let scene = Scene { context: *context, ground: &ground, judge: &judge, asked: &asked, nearby: &nearby };
     let mut talk = Talk { link, scene, secrets, trace: Vec::new() };
 
@@ -66,12 +65,6 @@ pub fn solve(
     let best = talk.best_answer(prompt::messages(task, &nearby.examples, context.host));
     dialogue.waiting(None);
     talk.conclude(best)
-}
-
-/// Whether the model can be asked behind the picker. It cannot while the user has yet to say which.
-pub fn can_be_late(settings: &Settings, dialogue: &dyn Dialogue) -> bool {
-    let is_chosen = settings.model.is_some() || settings.model_server == ModelServer::OpenAi;
-    settings.planner == Planner::Auto && is_chosen && dialogue.will_pick()
 }
 
 /// The name of the model that would answer, or what stands in the way.
@@ -123,29 +116,28 @@ impl<'a> Talk<'a> {
 
     fn attempt(&mut self, messages: &[Message]) -> Result<Attempt<'a>, link::Error> {
         let reply = self.link.ask(messages, &self.secrets)?;
-        Ok(match reply::read(&reply.text, self.scene.context.catalog) {
+        let (command, is_bare) = match reply::read(&reply.text, self.scene.context.catalog) {
             Ok(answer) => {
                 self.trace.extend(answer.shape.map(|shape| format!("reply:{shape}")));
-                let mut reviewed = transforms::review(answer.command, reply.logprob, &self.scene);
-                self.trace.append(&mut reviewed.trace);
-                Ok(reviewed)
+                (answer.command, false)
             }
             Err(Unusable::NoCommand)
                 if !reply.cut_off
                     && let Some(line) = reply::bare(&reply.text).filter(|line| self.is_runnable(line)) =>
             {
                 self.trace.push("reply:bare".into());
-                let mut reviewed = transforms::review(line.into(), reply.logprob, &self.scene);
-                self.trace.append(&mut reviewed.trace);
-                let text = "the model did not answer in the form that was asked for".into();
-                reviewed.findings.push(Finding { severity: Severity::Doubt, text });
-                Ok(reviewed)
+                (line.into(), true)
             }
             Err(unusable) => {
                 self.trace.push("reply:unusable".into());
-                Err(if reply.cut_off { Unusable::CutOff } else { unusable })
+                return Ok(Err(if reply.cut_off { Unusable::CutOff } else { unusable }));
             }
-        })
+        };
+        let mut reviewed = transforms::review(command, reply.logprob, &self.scene);
+        self.trace.append(&mut reviewed.trace);
+        let text = "the model did not answer in the form that was asked for".into();
+        reviewed.findings.extend(is_bare.then_some(Finding { severity: Severity::Doubt, text }));
+        Ok(Ok(reviewed))
     }
 
     /// Whether it is a command and not prose, and its first program is installed.

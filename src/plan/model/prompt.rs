@@ -9,6 +9,7 @@ use crate::redact::{self, Secrets};
 use crate::syntax::Host;
 
 const MAX_ERROR_CHARS: usize = 400;
+const MANAGERS: [&str; 7] = ["apt", "dnf", "yum", "pacman", "apk", "zypper", "brew"];
 
 /// Idioms that are the same on GNU and BSD systems. The last names no path, since a small model would copy it.
 const FIXED: [(&str, &str); 15] = [
@@ -66,26 +67,17 @@ fn last_lines(error: &str) -> String {
 }
 
 pub fn messages(task: Task, nearby: &[Example], host: &Host) -> Vec<Message> {
-    let examples = FIXED.into_iter().chain(nearby.iter().map(|(ask, line)| (&**ask, &**line)));
-    let turns = examples.flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
-    [Message::System(instruction(host))]
-        .into_iter()
-        .chain(turns)
-        .chain([Message::User(task.text())])
-        .collect()
-}
-
-/// It is the same for every request on one machine.
-fn instruction(host: &Host) -> String {
     let system = if cfg!(target_os = "macos") { "macOS" } else { "Linux" };
     let tools = ["find", "sed", "date"].map(|tool| format!("{} {tool}", Flavour::of(host, tool).name()));
-    let managers = ["apt", "dnf", "yum", "pacman", "apk", "zypper", "brew"];
-    let manager = managers.into_iter().find(|name| host.which(name).is_some()).map(String::from);
+    let manager = MANAGERS.into_iter().find(|name| host.which(name).is_some()).map(String::from);
     let has = tools.into_iter().chain(manager).collect::<Vec<_>>().join(", ");
-    format!(
+    let instruction = format!(
         "Turn the request into one {system} shell command. This machine has {has}. \
          Use the request's own names and numbers. Reply in JSON."
-    )
+    );
+    let examples = FIXED.into_iter().chain(nearby.iter().map(|(ask, line)| (&**ask, &**line)));
+    let turns = examples.flat_map(|(ask, line)| [Message::User(ask.into()), answer(line)]);
+    [Message::System(instruction)].into_iter().chain(turns).chain([Message::User(task.text())]).collect()
 }
 
 /// The turns that ask for a second try.
