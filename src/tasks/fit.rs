@@ -156,14 +156,9 @@ impl<'a> Fit<'a> {
             let hits = verb_hit.into_iter().chain(needs.iter().map(|need| best(need, u64::MAX)));
             let hits = hits.collect::<Option<Vec<_>>>()?;
             // The `get` of `get rid of` is no word for `install`.
-            let is_part = |hit: &Hit| {
-                hit.own == 0
-                    && hits.iter().any(|other| {
-                        other.words != hit.words
-                            && other.words & hit.words == hit.words
-                            && other.values.is_empty()
-                    })
-            };
+            let order = hits.first().filter(|_| verb.is_some()).map_or(0, |verb| verb.words);
+            let is_part =
+                |hit: &Hit| hit.own == 0 && hit.words != order && hit.words == order & order.wrapping_neg();
             let is_asked = verb.is_some() || hits.iter().all(|hit| hit.words & done == 0);
             (is_asked && !hits.iter().any(is_part)).then_some((hits, verb.is_some()))
         });

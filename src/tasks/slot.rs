@@ -10,7 +10,7 @@ use super::request::Request;
 use super::shape;
 use super::value::{self, Found, Strength, Value};
 use crate::english::clause::{is_participle, is_plural};
-use crate::english::lexicon::{ALTERING, ASPECT, CALLED, DETERMINER, QUALITY, QUESTION, SHOW};
+use crate::english::lexicon::{ALTERING, ASPECT, CALLED, DETERMINER, QUALITY, SHOW};
 use crate::english::{bits, end, is_word};
 
 /// May stand between a noun and its value: `width of 800`, `the password is …`.
@@ -288,7 +288,7 @@ impl<'a> Reader<'a> {
         let is_common = beside.noun_after == 0 && request.says("a/an", at.wrapping_sub(1));
         let is_preface = at == 0
             && beside.words() == 0
-            && [SHOW, QUESTION, ALTERING].iter().any(|opening| request.says(opening, 1));
+            && [SHOW, ALTERING, "where/who/how"].iter().any(|opening| request.says(opening, 1));
         beside.noun_before != 0 || !(is_common || is_preface || (setting.is_slip)(at))
     }
 
@@ -303,11 +303,7 @@ impl<'a> Reader<'a> {
         };
         let is_object =
             setting.objects & 1 << at != 0 && !self.slot.is_optional() && self.slot.shape == Shape::Name;
-        let is_inflected = (self.slot.shape == Shape::Path && is_participle(&request.tokens[at]))
-            || (!self.slot.many
-                && beside.noun_before == 0
-                && beside.noun_after == 0
-                && is_plural(&request.tokens[at]));
+        let is_inflected = self.slot.shape == Shape::Path && is_participle(&request.tokens[at]);
         let is_bare = !beside.has_determiner && request.concepts(at).next().is_none() && !is_aspect();
         !is_inflected
             && (is_single(beside.noun_after)

@@ -15,7 +15,9 @@ fn is_loose(token: &Token, left: &[String], planner: Planner) -> bool {
 /// `force-push`, `read-only`.
 pub fn unhyphenated(planner: Planner, sentence: &Sentence, left: &[String]) -> Vec<Reread> {
     let apart = |token: &Token| {
-        let is_compound = token.is_plain() && is_loose(token, left, planner);
+        let is_compound = token.is_plain()
+            && token.key.split('-').all(|piece| piece.len() < 4 || is_word(piece))
+            && is_loose(token, left, planner);
         let mut words: Vec<_> = token.text.split(|c| is_compound && c == '-').map(Token::word).collect();
         match &mut words[..] {
             [_, .., last] => (last.pause, last.closers) = (token.pause, token.closers.clone()),
