@@ -67,7 +67,7 @@ const FOUND: &str = r"
     unnamed-loss     @ delete the junk in src @ rm src/a.py
     broad-loss       @ delete the .py files @ rm src/a.py
     unclear-write    @ notes.txt for my eyes only @ chmod 600 notes.txt
-    unknown-part     @ show the day @ echo $(date)
+    unknown-part     @ show the day @ echo $(frobnicate)
     masked           @ show the token @ echo '[REDACTED]'";
 
 fn rows<const N: usize>(table: &str) -> impl Iterator<Item = [&str; N]> {
