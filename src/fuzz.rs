@@ -9,14 +9,21 @@ use tempfile::TempDir;
 use crate::catalog::Catalog;
 use crate::journal::{Entry, Log};
 use crate::plan::{self, Context, Source};
+use crate::runbook::{Runbook, Template, Work};
 use crate::sheets::Format;
 use crate::sheets::manual::Manual;
 use crate::syntax::{self, Host, Line, Part, Shell};
 
 type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 5] =
-    [("shell", shell), ("rules", rules), ("reply", reply), ("journal", journal), ("sheets", sheets)];
+pub const TARGETS: [(&str, Target); 6] = [
+    ("shell", shell),
+    ("rules", rules),
+    ("reply", reply),
+    ("journal", journal),
+    ("sheets", sheets),
+    ("runbook", runbook),
+];
 
 /// Something for requests to name.
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
@@ -97,6 +104,24 @@ fn sheets(bytes: &[u8]) {
         for template in entries.iter().filter_map(|entry| format.template(&entry.command)) {
             let value = Part::Text(b"'; $(id) \" *".into());
             assert_survives_rendering(&template.with(&vec![value; template.blanks.len()]));
+        }
+    }
+}
+
+/// A seed is one line, so `¶` stands for a line break. Whatever a value holds, filling it in adds no command.
+fn runbook(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes).replace('¶', "\n");
+    let Ok(book) = Runbook::read(&text, "", &|name| Catalog::builtin().get(name).is_some()) else { return };
+    for step in &book.steps {
+        assert!((1..=text.split('\n').count()).contains(&step.line));
+        let Work::Command(text) = &step.work else { continue };
+        let template = Template::command(text, &|_| false);
+        let commands = |value: &str| {
+            let parsed = syntax::parse(&template.fill(|_| value.into())).ok();
+            parsed.filter(|parsed| parsed.foreign.is_empty()).map(|parsed| parsed.line.commands().count())
+        };
+        if let (Some(plain), Some(hostile)) = (commands("a"), commands("a'; b\"; c; `d`")) {
+            assert_eq!(plain, hostile, "{text}");
         }
     }
 }

@@ -20,6 +20,7 @@ mod redact;
 #[cfg(test)]
 mod reference;
 mod request;
+mod runbook;
 mod sheets;
 mod syntax;
 mod table;

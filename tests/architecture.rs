@@ -8,6 +8,7 @@ const LAYERS: &[&[&str]] = &[
     &["fuzz", "reference"],
     &["cli"],
     &["ui"],
+    &["runbook"],
     &["request"],
     &["exec", "undo"],
     &["plan"],

@@ -16,6 +16,7 @@ mod model;
 mod one_shot;
 mod packs;
 mod repl;
+mod runbook;
 mod settings;
 mod setup;
 mod sheets;

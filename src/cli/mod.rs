@@ -17,6 +17,7 @@ mod pause;
 mod recipes;
 mod repl;
 mod rerun;
+mod runbook;
 mod setup;
 mod shell;
 mod status;
@@ -54,6 +55,8 @@ enum Command {
     Shell(shell::Call),
     /// Take back what a command did to files
     Undo(undo::Undo),
+    /// Take the steps of a Markdown file one at a time, from where it last stopped
+    Runbook(runbook::Arguments),
     /// List earlier requests and what became of them
     History(history::History),
     /// Plan, judge and confirm an earlier request afresh
@@ -103,6 +106,7 @@ impl Command {
             Self::Recipes(recipes) => recipes.run(),
             Self::Shell(call) => call.run(),
             Self::Undo(undo) => undo.run(),
+            Self::Runbook(runbook) => runbook.run(session()?),
             Self::History(history) => history.run(&session()?),
             Self::Rerun(rerun) => rerun.run(session()?),
             Self::Explain(explain) => explain.run(session()?),

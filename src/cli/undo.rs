@@ -19,7 +19,7 @@ use crate::undo::{Choice, Differences, Error, Header, Restoration, Store, Wish};
 /// How the journal's record of an undo begins.
 pub const RECORDED_AS: &str = "oterminus undo";
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct Undo {
     /// The run to undo [default: this shell's last command, else this folder's], then the only paths to restore
     #[arg(value_name = "ID | PATH", value_parser = OsStringValueParser::new().try_map(operand))]
@@ -55,6 +55,11 @@ fn operand(word: OsString) -> Result<PathBuf, &'static str> {
 }
 
 impl Undo {
+    /// As `oterminus undo ID`.
+    pub fn of(id: u64, yes: bool, dry_run: bool) -> Self {
+        Self { operands: vec![id.to_string().into()], yes, dry_run, ..Self::default() }
+    }
+
     pub fn run(self) -> anyhow::Result<Status> {
         // The command to be undone may have deleted the very folder that the user is in.
         let last_known = || std::env::var_os("PWD").map(PathBuf::from).filter(|path| path.is_absolute());

@@ -36,10 +36,16 @@ impl Settings {
     pub fn reload(&self, start: &Path, cwd: &Path) -> Result<Self, Error> {
         let mut settings = Self::layer(self.paths.clone(), variables(), start)?;
         if cwd != start {
-            settings.tighten_from(cwd)?;
-            settings.derive();
+            settings.enter(cwd)?;
         }
         Ok(settings)
+    }
+
+    /// Lets one more folder tighten.
+    pub fn enter(&mut self, folder: &Path) -> Result<(), Error> {
+        self.tighten_from(folder)?;
+        self.derive();
+        Ok(())
     }
 
     fn layer(

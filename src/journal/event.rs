@@ -5,6 +5,8 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::{Note, StepId};
+
 const VERSION: u32 = 1;
 
 /// The most text that one event holds, and that any one of its fields does. JSON escapes can make a text six
@@ -39,6 +41,8 @@ pub enum Happening {
     Resumed,
     #[serde(untagged)]
     Ended(Ending),
+    #[serde(untagged)]
+    Runbook(Note),
 }
 
 /// A request and its verdict, in the words of the JSON interface.
@@ -56,6 +60,8 @@ pub struct Planned {
     pub warnings: Vec<String>,
     pub cwd: String,
     pub rerun_of: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<StepId>,
 }
 
 /// A plan as it was stored.
@@ -194,7 +200,9 @@ impl Happening {
             }
             Self::RemoteCall { host, model } => [host, model].into_iter().for_each(edit),
             Self::Ended(Ending::LineEdited { line: Some(line), .. }) => edit(line),
-            Self::Dispatched | Self::Paused | Self::Resumed | Self::Ended(_) => {}
+            Self::Runbook(Note::RunbookStarted { file, cwd, .. }) => [file, cwd].into_iter().for_each(edit),
+            Self::Runbook(Note::RunbookValue { value, .. }) => edit(value),
+            Self::Dispatched | Self::Paused | Self::Resumed | Self::Ended(_) | Self::Runbook(_) => {}
         }
     }
 }

@@ -54,7 +54,10 @@ impl Entry {
                 }
                 Happening::Dispatched => State::Running,
                 Happening::Ended(ending) => State::Ended(ending),
-                Happening::RemoteCall { .. } | Happening::Paused | Happening::Resumed => return None,
+                Happening::RemoteCall { .. }
+                | Happening::Paused
+                | Happening::Resumed
+                | Happening::Runbook(_) => return None,
             };
             latest.entry(Some(id?)).or_insert(state);
             None

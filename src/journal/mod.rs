@@ -9,6 +9,7 @@ mod ids;
 mod log;
 mod python;
 mod reaper;
+mod runbook;
 mod session;
 mod tail;
 #[cfg(test)]
@@ -21,12 +22,13 @@ use std::path::{Path, PathBuf};
 pub use event::{Ending, Event, Happening, Planned};
 pub use history::{Entry, State};
 pub use log::{KEPT_FILES, Log, ROTATE_AT};
+pub use runbook::{Attempt, Mark, Note, Past, StepId};
 pub use session::shell_id;
 pub use tail::Tail;
 
 use crate::catalog::Catalog;
 use crate::config::Settings;
-use crate::redact::Secrets;
+use crate::redact::{MASK, Secrets};
 use log::Durability;
 use reaper::Marker;
 use session::Session;
@@ -175,7 +177,7 @@ impl<'a> Journal<'a> {
             .map_err(Error::io("keep history in", &self.settings.paths.runtime))
     }
 
-    /// Only the events of a run go into history.
+    /// Only the events of a run go into history, and those of a runbook if there is no audit log to keep them.
     fn record(&self, id: Option<u64>, what: Happening, durability: Durability) -> Result<(), Error> {
         if self.is_mute {
             return Ok(());
@@ -193,7 +195,7 @@ impl<'a> Journal<'a> {
             let written = log.append(event(self.settings.audit_redact), durability);
             written.map_err(|cause| Error::Audit { path: log.path().to_owned(), cause })?;
         }
-        if id.is_some() {
+        if id.is_some() || (!self.settings.audit_enabled && matches!(plain.what, Happening::Runbook(_))) {
             let written = self.history_log().and_then(|log| {
                 log.append(event(self.settings.history_redact), Durability::Cached)
                     .map_err(Error::io("write history to", log.path()))
@@ -207,7 +209,12 @@ impl<'a> Journal<'a> {
 }
 
 fn mask(event: &Event, catalog: &Catalog) -> Event {
+    let named = match &event.what {
+        Happening::Planned(request) => request.plan.step.as_ref().map_or(&[][..], |step| &step.secrets),
+        _ => &[],
+    };
     let mut event = event.clone();
+    named.iter().for_each(|secret| event.what.edit_texts(|text| *text = text.replace(secret, MASK)));
     let mut secrets = Secrets::new(catalog);
     event.what.edit_texts(|text| secrets.learn(text));
     if !secrets.is_empty() {

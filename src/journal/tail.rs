@@ -5,6 +5,8 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
+use memchr::memmem::Finder;
+
 use super::{Error, Event};
 
 const FIRST_READ: usize = 4 << 10;
@@ -16,6 +18,7 @@ pub struct Tail {
     older_files: std::vec::IntoIter<PathBuf>,
     current: Option<Backwards>,
     line: Vec<u8>,
+    needle: Option<Finder<'static>>,
     /// How many torn or foreign lines were passed over.
     pub skipped: usize,
     pub failure: Option<Error>,
@@ -23,7 +26,19 @@ pub struct Tail {
 
 impl Tail {
     pub(super) fn new(files: Vec<PathBuf>) -> Self {
-        Self { older_files: files.into_iter(), current: None, line: Vec::new(), skipped: 0, failure: None }
+        Self {
+            older_files: files.into_iter(),
+            current: None,
+            line: Vec::new(),
+            needle: None,
+            skipped: 0,
+            failure: None,
+        }
+    }
+
+    /// Only the events whose lines hold this text. The others are not parsed.
+    pub(super) fn holding(self, text: &str) -> Self {
+        Self { needle: Some(Finder::new(text).into_owned()), ..self }
     }
 
     /// The latest event as it stands in the file.
@@ -39,6 +54,10 @@ impl Tail {
             unreadable += line.len() + 1;
             self.line = line;
             if self.line().is_empty() {
+                continue;
+            }
+            if self.needle.as_ref().is_some_and(|needle| needle.find(&self.line).is_none()) {
+                unreadable = if self.line().starts_with(b"{") { 0 } else { unreadable };
                 continue;
             }
             match Event::parse(self.line()) {

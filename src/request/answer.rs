@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::{Session, Vetted};
 use crate::config::Settings;
-use crate::journal::Planned;
+use crate::journal::{Planned, StepId};
 use crate::judge::{Judged, Outcome};
 use crate::plan::{Choices, Declined, Proposal, Vague};
 use crate::syntax::Shell;
@@ -13,6 +13,8 @@ use crate::undo::{self, Promise};
 pub struct Answer {
     pub input: String,
     pub rerun_of: Option<u64>,
+    /// The step of a runbook that it is.
+    pub step: Option<StepId>,
     pub reply: Reply,
     /// What the user may pick instead, best first.
     pub choices: Vec<Vetted>,
@@ -113,6 +115,7 @@ impl Answer {
             warnings: self.warnings().cloned().collect(),
             cwd: session.host.cwd.to_string_lossy().into(),
             rerun_of: self.rerun_of,
+            step: self.step.clone(),
         }
     }
 }

@@ -87,6 +87,7 @@ impl Session {
         Answer {
             input: input.into(),
             rerun_of: None,
+            step: None,
             choices: vet(reply.choices(), self),
             reply,
             promise: OnceCell::new(),

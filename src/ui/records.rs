@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::columns;
-use crate::journal::{Ending, Entry, Event, Happening, Planned, State};
+use crate::journal::{Ending, Entry, Event, Happening, Note, Planned, State};
 
 fn local(time: Timestamp, format: &str) -> String {
     time.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
@@ -50,6 +50,13 @@ pub fn event_row(event: &Event) -> [String; 4] {
         Happening::RemoteCall { host, model } => ("remote call".into(), format!("{model} at {host}")),
         Happening::Paused => ("paused".into(), String::new()),
         Happening::Resumed => ("resumed".into(), String::new()),
+        Happening::Runbook(Note::RunbookStarted { file, .. }) => ("runbook started".into(), file.clone()),
+        Happening::Runbook(Note::RunbookValue { name, value, .. }) => {
+            ("runbook value".into(), format!("{name}={value}"))
+        }
+        Happening::Runbook(Note::StepMarked { mark, .. }) => {
+            (format!("step {mark:?}").to_lowercase(), String::new())
+        }
     };
     [number(event.id), local(event.time, "%F %T"), what, detail]
 }
