@@ -82,6 +82,8 @@ fn yes_answers_nothing_more_than_elsewhere() {
         ("`export OTERMINUS_SCOPE=extended`", "", "it was not run"),
         ("If it is missing, run `mkdir a`", "", "has a condition"),
         ("Tell Finance.", "", "--done 1"),
+        ("Update the CHANGELOG as appropriate.", "", "--done 1"),
+        ("Update date in `README.md`.", "", "--done 1"),
     ] {
         let sandbox = with_runbook(&format!("- {step}\n- `mkdir after`\n"));
         sandbox.fails(&args(&format!("--yes {flags}")), 126, says);
@@ -192,7 +194,9 @@ fn what_the_executor_may_not_run_goes_to_the_prompt_and_counts_by_its_status() {
 fn english_that_begins_with_the_word_is_a_request_and_bad_files_are_named() {
     let sandbox = with_runbook("Only prose.\n");
     for request in ["runbook templates", "runbook for deploying the shop"] {
-        sandbox.fails(&request.split(' ').collect::<Vec<_>>(), 125, "no command");
+        let words: Vec<_> = request.split(' ').collect();
+        sandbox.oterminus(&words).assert().failure();
+        assert!(sandbox.audit().iter().any(|event| event["input"] == request), "{request}");
     }
     sandbox.fails(&["runbook", "absent.md"], 2, "cannot read absent.md");
     sandbox.fails(&args(""), 2, "has no steps");

@@ -229,8 +229,8 @@ impl Reader<'_> {
             if !commands.is_empty() {
                 self.chores(&mut chores, line);
             }
+            let caption = if sentence.is_bare() { String::new() } else { sentence.plain() };
             for span in commands {
-                let caption = if sentence.is_bare() { String::new() } else { sentence.plain() };
                 self.add(Work::Command(span.command), &caption, is_conditional || span.is_doubtful, line);
             }
             chores.extend(after.filter(|_| is_listed));
@@ -249,9 +249,9 @@ impl Reader<'_> {
         let is_output = says(&caption, OUTPUT) && !says(&caption, &["run", "execute"]);
         match script::read(language, text, is_output, self.programs) {
             Some(entries) => {
-                for Entry { work, comment, offset } in entries {
-                    let is_conditional =
-                        lead.qualifies_what_follows() || Sentence::of(&comment).is_conditional();
+                let is_qualified = lead.qualifies_what_follows();
+                for Entry { work, comment, offset } in entries.into_iter().take(MAX_STEPS + 1) {
+                    let is_conditional = is_qualified || Sentence::of(&comment).is_conditional();
                     let caption = if comment.is_empty() { &caption } else { &comment };
                     self.add(work, caption, is_conditional, first + offset);
                 }
@@ -262,6 +262,10 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, work: Work, caption: &str, is_conditional: bool, line: usize) {
+        let is_reading = self.state.sections.last().is_some_and(Section::is_further_reading);
+        if self.state.steps.len() > MAX_STEPS || (is_reading && !matches!(work, Work::Command(_))) {
+            return;
+        }
         let scope = self.scope();
         self.state.steps.push(Step {
             id: StepId::default(),

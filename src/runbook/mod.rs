@@ -10,7 +10,7 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use sha2::{Digest, Sha256};
 
@@ -23,6 +23,9 @@ use crate::journal::StepId;
 use sections::Sections;
 
 const MAX_STEPS: usize = 1000;
+/// These ask for an edit, or for a person's judgement of what a command prints.
+const CHORES: &[&str] =
+    &["update", "edit", "bump", "review", "ensure", "verify", "confirm", "check", "make", "wait", "inspect"];
 
 /// Whether a word names a program.
 type Programs<'a> = &'a dyn Fn(&str) -> bool;
@@ -30,6 +33,8 @@ type Programs<'a> = &'a dyn Fn(&str) -> bool;
 pub struct Runbook {
     pub steps: Vec<Step>,
     pub sections: Sections,
+    /// The variables that steps give a value, so that the user need not.
+    pub variables: HashSet<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +65,9 @@ pub struct TooLong;
 impl Runbook {
     /// `name` is what the log calls it.
     pub fn read(text: &str, name: &str, programs: Programs) -> Result<Self, TooLong> {
-        let (mut steps, sections) = markdown::read(text, programs)?;
+        // Text that was pasted from a wiki or a terminal.
+        let text = console::strip_ansi_codes(text).replace('\u{a0}', " ");
+        let (mut steps, sections) = markdown::read(&text, programs)?;
         let (mut counts, mut after) = (HashMap::new(), String::new());
         for step in &mut steps {
             let text = digest(step.work.text().as_bytes());
@@ -69,19 +76,17 @@ impl Runbook {
             step.id = StepId { runbook: name.into(), text, nth, after, ..StepId::default() };
         }
         steps.iter_mut().for_each(|step| step.id.of = counts[&step.id.text]);
-        Ok(Self { sections: Sections::new(sections, &steps), steps })
+        let commands = steps.iter().filter(|step| matches!(step.work, Work::Command(_)));
+        let variables =
+            commands.flat_map(|step| script::variables(step.work.text())).map(String::from).collect();
+        Ok(Self { sections: Sections::new(sections, &steps), variables, steps })
     }
+}
 
-    /// Whether a step gives the variable a value, so that the user need not.
-    pub fn sets(&self, variable: &str) -> bool {
-        let sets = |command: &str| {
-            command.match_indices(variable).any(|(at, _)| {
-                let (before, after) = (&command[..at], &command[at + variable.len()..]);
-                let binds = before.split_whitespace().any(|word| ["for", "read"].contains(&word));
-                (before.is_empty() || before.ends_with([' ', ';', '('])) && (binds || after.starts_with('='))
-            })
-        };
-        self.steps.iter().any(|step| matches!(&step.work, Work::Command(command) if sets(command)))
+impl Step {
+    /// Whether a command that only looks, or only sets a variable, would leave its work undone: "Review the log".
+    pub fn needs_a_change(&self) -> bool {
+        words(self.work.text()).first().is_some_and(|verb| CHORES.contains(&verb.as_str()))
     }
 }
 

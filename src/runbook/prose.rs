@@ -29,6 +29,7 @@ const CONDITIONS: &[&str] = &[
     "e g",
     "for example",
     "you can",
+    "can be",
     "you may",
     "you could",
     "you might",
@@ -42,6 +43,7 @@ const CONDITIONS: &[&str] = &[
 ];
 /// A sentence that opens with one of these explains, and asks for nothing.
 const REMARKS: &[&str] = &["this", "that", "these", "it", "the", "there", "note", "see", "we", "its"];
+const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", "etc.", "vs.", "cf.", "min.", "max.", "approx.", "incl."];
 /// A longer sentence is cut where it is repeated as a caption.
 const MAX_SENTENCE_BYTES: usize = 2000;
 
@@ -74,7 +76,7 @@ pub struct Span {
 
 impl Prose {
     pub fn text(&mut self, text: &str, is_borrowed: bool) {
-        self.has_own_words |= !is_borrowed && !text.trim().is_empty();
+        self.has_own_words |= !is_borrowed && text.contains(char::is_alphabetic);
         self.whole.push(text);
     }
 
@@ -113,7 +115,7 @@ impl Prose {
             };
             for word in text.split_inclusive(' ') {
                 open.push(word);
-                let is_short = ["e.g. ", "i.e. ", "etc. ", "vs. "].iter().any(|form| word.ends_with(form));
+                let is_short = ABBREVIATIONS.contains(&word.trim_start_matches('(').trim_end());
                 if !is_short && [". ", "! ", "? ", ".) "].iter().any(|end| word.ends_with(end)) {
                     done.push(std::mem::take(&mut open));
                 }
@@ -163,6 +165,7 @@ impl Sentence {
     /// Outside a list it takes a verb such as "run" to make a command a step.
     pub fn commands(&self, is_listed: bool, programs: Programs) -> Vec<Span> {
         let (mut spans, mut is_negated, is_bare) = (Vec::<Span>::new(), false, self.is_bare());
+        let is_about_text = self.is_about_text();
         for (at, piece) in self.pieces.iter().enumerate() {
             let code = match piece {
                 Piece::Code(code) => code.strip_prefix("$ ").unwrap_or(code),
@@ -183,8 +186,11 @@ impl Sentence {
             let is_means = lead.last().is_some_and(is_in(MEANS)) || before.ends_with('(');
             let ends_there = tail.first().is_none_or(|word| word == "to" || JOINTS.contains(&&**word))
                 || after.starts_with([':', '(', '—', '–', '-']);
+            // "To run `etcdctl` commands, log in."
+            let is_topic =
+                lead == ["to", "run"] && at == 1 || tail.first().is_some_and(|word| word == "commands");
             let is_step = match () {
-                () if is_negated => false,
+                () if is_negated || is_topic => false,
                 () if is_ordered => script::could_be_command(code),
                 () if is_chained || is_bare => script::looks_like_command(code, programs),
                 () if !is_listed => false,
@@ -192,7 +198,7 @@ impl Sentence {
                 () => is_means && code.contains([' ', '/']) && script::looks_like_command(code, programs),
             };
             if is_step {
-                let is_doubtful = !is_ordered && !is_chained && (!ends_there || self.is_about_text());
+                let is_doubtful = !is_ordered && !is_chained && (!ends_there || is_about_text);
                 spans.push(Span { command: script::without_comment(code).into(), is_doubtful, at });
             }
         }
@@ -223,6 +229,10 @@ impl Sentence {
         });
         let tail = tail.trim_start_matches([',', ';', ' ']);
         let after = ["and then ", "and ", "then "].iter().find_map(|joint| tail.strip_prefix(joint));
+        // A run stops unless the command succeeds.
+        let after = after.filter(|chore| {
+            !["it succeeds", "it passes"].iter().any(|end| chore.trim_end_matches('.').ends_with(end))
+        });
         (before, after.map(String::from))
     }
 

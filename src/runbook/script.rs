@@ -113,7 +113,12 @@ fn gather<'a>(first: &'a str, rest: &mut impl Iterator<Item = &'a str>) -> Work 
         }
         next = rest.next();
     }
-    if fits_a_line { Work::Command(command.trim().into()) } else { Work::Manual(written.join("\n")) }
+    // At the user's prompt, `exit` would end the wrong shell.
+    if fits_a_line && command.split(' ').next() != Some("exit") {
+        Work::Command(command.trim().into())
+    } else {
+        Work::Manual(written.join("\n"))
+    }
 }
 
 /// How many compound commands a line opens, less those that it closes.
@@ -140,6 +145,14 @@ fn here_document(code: &str) -> Option<&str> {
     let word = code[at + 2..].trim_start_matches(['-', ' ']).split([' ', ';', '|', ')']).next()?;
     let word = word.trim_matches(['\'', '"', '\\']);
     (word.starts_with(char::is_alphabetic) && !word.ends_with('>')).then_some(word)
+}
+
+/// The names that a command assigns, loops over or reads into.
+pub fn variables(command: &str) -> impl Iterator<Item = &str> {
+    command.split([';', '|', '&', '(']).flat_map(|part| {
+        let bound = part.split_whitespace().skip_while(|word| !["for", "read"].contains(word));
+        part.split_whitespace().filter_map(|word| Some(word.split_once('=')?.0)).chain(bound)
+    })
 }
 
 pub fn without_comment(line: &str) -> &str {

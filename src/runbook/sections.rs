@@ -29,6 +29,9 @@ const FALLBACKS: &[&str] = &[
     "if it fails",
 ];
 
+const READING: &[&str] =
+    &["references", "see also", "links", "further reading", "resources", "contents", "table of contents"];
+
 pub struct Section {
     pub title: String,
     pub level: u8,
@@ -51,6 +54,11 @@ pub struct Fork {
 impl Section {
     pub fn is_offer(text: &str) -> bool {
         says(text, OFFERS)
+    }
+
+    /// Its lists are links, and no work.
+    pub fn is_further_reading(&self) -> bool {
+        READING.iter().any(|title| self.title.trim_end_matches(':').eq_ignore_ascii_case(title))
     }
 
     fn opens_with(&self, list: &[&str]) -> bool {

@@ -23,7 +23,9 @@ fn steps(text: &str) -> Vec<String> {
 #[test]
 fn an_item_orders_a_command_or_only_mentions_it() {
     for (text, expected) in [
-        ("- `mkdir dist`", &["$ mkdir dist"][..]),
+        ("-\u{a0}`mkdir\u{a0}dist`", &["$ mkdir dist"][..]),
+        ("To run `git` commands, log in.\n\n## See also\n- [The wiki](https://example.com)", &[]),
+        ("- Run `make` and ensure it succeeds.", &["$ make"]),
         ("1. Build it: `make all`. This takes a while.", &["$ make all"]),
         ("- [x] `make`\n- [ ] Tag it with `git tag <new tag>`", &["$x make", "$ git tag <new tag>"]),
         ("- Run `make`, then `make test`.", &["$ make", "$ make test"]),
@@ -63,6 +65,7 @@ fn a_block_gives_its_commands_without_prompts_output_or_comments() {
         ),
         ("```sh\ncat >a <<'EOF'\nrm it's\nEOF\nls\n```", &["! cat >a <<'EOF'\nrm it's\nEOF", "$ ls"]),
         ("```sh\ncase $a in\n  b) rm c;;\nesac\nls\n```", &["! case $a in\n  b) rm c;;\nesac", "$ ls"]),
+        ("```sh\nssh box\nexit\n```", &["$ ssh box", "! exit"]),
         ("Then:\n\n    mkdir a\n    cd a", &["$ mkdir a", "$ cd a"]),
         ("Add this:\n```yaml\nmake: all\n```", &["! Add this:\nmake: all"]),
         ("Add this:\n```\nport = 80\n```", &["! Add this:\nport = 80"]),

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 
 use super::Target;
+use crate::catalog::Risk;
 use crate::config::read_text;
 use crate::journal::{Mark, Note, Past};
+use crate::judge::Judged;
 use crate::plan::{self, Origin, Plan, Proposal};
 use crate::redact::Secrets;
 use crate::request::{Answer, Session};
@@ -183,9 +185,9 @@ impl Desk {
 
     pub fn template(&self, at: usize) -> Template<'_> {
         match &self.book.steps[at].work {
-            Work::Command(text) => {
-                Template::command(text, &|name| self.session.host.var(name).is_some() || self.book.sets(name))
-            }
+            Work::Command(text) => Template::command(text, &|name| {
+                self.session.host.var(name).is_some() || self.book.variables.contains(name)
+            }),
             Work::English(text) => Template::english(text),
             Work::Manual(_) => Template::english(""),
         }
@@ -222,13 +224,26 @@ impl Desk {
             Work::English(_) => self.sure_answer(&text)?,
             Work::Manual(_) => return None,
         };
-        Some(self.judged(at, &text, proposal))
+        let answer = self.judged(at, &text, proposal);
+        let step = &self.book.steps[at];
+        let is_idle = |judged: &Judged| {
+            let command = judged.command(Shell::Posix).unwrap_or_default();
+            judged.risk() == Risk::Safe || self.would_carry(&command) != Carried::Nothing
+        };
+        let falls_short = matches!(step.work, Work::English(_))
+            && step.needs_a_change()
+            && answer.judged().is_some_and(is_idle);
+        (!falls_short).then_some(answer)
     }
 
     pub fn judged(&self, at: usize, input: &str, proposal: Proposal) -> Answer {
         let mut answer = self.session.answer_with(input, proposal);
         let template = self.template(at);
-        let values = template.blanks.iter().filter_map(|blank| self.past.values.get_key_value(&blank.key()));
+        let values = self
+            .past
+            .values
+            .iter()
+            .filter(|(name, _)| template.blanks.iter().any(|blank| blank.key() == **name));
         let secrets =
             values.filter(|(name, value)| self.is_secret(name, value)).map(|(_, value)| value.clone());
         let step = answer.step.insert(self.book.steps[at].id.clone());

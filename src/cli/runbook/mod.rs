@@ -17,7 +17,7 @@ use super::Status;
 use crate::config::{Planner, Scope};
 use crate::journal::Mark;
 use crate::request::Session;
-use crate::runbook::key;
+use crate::runbook::{Standing, key};
 use crate::ui;
 
 #[derive(Debug, Args)]
@@ -132,7 +132,12 @@ impl Arguments {
         }
         let answers = self.steer.checked(&desk)?;
         desk.begin(self.restart)?;
-        answers.marks.into_iter().try_for_each(|(at, mark)| desk.mark(at, mark))?;
+        for (at, mark) in answers.marks {
+            // A step that has run stays so, whatever flags the resuming command still has.
+            if mark == Mark::Reset || !matches!(desk.standings[at], Standing::Done(_)) {
+                desk.mark(at, mark)?;
+            }
+        }
         answers.values.into_iter().try_for_each(|(name, value)| desk.learn(name, value))?;
         if self.dry_run { show::plan(&mut desk) } else { walk::run(&mut desk, self.yes) }
     }
