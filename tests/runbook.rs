@@ -57,6 +57,12 @@ fn a_dry_run_shows_each_risk_and_leaves_no_trace() {
 }
 
 #[test]
+fn an_item_of_many_words_is_manual() {
+    let item = "Open the page, pick the tag and copy the notes for the team to read. ".repeat(3);
+    assert!(with_runbook(&format!("- {item}\n")).prints(&args("--dry-run")).contains("manual"));
+}
+
+#[test]
 fn folders_variables_and_values_hold_across_runs_and_edits() {
     let script =
         "```sh\nexport STAGE=blue\nmkdir out\ncd out\ntouch <who>-$STAGE\ncat late\nprintenv STAGE\n```\n";

@@ -130,7 +130,7 @@ pub fn is_participle(token: &Token) -> bool {
 /// The tokens at which a verb would be an order.
 pub fn orders(sentence: &Sentence, clauses: &[Clause]) -> u64 {
     let tokens = &sentence.tokens;
-    let led = sentence.spans(LEADS).fold(0, |all, span| all | 1 << super::sentence::end(span));
+    let led = sentence.spans(LEADS).fold(0_u64, |all, span| all | 1 << super::sentence::end(span));
     let is_order = |clause: &Clause, at: usize| {
         let is_base = || !is_participle(&tokens[at]) && !is_plural(&tokens[at]);
         let before = at.checked_sub(1).filter(|_| at > clause.opening);
