@@ -47,7 +47,7 @@ pub struct Arguments {
     steer: Steer,
 }
 
-/// Answers given beforehand.
+// Answers given beforehand. As a doc comment this would replace the help of the subcommand.
 #[derive(Debug, Args)]
 #[group(id = "steer", multiple = true)]
 struct Steer {
