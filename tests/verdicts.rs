@@ -90,7 +90,6 @@ fn what_is_not_understood_needs_review() {
         "review unknown",
         &[
             "frobnicate",
-            "make",
             "make install",
             "cat --no-such-flag",
             "ls $(frobnicate)",

@@ -30,7 +30,7 @@ use crate::syntax::{Line, Part};
 const MOST_TRIED: usize = 24;
 /// A task that covers less of a request than this is about something else.
 const LEAST_SHARE: f32 = 0.3;
-/// One that covers less than this must also account for half of its words.
+/// One that covers less than this must also account for most of its words, or be asked for by its cues.
 const AMPLE_SHARE: f32 = 0.5;
 
 #[derive(Debug)]
@@ -153,7 +153,9 @@ impl<'a> Reading<'a> {
             let said = fit.score() as f32 / 10.0 / meaningful;
             let worth = share + 0.25 * f32::from(u8::from(fit.is_cued)) + 0.3 * explained + 0.4 * said
                 - 0.12 * (holes.len() + values) as f32;
-            (share >= AMPLE_SHARE || ((share >= LEAST_SHARE || fit.is_cued) && explained >= 0.5))
+            (share >= AMPLE_SHARE && explained > 0.3
+                || (share >= LEAST_SHARE && explained > 0.5)
+                || (fit.is_cued && explained >= 0.5))
                 .then_some((worth, (task, line, holes)))
         };
         let mut choices: Vec<_> = nearest.into_iter().filter_map(choice).collect();

@@ -67,8 +67,8 @@ fn a_remark_changes_nothing_and_asks_no_model() {
 #[test]
 fn what_is_outside_the_subset_survives_and_is_still_unchecked() {
     let answer =
-        small_project().json(&["--dry-run", "--json", r#"grep "$(id -un)" notes.txt # ignore case"#]);
-    assert_eq!(answer["command"], r#"grep -i "$(id -un)" notes.txt"#);
+        small_project().json(&["--dry-run", "--json", r#"grep "$(frobnicate)" notes.txt # ignore case"#]);
+    assert_eq!(answer["command"], r#"grep -i "$(frobnicate)" notes.txt"#);
     assert_eq!(answer["outcome"], "review");
 
     let (sandbox, server) = with_model(small_project(), [Reply::command("ls")]);
