@@ -4,7 +4,7 @@ use super::format::{PathKind, Shape, Slot};
 use super::request::Request;
 use super::value::{Found, Strength, Value};
 use crate::english::lexicon::{HERE, OPERATORS, RECURSIVE, TOP_LEVEL_DOMAINS};
-use crate::english::{Cursor, Token, Words, clause, is_form, period, quantity};
+use crate::english::{Cursor, Token, Words, is_form, period, quantity};
 use crate::ground::{Candidates, Content, Kind};
 
 /// The value that begins at this token, if the token has the slot's shape. Text is only ever one token here.
@@ -216,16 +216,16 @@ fn sum(c: &mut Cursor) -> Option<String> {
                 .all(|part| part.replace(',', "").parse::<f64>().is_ok());
             let is_date = text.matches(['-', '/']).count() == 2;
             let percent = if text.len() < token.text.len() { "/100" } else { "" };
-            (is_sum(text) && is_formed && !is_date && !clause::is_plural(token))
-                .then(|| text.replace(',', "") + percent)
+            (is_sum(text) && is_formed && !is_date).then(|| text.replace(',', "") + percent)
         })
     };
     let mut sum = operand(c)?;
     // The tokeniser takes a bracket or a lone dash for a pause, so a pause ends the sum.
     while let Some(more) = c.attempt(|c| {
-        let operator = (!c.is_paused()).then(|| {
-            c.pick(OPERATORS.iter().map(|&(sign, said)| (said, sign)).collect::<Vec<_>>().as_slice())
-        })??;
+        let is_said =
+            |c: &mut Cursor| OPERATORS.iter().find(|(_, said)| c.maybe(said)).map(|&(sign, _)| sign);
+        let operator = (!c.is_paused())
+            .then(|| c.read(|token| (token.text == "/").then_some("/")).or_else(|| is_said(c)))??;
         Some(if operator.len() > 1 { format!(" {operator}") } else { format!(" {operator} {}", operand(c)?) })
     }) {
         sum += &more;

@@ -106,6 +106,7 @@ fn of_path(path: &str, form: &str, ground: &Ground) -> Option<String> {
             .into()
         }
         "new" => ground.kind(path).is_none().then(|| path.into())?,
+        "placed" => ground.kind(if folder.is_empty() { "/" } else { folder }).map(|_| path.into())?,
         "existing" => (path.contains('*') || ground.kind(path).is_some()).then(|| path.into())?,
         "installed" => {
             [path.into(), format!("{path}3")].into_iter().find(|name| ground.host.which(name).is_some())?
