@@ -5,7 +5,7 @@
 
 #[allow(dead_code, unused_imports)]
 #[path = "../src/catalog/format/mod.rs"]
-mod format;
+pub mod format;
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
@@ -122,6 +122,23 @@ impl Index {
         source.entry.get_or_init(|| complete().map_err(located)).clone()
     }
 
+    /// A row for each command of one or two words that has no subcommands and cannot change files.
+    fn harmless(&self) -> String {
+        let row = |(name, &at): (&String, &usize)| {
+            let (entry, below) = (self.entry(at).ok()?, format!("{name} "));
+            let is_parent = |below: &str| {
+                self.names.range(below.to_owned()..).next().is_some_and(|(next, _)| next.starts_with(below))
+            };
+            let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || " -_".contains(c));
+            let is_listed = is_plain
+                && name.split(' ').count() <= 2
+                && !is_parent(&below)
+                && !is_parent(&format!("{} ", entry.name));
+            Some(format!("{name}\t{}\n", crate::harmless::unless(entry).filter(|_| is_listed)?))
+        };
+        self.names.iter().filter_map(row).collect()
+    }
+
     fn write(&self) -> Fallible<()> {
         let mut text = String::new();
         let mut span = |piece: &str| {
@@ -143,6 +160,7 @@ impl Index {
             homes.join(", ")
         );
         emit("catalog.txt", &text)?;
+        emit("harmless.txt", &self.harmless())?;
         emit("catalog.rs", &code)?;
         let packs = self.packs.iter().map(|(name, Pack { summary, like, .. })| {
             format!("Pack {{ name: {name:?}, summary: {summary:?}, like: &{like:?} }},\n")

@@ -1,6 +1,7 @@
 //! Turns the crate's data files into indexes, so that start-up parses only what a request names.
 
 mod catalog;
+mod harmless;
 mod lexicon;
 mod library;
 

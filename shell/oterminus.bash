@@ -87,7 +87,7 @@ _oterminus_send_line() {
     interrupt=$(trap -p INT)
     trap : INT
   fi
-  OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_send "$1" "$READLINE_LINE" "${2-}" || result=$?
+  OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_send "$1" "${3-}$READLINE_LINE" "${2-}" || result=$?
   [[ $_oterminus_old ]] || eval "${interrupt:-trap - INT}"
   return $result
 }
@@ -109,10 +109,44 @@ _oterminus_widget() {
   builtin printf %s "$above" >&2
 }
 
-# While there is a state, each key that runs the line types two chords. The first asks, and binds the second
-# either to what the key did before or to nothing.
+_oterminus_protects() {
+  [[ ${_oterminus_protect-} ]]
+}
+
+# Whether the line may change files. $2 holds the aliases that led to it.
+# shellcheck disable=SC2154 # `oterminus init` sets the table.
+_oterminus_may_change() {
+  [[ $2 || $1 != ' '* ]] || return 1
+  local - line=${1//'2>&1'/} piece name IFS=$';|&\n'
+  local -a pieces words
+  line=${line//'>/dev/null'/}
+  [[ $line != *[\>\(\`]* ]] || return 0
+  set -f
+  # shellcheck disable=SC2206 # Splitting by `read` would need a file or a pipe.
+  pieces=($line) IFS=$' \t'
+  for piece in "${pieces[@]}"; do
+    # shellcheck disable=SC2206
+    words=($piece)
+    name=${words[0]-}
+    [[ $name ]] || continue
+    if [[ ${BASH_ALIASES[$name]+set} && $2 != *" $name "* ]]; then
+      _oterminus_may_change "${BASH_ALIASES[$name]} ${words[*]:1}" "$2 $name " && return 0
+      continue
+    fi
+    [[ $name == oterminus ]] || ! builtin declare -F -- "$name" >/dev/null || return 0
+    [[ ${_oterminus_harmless[$name]+set} ]] || name+=" ${words[1]-}"
+    [[ ${_oterminus_harmless[$name]+set} ]] || return 0
+    [[ -z ${_oterminus_harmless[$name]} || ! $line =~ ${_oterminus_harmless[$name]} ]] || return 0
+  done
+  return 1
+}
+
+# While there is a state, or `protect` is on, each key that runs the line types two chords. The first asks, and
+# binds the second either to what the key did before or to nothing.
 _oterminus_watch_enter() {
-  [[ $_oterminus_state && -z $_oterminus_release ]] || return 0
+  [[ -z $_oterminus_release ]] || return 0
+  [[ $_oterminus_state ]] || _oterminus_protects || return 0
+  _oterminus_bound=''
   local keymap key action chord bind
   while IFS=' ' builtin read -r keymap key action; do
     [[ $key != *o* || $action == operate-and-get-next ]] || continue
@@ -131,18 +165,29 @@ _oterminus_watch_enter() {
 
 _oterminus_enter() {
   local verb=go text='' above=''
-  # With no answer nothing was saved. The line stays this once, below the binary's complaint.
-  [[ -z $_oterminus_state ]] || _oterminus_send_line enter || verb=stop _oterminus_state=''
+  if [[ $_oterminus_state ]]; then
+    # With no answer nothing was saved. The line stays this once, below the binary's complaint.
+    _oterminus_send_line enter '' "$_oterminus_rows" || verb=stop _oterminus_state=''
+  elif _oterminus_protects && _oterminus_may_change "$_oterminus_rows$READLINE_LINE" ''; then
+    _oterminus_send_line enter '' "$_oterminus_rows" || verb=go
+  fi
   if [[ $text ]]; then
     _oterminus_echo_line
     builtin printf %s "$text$above" >&2
   fi
+  [[ $verb != drop ]] || READLINE_LINE='' READLINE_POINT=0
+  # Readline holds one row at a time of a command that goes on over several.
+  [[ $verb != go ]] || ! _oterminus_protects || _oterminus_rows+=$READLINE_LINE$'\n'
+  [[ $verb != "$_oterminus_bound" ]] || return 0
+  _oterminus_bound=$verb
   if [[ $verb == go ]]; then eval "$_oterminus_go"; else eval "$_oterminus_stop"; fi
 }
 
 # ble.sh runs lines itself, past readline's bindings.
 _oterminus_before() {
-  [[ -z $_oterminus_state ]] || _oterminus_report before "$1"
+  if [[ $_oterminus_state ]] || { _oterminus_protects && _oterminus_may_change "$1" ''; }; then
+    _oterminus_report before "$1"
+  fi
 }
 
 # The first argument is `$_`. Before bash 5.1 starship may call this, having put the status aside.
@@ -157,8 +202,11 @@ _oterminus_after() {
     [[ -z $_oterminus_state ]] || line=$(_oterminus_last)
   fi
   [[ -z $_oterminus_state ]] || _oterminus_report after "$line" || _oterminus_state=''
-  eval "$_oterminus_release"
-  _oterminus_release='' _oterminus_go='' _oterminus_stop='' _oterminus_held=''
+  if ! _oterminus_protects; then
+    eval "$_oterminus_release"
+    _oterminus_release='' _oterminus_go='' _oterminus_stop=''
+  fi
+  _oterminus_held='' _oterminus_rows=''
   _oterminus_watch_enter
   entries='\!'
   _oterminus_number=${HISTCMD-} _oterminus_commands=$commands _oterminus_entries=${entries@P}.${HISTCMD-}
@@ -255,7 +303,7 @@ _oterminus_load() {
   [[ -z $2 ]] || builtin printf '%s\n' "$2" >&2
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="bash ${BASH_VERSION%%[!0-9.]*}"
   : "${_oterminus_state=}${_oterminus_held=}${_oterminus_used=}"
-  : "${_oterminus_release=}${_oterminus_go=}${_oterminus_stop=}"
+  : "${_oterminus_release=}${_oterminus_go=}${_oterminus_stop=}${_oterminus_bound=}${_oterminus_rows=}"
   : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}${_oterminus_number=}"
   _oterminus_wrapped=unhooked _oterminus_old=''
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) || _oterminus_old=1

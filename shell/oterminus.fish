@@ -25,6 +25,13 @@ function _oterminus_list
     printf '%s\0' (count $argv) $argv
 end
 
+# fish's own covers for cd, ls, grep and the like do what their namesakes do. Some, as seq, are listed but never made.
+function _oterminus_is_namesake --argument-names name
+    functions -q -- $name; or return 0
+    not contains -- $name ll la; or return
+    functions --details -- $name | string match -qr -- "^(\Q$__fish_data_dir\E/functions/|embedded:)"
+end
+
 function _oterminus_describe
     _oterminus_list cdpath $CDPATH
     _oterminus_list abbreviations (abbr --show)
@@ -32,12 +39,7 @@ function _oterminus_describe
     functions --all --names
     for name in $argv
         printf '\0%s' 3 bodies $name ''
-        # fish's own covers for cd, ls, grep and the like do what their namesakes do.
-        set -l file (functions --details -- $name)
-        if not contains -- $name ll la
-            and begin
-                string match -q -- "$__fish_data_dir/functions/*" $file; or string match -q 'embedded:*' -- $file
-            end
+        if _oterminus_is_namesake $name
             set -l escape command
             test $name = cd; and set escape builtin
             printf 'function\n%s %s $argv\nend' $escape $name
@@ -101,9 +103,26 @@ function _oterminus_widget
     _oterminus_repaint $rows
 end
 
-# While there is a state, each key that runs the line asks first, and then does what it did before.
+# Whether `protect` is on and the line may change files. Captures stand in for substitutions, which are slow.
+function _oterminus_may_change --argument-names line
+    set -q _oterminus_harmless; and not string match -q ' *' -- $line; or return 1
+    string match -qr '[(]|>(?!&[12]|/dev/null)|\\\\E' -- $line; and return 0
+    string match -qr '(?<last>\S+)$' -- $line; and abbr --query -- $last; and return 0
+    string match -qra '(?:^|[;|\n]|(?<!>)&)[ \t]*(?<names>[^;|&\s]+)[ \t]*(?<nexts>[\w-]*)' -- $line
+    for name in $names
+        if test $name != oterminus; and functions -q -- $name
+            _oterminus_is_namesake $name; or return 0
+        end
+        string match -qr -- ";\Q$name\E(?: $nexts[1])?=(?<unless>[^;]*)" $_oterminus_harmless; or return 0
+        test -n "$unless"; and string match -qr -- $unless $line; and return 0
+        set -e nexts[1]
+    end
+    return 1
+end
+
+# While there is a state, or `protect` is on, each key that runs the line asks first, and then does what it did before.
 function _oterminus_watch_enter
-    test -n "$_oterminus_state"; and test -z "$_oterminus_release"; or return 0
+    test -n "$_oterminus_state"; or set -q _oterminus_harmless; and test -z "$_oterminus_release"; or return 0
     set -l keys \r \n
     string match -q '3.*' $version; or set keys enter ctrl-j ctrl-m
     for mode in default insert
@@ -122,6 +141,7 @@ function _oterminus_watch_enter
 end
 
 function _oterminus_release_enter
+    set -q _oterminus_harmless; and return
     for binding in $_oterminus_release
         eval $binding
     end
@@ -130,11 +150,12 @@ end
 
 function _oterminus_enter --argument-names mode
     set -l line (commandline | string collect)
-    if test -n "$_oterminus_state"; and commandline --is-valid; and not commandline --paging-mode
+    if test -n "$_oterminus_state"; or _oterminus_may_change "$line"; and commandline --is-valid; and not commandline --paging-mode
         # With no answer nothing was saved. The line stays this once, below the binary's complaint.
         if not _oterminus_send_line enter "$line"
+            set -g _oterminus_reply go \n
+            test -z "$_oterminus_state"; or set _oterminus_reply[1] stop
             set -g _oterminus_state
-            set -g _oterminus_reply stop \n
         end
         if test -n "$_oterminus_reply[2]"
             set -l rows (_oterminus_rows_above_cursor)
@@ -142,11 +163,12 @@ function _oterminus_enter --argument-names mode
             printf %s $_oterminus_reply[2] >&2
             _oterminus_repaint $rows
         end
+        test $_oterminus_reply[1] = drop; and commandline --replace ''
         test $_oterminus_reply[1] = go; or return
-        set -g _oterminus_entered "$line"
     end
+    set -g _oterminus_entered "$line"
     for action in $argv[2..]
-        if contains -- $action (bind --function-names)
+        if test $action = execute; or contains -- $action (bind --function-names)
             commandline --function $action
         else
             eval $action
@@ -181,7 +203,8 @@ function _oterminus_hook
         set -g _oterminus_line $argv[1]
         _oterminus_release_enter
         # Some other binding may have run the line, or an abbreviation changed it on the way.
-        test -z "$_oterminus_state"; or test "$argv[1]" = "$_oterminus_entered"; or _oterminus_send before $argv[1]
+        test "$argv[1]" = "$_oterminus_entered"; and return
+        test -n "$_oterminus_state"; or _oterminus_may_change $argv[1]; and _oterminus_send before $argv[1]
     end
     function _oterminus_note --on-event fish_postexec
         set -g _oterminus_status $status $pipestatus

@@ -61,10 +61,36 @@ function _oterminus_widget {
   esac
 }
 
-# While there is a state, each key that runs the line asks first. Our widget is named after the one it stands for.
-function _oterminus_watch_enter {
+# Whether `protect` is on and the line may change files. $2 holds the aliases that led to it.
+function _oterminus_may_change {
+  (( ${+_oterminus_harmless} )) || return 1
   emulate -L zsh
-  [[ -n $_oterminus_state && -z $_oterminus_keys ]] || return 0
+  [[ -n $2 || $1 != ' '* ]] || return 1
+  local line=${${1//'2>&1'}//\>\/dev\/null} piece name MATCH MBEGIN MEND
+  local -a words match mbegin mend
+  [[ $line != *[\>\(\`]* ]] || return 0
+  for piece in ${(f)${line//[;|&]/$'\n'}}; do
+    words=(${=piece})
+    (( $#words )) || continue
+    name=$words[1]
+    [[ -z ${(k)galiases:*words} ]] || return 0
+    if [[ ${+aliases[$name]} == 1 && $2 != *" $name "* ]]; then
+      _oterminus_may_change "$aliases[$name] $words[2,-1]" "$2 $name " && return 0
+      continue
+    fi
+    [[ $name == oterminus || ${+functions[$name]} == 0 ]] || return 0
+    [[ ${+_oterminus_harmless[$name]} == 1 ]] || name+=" $words[2]"
+    [[ ${+_oterminus_harmless[$name]} == 1 ]] || return 0
+    [[ -z $_oterminus_harmless[$name] || ! $line =~ $_oterminus_harmless[$name] ]] || return 0
+  done
+  return 1
+}
+
+# While there is a state, or `protect` is on, each key that runs the line asks first.
+# Our widget is named after the one it stands for.
+function _oterminus_watch_enter {
+  (( (${#_oterminus_state} || ${+_oterminus_harmless}) && ! ${#_oterminus_keys[@]} )) || return 0
+  emulate -L zsh
   local keymap key widget row
   for row in ${(f)"$(
     for keymap in main vicmd; for key in '^M' '^J' '^O'; { builtin print -n "$keymap "; builtin bindkey -M $keymap $key }
@@ -78,6 +104,7 @@ function _oterminus_watch_enter {
 }
 
 function _oterminus_release_enter {
+  (( ! ${+_oterminus_harmless} )) || return 0
   emulate -L zsh
   local keymap key widget
   for keymap key widget in $_oterminus_keys; builtin bindkey -M $keymap $key $widget
@@ -86,13 +113,19 @@ function _oterminus_release_enter {
 
 function _oterminus_enter {
   local -a reply
-  if [[ -n $_oterminus_state ]]; then
-    # With no answer nothing was saved. The line stays this once, below the binary's complaint.
-    _oterminus_send enter "$PREBUFFER$BUFFER" || { _oterminus_state=; zle -I; return 0; }
-    [[ -z ${reply[@]:2:1} ]] || { zle -I; builtin print -rnu2 -- "${reply[@]:2:1}"; }
-    [[ ${reply[@]:0:1} == go ]] || return 0
-    _oterminus_entered=$PREBUFFER$BUFFER
+  if [[ -n $_oterminus_state ]] || { [[ $CONTEXT == (start|cont) ]] && _oterminus_may_change "$PREBUFFER$BUFFER" }; then
+    if _oterminus_send enter "$PREBUFFER$BUFFER"; then
+      [[ -z ${reply[@]:2:1} ]] || { zle -I; builtin print -rnu2 -- "${reply[@]:2:1}"; }
+      [[ ${reply[@]:0:1} != drop ]] || BUFFER=
+      [[ ${reply[@]:0:1} == go ]] || return 0
+    elif [[ -n $_oterminus_state ]]; then
+      # With no answer nothing was saved. The line stays this once, below the binary's complaint.
+      _oterminus_state=
+      zle -I
+      return 0
+    fi
   fi
+  _oterminus_entered=$PREBUFFER$BUFFER
   zle "${WIDGET#oterminus-enter-}" -w
 }
 
@@ -100,7 +133,11 @@ function _oterminus_before {
   local -a reply
   _oterminus_line=${1:-${3-}}
   # Some other widget may have run the line, or changed it on the way.
-  [[ -z $_oterminus_state || $_oterminus_line == "$_oterminus_entered" ]] || _oterminus_send before "$_oterminus_line"
+  if [[ $_oterminus_line != "$_oterminus_entered" ]]; then
+    if [[ -n $_oterminus_state ]] || _oterminus_may_change "$_oterminus_line"; then
+      _oterminus_send before "$_oterminus_line"
+    fi
+  fi
   # zsh would reject `oterminus what is big?` as a pattern that matches no file.
   [[ ${_oterminus_line# } != 'oterminus '* ]] || _oterminus_for_this_line nonomatch
   _oterminus_release_enter

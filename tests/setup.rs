@@ -83,7 +83,7 @@ fn the_wizard_asks_before_each_change() {
     let mut terminal = Terminal::start(sandbox.program("oterminus").arg("setup"));
     terminal.wait_for(".zshrc?");
     assert!(!sandbox.home.join(".zshrc").exists());
-    for question in [".zshrc?", "decide later", "extended:", "Keep a history"] {
+    for question in [".zshrc?", "decide later", "extended:", "Keep a history", "Save files before"] {
         terminal.wait_for(question).send(ENTER);
     }
     assert!(terminal.wait_for("have not measured").wait_for("Done.").screen().contains("Downloaded"));

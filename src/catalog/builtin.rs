@@ -20,6 +20,11 @@ pub fn secret_places(program: &str) -> Vec<(&'static str, &'static str)> {
     SECRETS.starting(&format!("{program} ")).map(|(key, places)| (&key[program.len()..], places)).collect()
 }
 
+/// The commands that cannot change files, each with a regular expression for the flags with which it can.
+pub fn harmless() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!(concat!(env!("OUT_DIR"), "/harmless.txt")).lines().filter_map(|row| row.split_once('\t'))
+}
+
 pub fn get(name: &str) -> Option<&'static Entry> {
     let at = NAMES.binary_search_by_key(&name, |&(span, _)| text(span)).ok()?;
     Some(entry(NAMES[at].1 as usize))

@@ -18,7 +18,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 pub use added::{Added, Shelf};
-pub use builtin::secret_places;
+pub use builtin::{harmless, secret_places};
 pub use format::{
     Behaviour, Capability, Code, Count, Entry, Flag, Flavour, Form, Kind, Meaning, Operand, Place, Reach,
     Risk, Syntax, Traits,

@@ -105,6 +105,8 @@ settings! {
 
     /// Whether files are saved before a command changes them.
     undo_enabled: bool as Switch = true;
+    /// Whether lines typed without the key are saved for undo too. It takes effect in the next shell.
+    protect: bool as Switch = false;
     /// The most megabytes that are copied for one command.
     undo_max_copy_mb: u64 as Number<u64, 0> = 256;
     /// The largest snapshots go when all together hold more megabytes than this.

@@ -302,6 +302,10 @@ impl Inquiry<'_> {
                         | ("-L", Some(Node::Link(_)))
                 )
             }
+            ["-s", path] if self.test(&["-f", path])? => {
+                self.content(&self.real(path.as_ref(), true))?.metadata().ok()?.len() > 0
+            }
+            ["-s", path] => self.test(&["-e", path]).filter(|is_there| !is_there)?,
             [left, sign, right] => {
                 let order = decimal(left)?.cmp(&decimal(right)?);
                 let signs = [

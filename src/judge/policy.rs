@@ -22,6 +22,11 @@ pub fn decide(text: Text, steps: Vec<Step>, found: Findings, settings: &Settings
         mode: if found.opaque || found.doubts.any() { Mode::Experimental } else { Mode::Structured },
         destructive: found.destructive,
         needs_extended: outcome == Outcome::Insert && !found.shell_only.any() && acts_as.is_none(),
+        ruin: found
+            .dangers
+            .first()
+            .filter(|it| it.is_ruinous() && !matches!(it, Danger::NeverRoot(_)))
+            .map(Danger::to_string),
         acts_as,
         elsewhere: found.elsewhere.0,
         effects: found.effects,

@@ -89,6 +89,7 @@ const SHARED: &[&str] = &[
     r#"find d -type f -exec sh -c 'mv "$1" "${1%.log}.txt"' _ {} \;"#,
     r#"find d -type f -exec sh -c 'for f; do rm "$f"; done' _ {} +"#,
     r#"find d -type f -exec sh -c 'sort < {} > {}.sorted' \;"#,
+    r#"touch empty; for f in list missing; do [ -s "$f" ] && mv "$f" "old_$f"; done"#,
     "rm $(find d -name 'x*')",
     "mkdir new\ncat > new/note <<EOF\nit's $((2 * 3))\nEOF\nrm a.txt",
     "for n in 1 2; do echo $n; done > out",

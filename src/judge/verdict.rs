@@ -31,6 +31,7 @@ pub struct Judged {
     pub(super) mode: Mode,
     pub(super) destructive: bool,
     pub(super) needs_extended: bool,
+    pub(super) ruin: Option<String>,
     pub(super) acts_as: Option<String>,
     pub(super) elsewhere: Vec<String>,
     pub(super) effects: Effects,
@@ -148,6 +149,11 @@ impl Judged {
     /// Whether only the scope stands between an `insert` and a `run`.
     pub fn needs_extended(&self) -> bool {
         self.needs_extended
+    }
+
+    /// The gravest harm that it would do whoever runs it, whatever the policy makes of that.
+    pub fn ruin(&self) -> Option<&str> {
+        self.ruin.as_deref()
     }
 
     /// The user whose privileges it takes, by `sudo` or as an administrative command.

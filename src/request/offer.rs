@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Session};
 use crate::journal::{Ending, Run};
+use crate::judge::Judged;
 use crate::plan::Dialogue;
 use crate::syntax::parse;
 use crate::undo::{self, Process};
@@ -67,6 +68,32 @@ impl Offer {
             false => Undo::Unpromised,
         };
         Self { line, run: run.map(|run| run.id()), undo, is_private, started: None }
+    }
+
+    /// Saves a line that was typed without the key, and is recorded nowhere. `None` if nothing was saved.
+    pub fn typed(line: &str, judged: &Judged, session: &Session) -> Option<Self> {
+        let id = session.journal().unrecorded_id().ok()?;
+        let run = undo::Run {
+            id,
+            judged,
+            cwd: &session.host.cwd,
+            is_private: false,
+            keeper: Some(Process::shell()),
+        };
+        let is_saved = undo::save(run, &session.settings).unwrap_or_else(|why| {
+            if judged.destructive() && !matches!(why, undo::Error::Interrupted) {
+                undo::note_unsaved(run, &why, &session.settings);
+            }
+            false
+        });
+        let started = Some(Started { line: line.into(), snapshot: Some(id) });
+        is_saved.then(|| Self {
+            line: line.into(),
+            run: None,
+            undo: Undo::Unpromised,
+            is_private: false,
+            started,
+        })
     }
 
     /// The user runs the line whatever happens here, so a journal that cannot be written is only a warning.

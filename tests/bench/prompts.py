@@ -7,6 +7,7 @@ import signal
 import statistics
 import termios
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 ALIASES = 3000
@@ -62,3 +63,21 @@ def key_press(shell: str, binary: Path, folder: Path, env: dict[str, str]) -> fl
         prompt.time("\r", folder.name, "ready>")
     prompt.close()
     return statistics.median(times)
+
+
+def typed_line(shell: str, binary: Path, folder: Path, env: dict[str, str], line: str,
+               prepare: Callable[[Path], None], runs: int) -> tuple[float, float]:
+    """The median times from Enter on a line until the next prompt, without `protect` and with it, taken in turns."""
+    places = [folder / setting for setting in ("false", "true")]
+    for place in places:
+        place.mkdir()
+    prompts = [Prompt(shell, binary, place, env | {"OTERMINUS_PROTECT": place.name}, "") for place in places]
+    times: tuple[list[float], list[float]] = [], []
+    for _ in range(runs):
+        for prompt, place, own in zip(prompts, places, times):
+            prepare(place)
+            prompt.time(f"{line}; printf %s-%s has ended", "d")
+            own.append(prompt.time("\r", "has-ended", "ready>"))
+    for prompt in prompts:
+        prompt.close()
+    return statistics.median(times[0]), statistics.median(times[1])

@@ -17,7 +17,7 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,14 @@ class Figure:
     value: float
     goal: float
     unit: str
+
+
+def grow(place: Path) -> None:
+    """Make the folder `doomed`, with 50,000 files."""
+    for index in range(50_000):
+        folder = place / "doomed" / str(index // 100)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{index}.txt").touch()
 
 
 class Bench:
@@ -149,20 +157,14 @@ class Bench:
 
     def saved_deletion(self) -> list[Figure]:
         """From the typed word to the end: a second look, the snapshot, rm itself and the seal."""
-        def grow() -> None:
-            for index in range(50_000):
-                folder = self.work / "doomed" / str(index // 100)
-                folder.mkdir(parents=True, exist_ok=True)
-                (folder / f"{index}.txt").touch()
-
         def alone() -> float:
-            grow()
+            grow(self.work)
             start = time.perf_counter()
             subprocess.run(["rm", "-r", "doomed"], cwd=self.work, check=True)
             return time.perf_counter() - start
 
         def saved() -> tuple[float, int]:
-            grow()
+            grow(self.work)
             argv = shlex.split(f"{self.binary} --scope extended 'rm -r doomed'")
             child, terminal = pty.fork()
             if child == 0:
@@ -210,6 +212,22 @@ class Bench:
             ms = prompts.key_press(shell, Path(shlex.split(self.binary)[0]), self.folder(shell), self.env)
             yield Figure(f"a key press in {shell} with {prompts.ALIASES:,} aliases", "", ms, 50, " ms")
 
+    def protected_lines(self) -> Iterator[Figure]:
+        """What `protect` adds to a typed line. The memory of its save is that of `saved_deletion`."""
+        def time_line(shell: str, line: str, prepare: Callable[[Path], None], runs: int) -> tuple[float, str]:
+            folder, binary = Path(tempfile.mkdtemp(dir=self.scratch)), Path(shlex.split(self.binary)[0])
+            off, on = prompts.typed_line(shell, binary, folder, self.env, line, prepare, runs)
+            return on / off if prepare is grow else on - off, f"{on:.2f} ms; without {off:.2f} ms"
+
+        (true,) = self.medians([shutil.which("true") or "true"], 200)
+        for shell in prompts.SHELLS:
+            added, measured = time_line(shell, "pwd", lambda _: None, 101)
+            yield Figure(f"protect adds to a harmless line in {shell}", measured, added, 0.3, " ms")
+            added, measured = time_line(shell, "rm one", lambda place: (place / "one").touch(), 41)
+            yield Figure(f"protect adds to deleting a file in {shell}", f"{measured}; true {true:.2f} ms", added / true, 8, "x")
+        ratio, measured = time_line("zsh", "rm -r doomed", grow, 3)
+        yield Figure("deleting 50,000 files with protect", measured, ratio, 2, "x")
+
     def figures(self) -> Iterator[Figure]:
         yield from self.start_up()
         yield self.cheat_sheets()
@@ -222,6 +240,7 @@ class Bench:
         yield from self.key_presses()
         yield from self.many_files()
         yield from self.saved_deletion()
+        yield from self.protected_lines()
         yield from self.refusals()
 
 

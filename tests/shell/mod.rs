@@ -8,6 +8,7 @@ mod neighbours;
 mod one_shot;
 mod picker;
 mod promises;
+mod protect;
 mod recipes;
 mod setups;
 mod widget;

@@ -30,7 +30,7 @@ pub struct Setup {
     #[arg(long)]
     shell: Option<Name>,
     /// Take the widget's line out of the start-up files again
-    #[arg(long, conflicts_with_all = ["model", "scope", "history"])]
+    #[arg(long, conflicts_with_all = ["model", "scope", "history", "protect"])]
     remove: bool,
     /// Choose this model
     #[arg(long, value_name = "NAME")]
@@ -44,6 +44,9 @@ pub struct Setup {
     /// Whether history outlives the shell
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     history: Option<bool>,
+    /// Whether lines typed without the key are saved for undo too
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    protect: Option<bool>,
 }
 
 impl Setup {
@@ -81,6 +84,9 @@ impl Setup {
         if let Some(keep) = self.history {
             save(settings, "history_enabled", &keep.to_string())?;
         }
+        if let Some(protect) = self.protect {
+            save(settings, "protect", &protect.to_string())?;
+        }
         self.model.map_or(Ok(()), |name| {
             models::adopt(&*model::server(settings, host)?, &name, self.pull, settings)
         })
@@ -114,6 +120,11 @@ fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     save(settings, "scope", &scopes[choice].0.to_string())?;
     let keep = confirm("Keep a history of requests after the shell closes?", settings.history_enabled)?;
     save(settings, "history_enabled", &keep.to_string())?;
+    let protect = confirm(
+        "Save files before any typed line changes them, so that it can be undone?",
+        settings.protect,
+    )?;
+    save(settings, "protect", &protect.to_string())?;
     say("Done. `oterminus doctor` checks the result.")
 }
 

@@ -3,11 +3,13 @@
 use nix::sys::signal::{kill, killpg};
 use nix::unistd::Pid;
 
+use super::protect;
 use super::protocol::{Message, Response, State, Stopped, Verb};
 use crate::interrupt::Watch;
 use crate::journal::Ending;
+use crate::judge::Judged;
 use crate::plan::Dialogue;
-use crate::request::{Session, Start};
+use crate::request::{Offer, Session, Start};
 use crate::ui::{self, Terminal, View};
 
 /// Enter was pressed, and the shell waits to hear whether it may run the line.
@@ -15,13 +17,41 @@ pub fn enter(Message { mut state, line, jobs, .. }: Message, session: &Session, 
     let mut user = Quiet { text: String::new(), terminal: Terminal::new(View::Preview) };
     settle(&mut state.stopped, None, session, &mut user);
     state.jobs = jobs;
-    let verb = match state.armed.as_mut().map(|offer| offer.start(&line, session, &mut user)) {
-        // A save may finish before it notices Ctrl-C.
-        None | Some(Start::Go) if !watch.interrupted() => Verb::Go(user.text),
-        Some(Start::Stop) => Verb::Stop(user.text + &ui::hint("Enter again runs it without undo")),
-        _ => Verb::Stop(user.text + &ui::hint("not run")),
+    let is_typed = state.armed.as_ref().is_none_or(|offer| offer.line != line);
+    let (mut verb, was_slow) = match session.settings.protect && is_typed {
+        true => protect::with_progress(|| start(&line, &mut state, session, watch, user)),
+        false => (start(&line, &mut state, session, watch, user), false),
     };
+    // The spinner stood where the line did, which the shell draws again below any text.
+    if let (Verb::Go(text), true) = (&mut verb, was_slow) {
+        let is_saved = [&state.armed, &state.typed].into_iter().flatten().any(Offer::has_started);
+        text.push_str(&ui::hint(if is_saved { "saved for undo" } else { "not saved for undo" }));
+    }
     Response { verb, state }
+}
+
+fn start(line: &str, state: &mut State, session: &Session, watch: &Watch, mut user: Quiet) -> Verb {
+    let judged = protect::judge(line, state, session);
+    if let Some(ruin) = judged.as_ref().and_then(Judged::ruin)
+        && state.warned.replace(line.into()).as_deref() != Some(line)
+    {
+        user.warn(&format!("not run: {ruin}"));
+        return Verb::Stop(user.text + &ui::hint("Enter again runs it"));
+    }
+    let start = state.armed.as_mut().map_or(Start::Go, |offer| offer.start(line, session, &mut user));
+    if let Some(judged) = judged.as_ref().filter(|_| start == Start::Go && !watch.interrupted()) {
+        protect::save(line, judged, state, session, &mut user);
+    }
+    match start {
+        // A save may finish before it notices Ctrl-C.
+        Start::Go if !watch.interrupted() => Verb::Go(user.text),
+        Start::Stop => Verb::Stop(user.text + &ui::hint("Enter again runs it without undo")),
+        _ if judged.is_some() && state.armed.is_none() => {
+            state.typed.take().inspect(|unrun| unrun.finish("", 0, session, &mut user));
+            Verb::Drop(user.text + &ui::hint("not run"))
+        }
+        _ => Verb::Stop(user.text + &ui::hint("not run")),
+    }
 }
 
 /// The shell will run the line whatever the answer: it was accepted by a key that we do not watch.
@@ -35,6 +65,9 @@ pub fn before(Message { mut state, line, jobs, .. }: Message, session: &Session)
         user.text = user.text.replacen("not run, as it", "this", 1);
         offer.start(&line, session, &mut user);
     }
+    if let Some(judged) = protect::judge(&line, &state, session) {
+        protect::save(&line, &judged, &mut state, session, &mut user);
+    }
     ui::report(&user.text);
     Response { verb: Verb::Keep, state }
 }
@@ -45,15 +78,15 @@ pub fn after(
     is_last: bool,
     session: &Session,
 ) -> Response {
-    let State { armed, held, next, mut stopped, jobs: earlier, .. } = state;
+    let State { armed, typed, held, next, mut stopped, jobs: earlier, .. } = state;
     let user = &mut Terminal::new(View::Preview);
     let status = statuses.first().copied().unwrap_or(0);
     if let Some(held) = held {
         held.offer.record(Ending::Declined, session, user);
     }
     settle(&mut stopped, Some(status), session, user);
-    if let Some(offer) = armed {
-        let jobs: Vec<_> = jobs.into_iter().filter(|job| !earlier.contains(job)).collect();
+    for offer in armed.into_iter().chain(typed) {
+        let jobs: Vec<_> = jobs.iter().copied().filter(|job| !earlier.contains(job)).collect();
         if offer.has_started() && !jobs.is_empty() {
             stopped.push(Stopped { offer, jobs, status });
         } else {

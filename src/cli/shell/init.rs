@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::Name;
+use super::{Name, protect};
 use crate::cli::Status;
 use crate::config::{Key, Settings};
 use crate::syntax::Word;
@@ -17,9 +17,11 @@ pub struct Init {
 impl Init {
     pub fn run(self) -> anyhow::Result<Status> {
         // This runs in a start-up file, which a mistake in the settings must not break.
-        let (key, complaint) = match Settings::load() {
-            Ok(settings) => (settings.widget_key, String::new()),
-            Err(error) => (Some(Key::DEFAULT), format!("oterminus: {}", ui::escape(&error.to_string()))),
+        let (key, protects, complaint) = match Settings::load() {
+            Ok(settings) => (settings.widget_key, settings.protect, String::new()),
+            Err(error) => {
+                (Some(Key::DEFAULT), false, format!("oterminus: {}", ui::escape(&error.to_string())))
+            }
         };
         let script = match self.shell {
             Name::Zsh => include_str!("../../../shell/oterminus.zsh"),
@@ -28,7 +30,8 @@ impl Init {
         };
         let key = key.map_or("''".into(), |key| self.spell(key));
         let complaint = Word::literal(complaint).render(self.shell.dialect());
-        ui::print(&format!("{script}\n_oterminus_load {key} {complaint}\n"))?;
+        let table = if protects { protect::table(self.shell) } else { String::new() };
+        ui::print(&format!("{script}\n_oterminus_load {key} {complaint}\n{table}"))?;
         Ok(Status::Success)
     }
 

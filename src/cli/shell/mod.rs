@@ -5,6 +5,7 @@ mod hook;
 mod init;
 mod key;
 mod last;
+mod protect;
 mod protocol;
 mod report;
 mod shield;
@@ -94,7 +95,7 @@ impl Call {
             Event::Key => press(message, &session, &watch)?,
             Event::Enter => {
                 let response = hook::enter(message, &session, &watch);
-                if matches!(response.verb, Verb::Stop(_)) {
+                if matches!(response.verb, Verb::Stop(_) | Verb::Drop(_)) {
                     // An Enter typed while waiting would run the line unsaved.
                     Tty::open().iter().for_each(Tty::discard_input);
                 }

@@ -40,6 +40,9 @@ pub struct State {
     /// The command on the line.
     pub armed: Option<Offer>,
     pub held: Option<Held>,
+    /// A line typed without the key that has been saved, and one that has been called ruinous.
+    pub typed: Option<Offer>,
+    pub warned: Option<String>,
     /// The executor has run something since the shell's own last line.
     pub executed: bool,
     /// What a one-shot has left for the next prompt.
@@ -77,6 +80,8 @@ pub enum Verb {
     Go(String),
     /// Print the text, and leave the line on the prompt.
     Stop(String),
+    /// Print the text, and empty the line.
+    Drop(String),
 }
 
 #[derive(Debug)]
@@ -117,14 +122,20 @@ impl Response {
             Verb::Define(names) => ("define", names.as_bytes()),
             Verb::Go(text) => ("go", text.as_bytes()),
             Verb::Stop(text) => ("stop", text.as_bytes()),
+            Verb::Drop(text) => ("drop", text.as_bytes()),
         };
         // An empty state tells the hooks that they have nothing to report.
         let state = match &self.state {
-            State { armed: None, held: None, executed: false, next: None, stopped, .. }
-                if stopped.is_empty() =>
-            {
-                Vec::new()
-            }
+            State {
+                armed: None,
+                held: None,
+                typed: None,
+                warned: None,
+                executed: false,
+                next: None,
+                stopped,
+                ..
+            } if stopped.is_empty() => Vec::new(),
             _ => serde_json::to_vec(&self.state)?,
         };
         output.write_all(&[verb.as_bytes(), &state, text, &[]].join(&0))?;

@@ -1,0 +1,72 @@
+//! Lines typed without the key, when the setting `protect` is on.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use super::Name;
+use super::protocol::State;
+use crate::catalog::{self, Risk};
+use crate::judge::Judged;
+use crate::plan::Dialogue;
+use crate::request::{Offer, Session, is_private};
+use crate::ui::{Terminal, View};
+
+/// A save that ends sooner shows nothing.
+const QUIET: Duration = Duration::from_millis(500);
+
+/// Shell code that sets the table by which the shell lets harmless lines pass.
+pub fn table(shell: Name) -> String {
+    let rows = || catalog::harmless().chain([("oterminus", "")]);
+    let words = |spell: fn((&str, &str)) -> String| rows().map(spell).collect::<Vec<_>>().join(" ");
+    match shell {
+        Name::Zsh => {
+            format!(
+                "typeset -gA _oterminus_harmless=({})\n",
+                words(|(name, unless)| format!("'{name}' '{unless}'"))
+            )
+        }
+        Name::Bash => format!(
+            "[[ ${{_oterminus_wrapped-}} != 1 ]] || {{ _oterminus_protect=1; declare -gA _oterminus_harmless=({}); }}\n",
+            words(|(name, unless)| format!("['{name}']='{unless}'"))
+        ),
+        Name::Fish => {
+            let table: String = rows().map(|(name, unless)| format!(";{name}={unless}")).collect();
+            format!("set -g _oterminus_harmless '{table}'\n")
+        }
+    }
+}
+
+/// The verdict on a line that is protected and has not been seen to yet.
+pub fn judge(line: &str, state: &State, session: &Session) -> Option<Judged> {
+    let is_seen = [&state.armed, &state.typed].into_iter().flatten().any(|offer| offer.line == line);
+    (session.settings.protect && !is_private(line) && !is_seen)
+        .then(|| session.judge().thorough().text(&session.host.shell.to_posix(line)))
+}
+
+/// Saves the line, unless that was done for an offer.
+pub fn save(line: &str, judged: &Judged, state: &mut State, session: &Session, user: &mut dyn Dialogue) {
+    if judged.risk() > Risk::Safe && !state.armed.as_ref().is_some_and(Offer::has_started) {
+        // The row before may have run already, if this one is the answer to its `read`.
+        state.typed.take().inspect(|earlier| earlier.finish("", 0, session, user));
+        state.typed = Offer::typed(line, judged, session);
+    }
+}
+
+/// Shows a spinner once `work` turns out to be slow, and says whether it did.
+pub fn with_progress<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    let (done, end) = mpsc::channel::<()>();
+    let spinner = thread::spawn(move || {
+        let is_slow = end.recv_timeout(QUIET) == Err(RecvTimeoutError::Timeout);
+        if is_slow {
+            let mut terminal = Terminal::new(View::Preview);
+            terminal.waiting(Some("saving for undo; Ctrl-C drops the line"));
+            let _ended = end.recv();
+            terminal.waiting(None);
+        }
+        is_slow
+    });
+    let result = work();
+    drop(done);
+    (result, spinner.join().unwrap_or(false))
+}

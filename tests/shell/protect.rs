@@ -1,0 +1,80 @@
+//! Lines typed without the key, with the setting `protect` on.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::support::session::Session;
+use crate::support::terminal::ENTER;
+
+fn protected(test: impl Fn(Shell, Sandbox)) {
+    in_each_shell(|shell, sandbox| test(shell, sandbox.with_env("OTERMINUS_PROTECT", "true")));
+}
+
+#[test]
+fn a_typed_deletion_can_be_undone_and_is_recorded_nowhere() {
+    protected(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("rm -r src").run("ls");
+        assert!(!sandbox.path("src").exists());
+        assert!(!sandbox.state("audit.jsonl").exists());
+        session.run("oterminus undo --yes");
+        assert_eq!(sandbox.read("src/main.py"), "print(1)\n");
+    });
+}
+
+#[test]
+fn a_loop_typed_over_several_rows_can_be_undone() {
+    protected(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        let rows = "for f in *.txt; do\rmv \"$f\" \"${f%.txt}.md\"\rdone; echo moved$((1 + 1))\r";
+        let fish = "for f in *.txt\rmv $f (basename $f .txt).md\rend; echo moved(seq 2 2)\r";
+        session.press(shell.pick(rows, rows, fish)).expect("moved2", "");
+        assert!(sandbox.path("notes.md").exists());
+        session.run("oterminus undo --yes");
+        assert!(sandbox.path("notes.txt").exists() && !sandbox.path("notes.md").exists());
+    });
+}
+
+#[test]
+fn a_ruinous_line_returns_to_the_prompt_once() {
+    protected(|shell, sandbox| {
+        sandbox.write(".git/HEAD", "ref: refs/heads/main\n");
+        let (session, line) = (Session::start(&sandbox, shell), "rm -r .git");
+        session.type_line(line).press(ENTER).expect("git's own data", line);
+        assert!(sandbox.path(".git").exists());
+        session.enter();
+        assert!(!sandbox.path(".git").exists());
+    });
+}
+
+/// In place of the binary stands a script that notes each call and fails, which must not hold a line back.
+#[test]
+fn only_a_line_that_may_change_files_starts_a_process() {
+    protected(|shell, sandbox| {
+        let spy = sandbox.home.join("spy/oterminus");
+        sandbox.write(&spy, "#!/bin/sh\ncat >/dev/null; echo >> ~/calls; exit 1\n");
+        std::fs::set_permissions(&spy, std::fs::Permissions::from_mode(0o755)).unwrap();
+        sandbox.write(sandbox.home.join("calls"), "");
+        let posix = "PATH=~/spy:$PATH; alias ls='ls -F' tac='touch'";
+        let startup = shell.pick(posix, posix, "set -p PATH ~/spy; alias tac touch");
+        let session = Session::with_startup(&sandbox, shell, &format!("{}\n{startup}", shell.load()));
+        let calls = || sandbox.read(sandbox.home.join("calls")).len();
+        for line in [
+            "ls -l | sort -r 2>/dev/null",
+            "cd src; cd ..",
+            "git log --oneline",
+            "find . -name a",
+            " touch a",
+        ] {
+            session.run(line);
+            assert_eq!(calls(), 0, "{line}");
+        }
+        for (index, line) in
+            ["ls > b", "sort -ro c b", "ls; touch d", "tac e", "find b -delete"].iter().enumerate()
+        {
+            session.run(line);
+            assert_eq!(calls(), index + 1, "{line}");
+        }
+        assert!(sandbox.path("e").exists());
+    });
+}
