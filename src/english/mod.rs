@@ -2,10 +2,10 @@
 
 pub mod clause;
 mod dictionary;
+mod form;
 pub mod index;
 pub mod lexicon;
 pub mod negation;
-mod paraphrase;
 pub mod period;
 pub mod quantity;
 mod sentence;
@@ -14,8 +14,8 @@ mod typo;
 mod words;
 
 pub use dictionary::is_word;
-pub use paraphrase::reword;
-pub use sentence::{Concept, Mention, Sentence, bits, end, is_form, is_inflection_of, is_plural_of};
+pub use form::{Concept, is_form, is_inflection_of, is_plural_of};
+pub use sentence::{Mention, Sentence, bits, end, reword};
 pub use token::{Token, tokenise};
 pub use typo::correct;
 pub use words::{Cursor, Window, Words};

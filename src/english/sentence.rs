@@ -3,13 +3,8 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use super::lexicon::{self, ARTICLE, ASIDE, FILLER, PAIRED};
-use super::{Token, paraphrase};
+use super::{Concept, Token, is_form};
 use crate::ground::Ground;
-
-/// Phrases that mean one thing, separated by `, `. Within a phrase, `a/b` is a choice of words, `a+` allows
-/// the plural, `a~` any regular ending, and `a?` may be left out (but never first). An article may stand
-/// between two words, `..` lets a few words stand there, and a hyphen counts as a space.
-pub type Concept = &'static str;
 
 /// Sets of tokens are bits in a `u64`.
 pub const MAX_TOKENS: usize = 63;
@@ -63,7 +58,10 @@ impl<'a> Sentence<'a> {
         }
         let tokens: Vec<_> = join_names(tokens, ground).into_iter().flat_map(|t| unpair(t, ground)).collect();
         let sentence = (1..=MAX_TOKENS).contains(&tokens.len()).then(|| Self::index(tokens, ground))?;
-        Some(paraphrase::plainly(&sentence).map_or(sentence, |plain| Self::index(plain, ground)))
+        Some(
+            reword(&sentence, lexicon::PARAPHRASES, u64::MAX)
+                .map_or(sentence, |plain| Self::index(plain, ground)),
+        )
     }
 
     fn index(tokens: Vec<Token>, ground: &'a Ground<'a>) -> Self {
@@ -244,40 +242,6 @@ pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Whether `word` is one of a choice such as `file+/folder+`.
-pub fn is_form(choice: &str, word: &str) -> bool {
-    let (text, Some(&initial)) = (choice.as_bytes(), word.as_bytes().first()) else { return false };
-    let mut at = 0;
-    while at < text.len() {
-        let begin = at;
-        while at < text.len() && text[at] != b'/' {
-            at += 1;
-        }
-        if text[begin] == initial && is_spelling(&choice[begin..at], word) {
-            return true;
-        }
-        at += 1;
-    }
-    false
-}
-
-fn is_spelling(form: &str, word: &str) -> bool {
-    match form.as_bytes() {
-        [_, .., b'+'] if !form.ends_with("++") => is_inflected(&form[..form.len() - 1], word, &["s", "es"]),
-        [_, .., b'~'] => is_inflection_of(&form[..form.len() - 1], word),
-        _ => form == word,
-    }
-}
-
-fn is_inflected(stem: &str, word: &str, endings: &[&str]) -> bool {
-    let is_stem = |base: &str| {
-        let doubled = base.strip_prefix(stem).is_some_and(|extra| extra.len() == 1 && stem.ends_with(extra));
-        let softened = base.strip_suffix('i').is_some_and(|base| stem.strip_suffix('y') == Some(base));
-        base == stem || stem.strip_suffix('e') == Some(base) || doubled || softened
-    };
-    stem == word || endings.iter().any(|ending| word.strip_suffix(ending).is_some_and(is_stem))
-}
-
 /// Makes one token of an existing name that was typed with spaces and no quotes.
 fn join_names(mut tokens: Vec<Token>, ground: &Ground) -> Vec<Token> {
     let mut end = tokens.len();
@@ -314,12 +278,26 @@ fn unpair(token: Token, ground: &Ground) -> Vec<Token> {
     parts
 }
 
-/// Whether `word` is `stem` with any regular ending.
-pub fn is_inflection_of(stem: &str, word: &str) -> bool {
-    is_inflected(stem, word, &["s", "es", "ed", "ing"])
-}
-
-/// Whether `word` is `stem` or its plural.
-pub fn is_plural_of(stem: &str, word: &str) -> bool {
-    !stem.is_empty() && is_inflected(stem, word, &["s", "es"])
+/// The tokens with each of the table's phrases that has a word in `among` made into one, or `None` if there is none.
+/// Its text stays as typed, so a commit message comes out unchanged. An empty key drops its phrase.
+pub fn reword(sentence: &Sentence, table: &[(&str, Concept)], among: u64) -> Option<Vec<Token>> {
+    let starts = table.iter().fold(0, |all, (_, concept)| all | sentence.starts(concept));
+    let (mut tokens, mut at, mut is_changed) = (Vec::<Token>::new(), 0, false);
+    while let Some(first) = sentence.tokens.get(at).filter(|_| starts != 0) {
+        let spans = table.iter().filter_map(|&(key, concept)| Some((sentence.span(concept, at, 0)?, key)));
+        let found = spans.filter(|(span, _)| span & among != 0).max();
+        let (length, key) = found.map_or((1, &*first.key), |(span, key)| (span.count_ones() as usize, key));
+        let phrase = &sentence.tokens[at..at + length];
+        let text = phrase.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ");
+        let pause = phrase[length - 1].pause;
+        if found.is_none() || !key.is_empty() {
+            let closers = phrase[length - 1].closers.clone();
+            tokens.push(Token { text, key: key.into(), literal: first.literal, pause, closers });
+        } else if let Some(before) = tokens.last_mut() {
+            before.pause |= pause;
+        }
+        is_changed |= found.is_some();
+        at += length;
+    }
+    is_changed.then_some(tokens)
 }

@@ -1,7 +1,7 @@
 //! Slips of the fingers in vocabulary words.
 
 use super::Concept;
-use super::sentence::is_form;
+use super::is_form;
 
 /// Shorter words are too often one letter from another real word.
 const MIN_LETTERS_DROPPED: usize = 5;

@@ -1,6 +1,5 @@
 //! What is offered when no answer is sure: lines to pick from, with holes for the values that are missing.
 
-use super::{Origin, Proposal, Source};
 use crate::ground::Candidates;
 use crate::sheets::Format;
 use crate::syntax::{Line, Part, Word};
@@ -122,15 +121,6 @@ impl Choice {
     pub fn supposing(&self, value: impl Fn(&Hole) -> String) -> Line {
         let filled = |line: Line, hole: &Hole| hole.fill(&line, &value(hole)).unwrap_or(line);
         self.holes.iter().fold(self.line.clone(), filled)
-    }
-
-    /// `None` while a value is missing.
-    pub fn proposal(&self) -> Option<Proposal> {
-        self.holes.is_empty().then(|| Proposal {
-            reason: Some(format!("you picked it: {}", self.does)),
-            trace: vec![format!("choice:{}", self.id)],
-            ..Proposal::new(Source::of(self.line.clone()), Origin::Rule)
-        })
     }
 }
 

@@ -9,6 +9,7 @@ mod follow_up;
 pub mod model;
 mod partial;
 pub mod picks;
+mod planner;
 mod proposal;
 mod readings;
 pub mod recipes;

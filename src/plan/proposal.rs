@@ -1,6 +1,6 @@
 //! What planners are given, and what they give back.
 
-use super::Choices;
+use super::{Choice, Choices};
 use crate::catalog::Catalog;
 use crate::syntax::{Host, Line, Part, Word, parse};
 use crate::tasks::Library;
@@ -107,6 +107,17 @@ impl Proposal {
                 text == command || exact(text).is_some_and(|line| Some(line) == exact(command))
             }
         }
+    }
+}
+
+impl Choice {
+    /// `None` while a value is missing.
+    pub fn proposal(&self) -> Option<Proposal> {
+        self.holes.is_empty().then(|| Proposal {
+            reason: Some(format!("you picked it: {}", self.does)),
+            trace: vec![format!("choice:{}", self.id)],
+            ..Proposal::new(Source::of(self.line.clone()), Origin::Rule)
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which commits `git log` lists.
 
-use super::revise::{INSTEAD, TOO};
+use super::wording::{INSTEAD, TOO};
 use crate::edit::Pipe;
 use crate::english::Words;
 use crate::english::lexicon::TOUCHING;

@@ -1,7 +1,7 @@
 //! Which files a command is about: another place, or only some of those that it meets.
 
 use super::changes;
-use super::revise::{INSTEAD, TOO, how, opens};
+use super::wording::{INSTEAD, TOO, how, opens};
 use crate::catalog::{Arg, Kind};
 use crate::edit::{Call, Merge, Pipe, as_written};
 use crate::english::lexicon::{FILE, FOLDER, HERE, IN, LINK};

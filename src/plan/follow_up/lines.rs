@@ -1,6 +1,6 @@
 //! Which lines are shown: a filter on the output, another pattern, or the lines around each match.
 
-use super::revise::{INSTEAD, TOO, add_stage, opens};
+use super::wording::{INSTEAD, TOO, add_stage, opens};
 use crate::catalog::Kind;
 use crate::edit::{Pipe, Role, Site};
 use crate::english::lexicon::{EXCEPT, NOT};

@@ -4,12 +4,14 @@ mod amount;
 mod changes;
 mod commits;
 mod files;
+mod limit;
 mod lines;
 mod order;
 mod revise;
 mod task;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use super::model::{self, Task};
 use super::{Attempt, Context, Declined, Dialogue, Proposal, is_command, rules_then_model};

@@ -1,8 +1,8 @@
 //! The order of the output: by the program's own flags where it has them, and by `sort` otherwise.
 
-use super::amount::{has_heading, set_limit};
 use super::changes::{self, TABLE};
-use super::revise::{INSTEAD, add_stage};
+use super::limit::{has_heading, set_limit};
+use super::wording::{INSTEAD, add_stage};
 use crate::edit::{Merge, Pipe, Role};
 use crate::english::lexicon::{LARGEST, NEWEST, OLDEST, SMALLEST, SORT};
 use crate::english::{Concept, Words};

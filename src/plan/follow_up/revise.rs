@@ -1,15 +1,16 @@
 //! Follow-ups by rule: the words of a comment become edits to a command's typed stages.
 //! Like every rule, these answer only when they account for each meaningful word.
 
+use super::wording::{INSTEAD, TOO, how};
 use super::{amount, changes, commits, files, lines, order, task};
 use crate::catalog::Flavour;
-use crate::edit::{Call, Merge, Pipe, Role};
+use crate::edit::Pipe;
 use crate::english::lexicon::{LINE, SHOW};
-use crate::english::{Concept, Cursor, Sentence, Words, tokenise};
+use crate::english::{Concept, Sentence, Words, tokenise};
 use crate::ground::Ground;
 use crate::plan::{Context, Declined, Origin, Proposal, Source};
 use crate::queries::{left_over, output};
-use crate::syntax::{Command, Line, parse_as_typed};
+use crate::syntax::{Line, parse_as_typed};
 
 /// Claims words and edits the pipe. After `None`, both are taken back.
 type Rule = fn(&mut Words, &mut Pipe) -> Option<()>;
@@ -32,8 +33,6 @@ const RULES: [(&str, Rule); 14] = [
     ("count", amount::count),
 ];
 
-pub const INSTEAD: Concept = "instead/rather";
-pub const TOO: Concept = "too/also/plus, as well";
 const LINKING: Concept =
     "but/same/result+/output/thing, this time, make/change/set it/that to?, try/use/keep";
 
@@ -109,29 +108,4 @@ fn revise(before: &Line, mut w: Words, context: Context) -> Result<(Line, Vec<St
     }
     let after = pipe.finish().filter(|after| after != before);
     after.map(|after| (after, trace)).ok_or_else(Vec::new)
-}
-
-/// Succeeds at the first word that says anything.
-pub fn opens(c: &Cursor) -> Option<()> {
-    (c.is_opening() || (c.follows("but") && c.words.opens_with("but"))).then_some(())
-}
-
-/// What the comment says should become of the values that the command has.
-pub fn how(w: &Words) -> Merge {
-    match (w.said(TOO), w.said(INSTEAD)) {
-        (true, _) => Merge::Too,
-        (_, true) => Merge::Instead,
-        _ => Merge::Set,
-    }
-}
-
-/// Adds a stage, if the comment can be about the output. After `rm *.log`, `except "keep"` is not.
-pub fn add_stage(role: Role, stage: Command, w: &Words, pipe: &mut Pipe) -> Option<()> {
-    // Builds, tests and unknown programs are often run for what they print.
-    let prints = |command: &Command| {
-        let call = Call::read(&command.words, pipe.catalog);
-        call.is_none_or(|call| call.stage.entry.pack == "project" || call.only_reads())
-    };
-    let is_about_output = pipe.only_reads() || (w.said("line+/output") && pipe.commands.iter().all(prints));
-    is_about_output.then(|| pipe.insert(role, stage))?
 }

@@ -7,7 +7,7 @@ mod wording;
 
 use std::collections::VecDeque;
 
-use super::answer::{Among, Answer, Miss, Planner};
+use super::planner::{Among, Answer, Miss, Planner};
 use crate::english::{Sentence, Token};
 
 /// Each try costs about as much as a sure answer.

@@ -197,7 +197,10 @@ fn word_salad_is_declined_or_answered_with_a_well_formed_line() {
             let at = rng.usize(..salad.len());
             salad.splice(at..at + rng.usize(..2), [words[rng.usize(..words.len())]]);
         }
-        let request = salad.join(" ");
+        // Some are long, since sets of tokens are bits.
+        let extra = rng.usize(..8) / 7 * 45;
+        let padding = (0..extra).map(|_| words[rng.usize(..words.len())]);
+        let request = padding.chain(salad).collect::<Vec<_>>().join(" ");
         if let Some((line, _)) = project.answer(&request, Flavour::Gnu) {
             assert_parses(&line, &request);
         }

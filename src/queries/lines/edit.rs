@@ -1,74 +1,17 @@
-//! A change to the text of files, and how it is read.
+//! How a change to the text of files is read.
 
+use super::action::{Action, Address, Edit, Reach, Target, change};
 use super::place::{Place, place};
 use super::{replace, setting};
 use crate::english::lexicon::*;
 use crate::english::quantity::number;
 use crate::english::{Concept, Cursor, Words};
-use crate::ground::settings::Setting;
 use crate::queries::reading::Reading;
 use crate::queries::slots::lines::{self, Test};
 use crate::queries::slots::lookup;
-use crate::queries::slots::path::{self, Named};
+use crate::queries::slots::path::{self};
 use crate::queries::slots::pattern::{self, Cue, Matching, Pattern};
 use crate::queries::slots::reduction::{self, Direction, Limit, Reduction, Repeats};
-use crate::queries::slots::selection::Selection;
-
-pub struct Edit {
-    pub target: Target,
-    pub action: Action,
-}
-
-pub enum Target {
-    Files(Vec<Named>),
-    /// The originals are kept beside them.
-    BackedUp(Vec<Named>),
-    /// The result is only printed.
-    Printed(Vec<Named>),
-    Selected(Selection),
-}
-
-pub enum Action {
-    Substitute {
-        at: Option<Address>,
-        old: Pattern,
-        new: String,
-        reach: Reach,
-    },
-    Recase {
-        is_upper: bool,
-    },
-    Delete(Address),
-    Keep(Address),
-    /// A new line after those at the address, or before them.
-    Insert {
-        text: String,
-        at: Address,
-        is_after: bool,
-    },
-    Append(String),
-    AppendFile(Named),
-    Sort {
-        is_reversed: bool,
-        is_numeric: bool,
-        is_unique: bool,
-    },
-    /// The new value as the file must have it, or why there is no such setting.
-    Set(Result<(Setting, String), String>),
-}
-
-pub enum Address {
-    Place(Place),
-    Matching(Test),
-}
-
-/// Which matches are replaced.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    All,
-    FirstInLine,
-    FirstInFile,
-}
 
 pub(super) const READINGS: &[Reading<Edit>] = &[
     Reading::order(TIDY_VERB, TIDY_WORDS, tidy),
@@ -84,31 +27,6 @@ pub(super) const READINGS: &[Reading<Edit>] = &[
     Reading::look(PREVIEW_SIGN, PREVIEW_WORDS, replace::preview),
     Reading::order(REPLACE, REPLACE_WORDS, replace::replacement),
 ];
-
-/// The change, in the files that the request names or describes.
-pub(super) fn change(w: &mut Words, action: Action) -> Option<Edit> {
-    let is_many = (w.has("all/every/any") && w.has("files")) || w.has(EXCEPT);
-    let is_backed_up = w.take(WITH_BACKUP);
-    if let Some(files) = w.attempt(|w| path::files(w).filter(|_| !is_many)) {
-        let target = if !w.writes {
-            Target::Printed
-        } else if is_backed_up {
-            Target::BackedUp
-        } else {
-            Target::Files
-        };
-        return Some(Edit { target: target(files), action });
-    }
-    let is_everywhere = w.said(HERE) || w.said("everywhere");
-    let found = Selection::read(w)
-        .filter(|found| found.entry.is_some() || !found.places.is_empty() || is_everywhere)?;
-    // What touches any line of any file must at least say which sort of file.
-    let is_named = found.has(|filter| filter.globs().is_some());
-    let fits = w.writes
-        && !is_backed_up
-        && (is_named || action.wanted().is_some_and(|wanted| wanted.as_text().is_some()));
-    fits.then_some(Edit { target: Target::Selected(found.files_only()?), action })
-}
 
 impl Action {
     /// What a file must hold for the action to change it.

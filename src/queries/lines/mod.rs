@@ -1,5 +1,6 @@
 //! The lines of text files: looking at them, searching them and changing them.
 
+mod action;
 mod edit;
 mod part;
 mod pipeline;
@@ -10,6 +11,6 @@ mod sed;
 mod setting;
 mod view;
 
-pub use edit::Edit;
+pub use action::Edit;
 pub use search::Search;
 pub use view::View;

@@ -1,6 +1,6 @@
 //! Which text is to be replaced, and by what.
 
-use super::edit::{Action, Address, Edit, Reach, change};
+use super::action::{Action, Address, Edit, Reach, change};
 use super::place::Place;
 use crate::english::lexicon::*;
 use crate::english::quantity::number;

@@ -1,6 +1,6 @@
 //! A change as `sed`, or as `sort` or a redirect where that is plainer.
 
-use super::edit::{Action, Address, Edit, Reach, Target};
+use super::action::{Action, Address, Edit, Reach, Target};
 use super::place::Place;
 use super::{edit, pipeline, search};
 use crate::ground::settings::Setting;

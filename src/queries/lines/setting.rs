@@ -1,6 +1,6 @@
 //! Giving one key of a settings file a new value.
 
-use super::edit::{Action, Edit, Target};
+use super::action::{Action, Edit, Target};
 use crate::english::lexicon::NO_VALUE;
 use crate::english::{Cursor, Words};
 use crate::ground::GLANCE;
