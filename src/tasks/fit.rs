@@ -77,7 +77,8 @@ impl<'a> Fit<'a> {
         let readers: Vec<_> =
             task.slots.iter().map(|(name, slot)| (&**name, Reader::new(slot, request))).collect();
         // What a task says of itself may not be true of the command that a comment is on.
-        let absorbed = if let Asked::Comment(_) = asked { Hit::default() } else { account::absorbable(task, request) };
+        let absorbed =
+            if let Asked::Comment(_) = asked { Hit::default() } else { account::absorbable(task, request) };
         let own = readers.iter().fold(absorbed.words, |own, (_, reader)| own | reader.nouns());
         let mut slots = Slots { readers, setting: Setting { taken: aside, own, objects: 0, is_slip } };
         let (options, values, claims) = Default::default();
