@@ -1,4 +1,4 @@
-//! Indexes the task library.
+//! Indexes the task library and the fixes.
 
 use std::fs;
 use std::path::Path;
@@ -9,6 +9,7 @@ use crate::tasks::index::{Source, write};
 use crate::{Result, emit, sorted};
 
 const FOLDER: &str = "src/tasks/library";
+const FIXES: &str = "src/plan/fix/library";
 
 #[derive(serde::Deserialize)]
 struct Precedence {
@@ -35,6 +36,10 @@ pub fn index(lexicon: Index) -> Result {
         for file in sorted(&folder.join(subject)).unwrap_or_default() {
             sources.push(read(subject, &file)?);
         }
+    }
+    println!("cargo::rerun-if-changed={FIXES}");
+    for file in sorted(FIXES.as_ref())? {
+        sources.push(read("", &file)?);
     }
     let (mut index, faults) = write(&sources, lexicon, Table::default());
     index.extend(subjects.iter().map(|(subject, summary)| {

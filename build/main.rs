@@ -18,6 +18,7 @@ mod shared {
         pub mod candidates;
     }
     pub mod tasks {
+        pub mod fix;
         pub mod format;
         pub mod index;
         pub mod terms;

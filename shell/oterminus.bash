@@ -59,12 +59,26 @@ _oterminus_history() {
 }
 
 # bash has no variable for the last line, and history may have skipped it. If history did not grow, its
-# newest entry is believed only if that holds the last argument, as it does when a line is repeated.
+# newest entry is believed only if that holds the last argument, as it does when a line is repeated. A plain
+# command that failed is known by itself, also where the newest entry is another terminal's.
 _oterminus_last() {
   local line
   line=$(_oterminus_history "$@")
-  if [[ $_oterminus_status && $line == *"$_oterminus_proof"* ]]; then builtin printf %s "$line"; fi
+  if [[ $_oterminus_failed && $line != *"${_oterminus_failed##* }"* ]]; then
+    # What history skipped stays private.
+    builtin printf %s "${_oterminus_proof:+ }$_oterminus_failed"
+  elif [[ $_oterminus_status && $line == *"$_oterminus_proof"* ]]; then
+    builtin printf %s "$line"
+  fi
 }
+
+# The last argument keeps `$_` as it was.
+_oterminus_note() {
+  _oterminus_noted=$1
+}
+
+# Inside a function the user's own traps cannot be seen.
+[[ $- != *i* || ${FUNCNAME[0]-} || $(trap -p ERR DEBUG) ]] || trap '_oterminus_note "$BASH_COMMAND" "$_"' ERR
 
 _oterminus_may_skip() {
   [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} || :$SHELLOPTS: != *:history:* ]]
@@ -197,8 +211,14 @@ _oterminus_after() {
   [[ ${FUNCNAME[1]-} != starship_precmd ]] || statuses=${STARSHIP_CMD_STATUS-0}
   commands=${commands@P} entries=${entries@P}.${HISTCMD-}
   if [[ $_oterminus_commands && $commands$entries != "$_oterminus_commands$_oterminus_entries" ]]; then
-    _oterminus_status=$statuses _oterminus_proof=''
+    _oterminus_status=$statuses _oterminus_proof='' _oterminus_failed=''
+    # Not a stage of a pipeline, nor the last step of a function.
+    if [[ $statuses =~ ^[1-9][0-9]*\ [0-9]+$ && " $_oterminus_noted" == *" ${1-}" ]]; then
+      _oterminus_failed=$_oterminus_noted
+    fi
     if [[ $entries == "$_oterminus_entries" ]] && _oterminus_may_skip; then _oterminus_proof=${1:-$'\1'}; fi
+    # A pipeline leaves `$_` as it was, so that of a failed one proves nothing.
+    [[ -z $_oterminus_proof || $statuses != [1-9]*' '*' '* ]] || _oterminus_proof=$'\1'
     [[ -z $_oterminus_state ]] || line=$(_oterminus_last)
   fi
   [[ -z $_oterminus_state ]] || _oterminus_report after "$line" || _oterminus_state=''
@@ -302,7 +322,7 @@ _oterminus_load() {
   [[ $- == *i* ]] || return 0
   [[ -z $2 ]] || builtin printf '%s\n' "$2" >&2
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="bash ${BASH_VERSION%%[!0-9.]*}"
-  : "${_oterminus_state=}${_oterminus_held=}${_oterminus_used=}"
+  : "${_oterminus_state=}${_oterminus_held=}${_oterminus_used=}${_oterminus_noted=}${_oterminus_failed=}"
   : "${_oterminus_release=}${_oterminus_go=}${_oterminus_stop=}${_oterminus_bound=}${_oterminus_rows=}"
   : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}${_oterminus_number=}"
   _oterminus_wrapped=unhooked _oterminus_old=''

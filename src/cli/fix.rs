@@ -12,8 +12,6 @@ use crate::ui;
 
 /// A long build is read to its end, but a stream with no end is not.
 const MAX_READ_BYTES: u64 = 64 << 20;
-/// What went wrong is said last.
-const KEPT_BYTES: usize = 8 << 10;
 
 #[derive(Debug, Args)]
 pub struct Fix {
@@ -34,6 +32,7 @@ impl Fix {
         };
         Ok(match failure {
             Ok(failure) => {
+                let error = error.or(failure.error.clone());
                 self.options.serve(&session, |user| session.correct(&Failure { error, ..failure }, user))
             }
             Err(why) => {
@@ -49,6 +48,5 @@ fn piped_error() -> io::Result<Option<String>> {
     if !io::stdin().is_terminal() {
         io::stdin().take(MAX_READ_BYTES).read_to_end(&mut bytes)?;
     }
-    let text = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
-    Ok((!text.trim().is_empty()).then(|| console::strip_ansi_codes(&text).into()))
+    Ok(Failure::excerpt(&bytes))
 }

@@ -4,6 +4,7 @@
 //! pipeline that can gain and lose stages. An edit that returns `None` may be half made, so try it on a clone.
 
 mod call;
+mod command;
 mod expression;
 mod merge;
 mod pipe;
@@ -12,6 +13,7 @@ mod site;
 mod tests;
 
 pub use call::{Call, as_written};
+pub use command::{grafted, renamed, respelled};
 pub use merge::Merge;
 pub use pipe::{Pipe, Role};
 pub use site::{Site, sites};

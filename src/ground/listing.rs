@@ -70,7 +70,7 @@ fn refs(kinds: &[&str], host: &Host) -> Vec<String> {
     git(&[&listing, kinds].concat(), host).unwrap_or_default()
 }
 
-fn git(arguments: &[&str], host: &Host) -> Option<Vec<String>> {
+pub(super) fn git(arguments: &[&str], host: &Host) -> Option<Vec<String>> {
     let mut git = probe::command(&host.which("git")?, &host.cwd, &[]);
     let output = probe::run(git.args(arguments), Instant::now() + PATIENCE)?;
     Some(output.records(b'\n').take(MOST).filter_map(|name| String::from_utf8(name.into()).ok()).collect())

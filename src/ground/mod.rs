@@ -6,6 +6,7 @@ mod figures;
 mod foreign;
 mod listing;
 mod packages;
+mod repository;
 pub mod settings;
 mod table;
 

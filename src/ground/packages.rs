@@ -35,6 +35,15 @@ impl Ground<'_> {
         !program.contains('/') && self.host.which(program).is_none() && !is_among(&TABLE.builtin, program)
     }
 
+    /// Whether it is a program at all, here or elsewhere.
+    pub fn is_packaged(&self, program: &str) -> bool {
+        is_among(&TABLE.same, program) || TABLE.programs.keys().any(|programs| is_among(programs, program))
+    }
+
+    pub fn shell_commands(&self) -> impl Iterator<Item = &'static str> {
+        TABLE.builtin.split_whitespace()
+    }
+
     pub fn package_of<'p>(&self, program: &'p str) -> Option<&'p str> {
         let listed = TABLE.programs.iter().find(|(programs, _)| is_among(programs, program));
         let package = match listed.map(|(_, package)| package) {

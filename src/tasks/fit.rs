@@ -70,7 +70,9 @@ impl<'a> Fit<'a> {
         if let Asked::Comment(program) = asked {
             variants.settle(program);
         }
-        if !Matcher::plain(request).hits(&task.unless).is_empty() || !variants.allow() {
+        if !Matcher::plain(request).hits(&task.unless).is_empty()
+            || !variants.holds(task.condition.as_deref().unwrap_or_default())
+        {
             return None;
         }
         let line = variants.pick(&task.line)?;

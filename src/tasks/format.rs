@@ -186,6 +186,12 @@ impl Template {
     }
 }
 
+impl<T> Default for Several<T> {
+    fn default() -> Self {
+        Self::Many(Vec::new())
+    }
+}
+
 impl<T> Several<T> {
     pub fn all(&self) -> &[T] {
         match self {

@@ -9,15 +9,18 @@
 //! | `line WORD` | The tasks whose lines begin with this program or subcommand |
 //! | `vocabulary` | The words of all cues, in which a slip may be corrected |
 //! | `id ID`, `count` | A task's number; how many there are |
+//! | `fix N`, `fixes PROGRAM N` | A fix as JSON; the cues of which the error must have one |
 //! | `types NAME`, `facts NAME` | As written, for users' tasks to name |
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use toml::Spanned;
 
+use super::fix::{self, Fix};
 use super::format::{Task, braces};
 use super::terms;
 use crate::english::index::Index;
@@ -33,6 +36,7 @@ const SATURATION: f32 = 1.2;
 const LENGTH_BIAS: f32 = 0.5;
 
 type Object = Map<String, Value>;
+type Read<T> = Vec<(T, Object)>;
 
 pub struct Source {
     pub subject: String,
@@ -48,6 +52,7 @@ struct File {
     facts: Object,
     shared: Shared,
     task: Vec<Spanned<Object>>,
+    fix: Vec<Spanned<Object>>,
 }
 
 /// What every task of a file has, or may name.
@@ -67,7 +72,12 @@ struct Shared {
 /// The rows, and the faults for which a file or a task was left out. `base` gives further types and facts.
 pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (Rows, Vec<String>) {
     let (mut rows, mut faults) = (Rows::new(), Vec::new());
-    let tasks = read(sources, base, &mut rows, &mut faults);
+    let (tasks, fixes) = read_all(sources, base, &mut rows, &mut faults);
+    for (number, (fix, object)) in fixes.into_iter().enumerate() {
+        faults.extend(
+            fix::add(&fix, object, number, &mut rows).err().map(|why| format!("{}: {why}", fix.place)),
+        );
+    }
     let (mut weights, vocabulary) = (Vec::new(), tasks.iter().flat_map(|(task, _)| terms::vocabulary(task)));
     rows.insert("vocabulary".into(), Vec::from_iter(vocabulary.collect::<BTreeSet<_>>()).join("/"));
     for (task, object) in tasks {
@@ -81,13 +91,13 @@ pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (Rows, Vec<Stri
     (rows, faults)
 }
 
-/// Each task with its JSON. Types and facts go into `rows`.
-pub fn read(
+/// Each task and each fix, with its JSON. Types and facts go into `rows`.
+pub fn read_all(
     sources: &[Source],
     base: Table,
     rows: &mut Rows,
     faults: &mut Vec<String>,
-) -> Vec<(Task, Object)> {
+) -> (Read<Task>, Read<Fix>) {
     let mut files = Vec::new();
     for source in sources {
         match toml::from_str::<File>(&source.text) {
@@ -111,24 +121,35 @@ pub fn read(
     }
     let defined =
         |key: String| serde_json::from_str(rows.get(&key).map(|row| &**row).or_else(|| base.get(&key))?).ok();
-    let mut tasks = Vec::new();
-    for (source, file) in files {
-        for written in file.task {
-            let place = source.place(written.span().start);
-            let mut object = written.into_inner();
-            object.extend([("subject".into(), json!(source.subject)), ("place".into(), json!(place))]);
-            let task = complete(&mut object, &file.shared, &defined)
-                .and_then(|()| Task::deserialize(&object).map_err(|error| error.to_string()));
-            match task {
-                Ok(task) => tasks.push((task, object)),
-                Err(why) => faults.push(format!("{place}: {why}")),
-            }
-        }
+    let (mut tasks, mut fixes) = (Vec::new(), Vec::new());
+    for (source, File { shared, task, fix, .. }) in files {
+        tasks.extend(source.entries(task, faults, |task| {
+            task.insert("subject".into(), json!(source.subject));
+            complete(task, &shared, &defined)
+        }));
+        fixes.extend(source.entries(fix, faults, |fix| complete_fix(fix, &shared, &defined)));
     }
-    tasks
+    (tasks, fixes)
 }
 
 impl Source {
+    fn entries<T: DeserializeOwned>(
+        &self,
+        written: Vec<Spanned<Object>>,
+        faults: &mut Vec<String>,
+        complete: impl Fn(&mut Object) -> Result<(), String>,
+    ) -> Read<T> {
+        let entry = |written: Spanned<Object>| {
+            let place = self.place(written.span().start);
+            let mut object = written.into_inner();
+            object.insert("place".into(), json!(place));
+            let entry = complete(&mut object)
+                .and_then(|()| T::deserialize(&object).map_err(|error| error.to_string()));
+            Some((entry.map_err(|why| faults.push(format!("{place}: {why}"))).ok()?, object))
+        };
+        written.into_iter().filter_map(entry).collect()
+    }
+
     fn place(&self, offset: usize) -> String {
         let before = self.text.as_bytes().get(..offset).unwrap_or_default();
         format!("{}:{}", self.file, memchr::memchr_iter(b'\n', before).count() + 1)
@@ -179,21 +200,59 @@ fn complete(
             slots.insert(name, slot);
         }
     }
-    let rows =
-        options.values().flat_map(|rows| rows.as_array().map_or(std::slice::from_ref(rows), |rows| rows));
+    let rows = options.values().flat_map(each);
     let templates = rows.chain(slots.values()).filter_map(|row| row.get("words")).chain(task.get("line"));
     let variants =
         templates.filter_map(Value::as_object).flat_map(|variants| variants.keys().map(|key| &**key));
     for name in variants.chain(task.get("if").and_then(Value::as_str)).filter(|name| !name.is_empty()) {
-        // Any other name is that of a program.
-        let fact = defined(format!("facts {name}"))
-            .map_or_else(|| json!({"said": name, "program": name}), Value::from);
-        facts.insert(name.into(), fact);
+        facts.insert(name.into(), fact(name, defined));
     }
     task.extend(
         [("slots", slots), ("options", options), ("facts", facts)].map(|(key, all)| (key.into(), all.into())),
     );
     Ok(())
+}
+
+/// Any name that is no fact's is that of a program.
+fn fact(name: &str, defined: &dyn Fn(String) -> Option<Object>) -> Value {
+    defined(format!("facts {name}")).map_or_else(|| json!({"said": name, "program": name}), Value::from)
+}
+
+/// Gives the fix its slots and facts. A name that only its patterns declare takes one word.
+fn complete_fix(
+    fix: &mut Object,
+    shared: &Shared,
+    defined: &dyn Fn(String) -> Option<Object>,
+) -> Result<(), String> {
+    for (_, examples) in fix.iter_mut().filter(|(key, _)| matches!(&***key, "examples" | "not")) {
+        for example in examples.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+            let own = example.get("setup").and_then(Value::as_str).unwrap_or_default();
+            example.insert("setup".into(), json!(format!("{}\n{own}", shared.setup)));
+        }
+    }
+    let under = |keys: &'static str| keys.split(' ').filter_map(|key| fix.get(key));
+    let captured: Vec<_> = under("command error unless").flat_map(named).collect();
+    let mut slots = Object::new();
+    for name in under("command error unless shows if slots add replace line or why").flat_map(named) {
+        let is_plain = captured.contains(&name) || fix::GIVEN.contains(&&*name);
+        let own = fix.get("slots").and_then(|slots| slots.get(&name)).or(shared.slots.get(&name));
+        if let Some(slot) = own.cloned().or(is_plain.then(|| json!({}))) {
+            slots.insert(name, typed(slot, defined, 0)?.into());
+        }
+    }
+    slots.extend(fix::GIVEN.map(|name| (name.into(), json!({}))));
+    let lines = under("or").flat_map(each).filter_map(|other| other.get("line")).chain(fix.get("line"));
+    let variants = lines.filter_map(Value::as_object).flat_map(|variants| variants.keys().map(|key| &**key));
+    let conditions = under("if shows").flat_map(each).filter_map(Value::as_str);
+    let names = conditions.filter(|name| !name.contains(['{', '/'])).map(|name| name.trim_start_matches('!'));
+    let facts: Object = names.chain(variants).map(|name| (name.into(), fact(name, defined))).collect();
+    fix.extend([("slots".into(), slots.into()), ("facts".into(), facts.into())]);
+    Ok(())
+}
+
+/// A list's values, or the one value.
+fn each(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), |values| values)
 }
 
 /// The names in braces, in any of the value's strings.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 
+use super::fix::Fix;
 use super::format::Task;
 use super::index::MAX_CUES;
 use crate::english::Concept;
@@ -115,6 +116,24 @@ impl Library {
             row.split(' ').filter_map(move |task| Some(Number { shelf, task: task.parse().ok()? }))
         };
         self.rows(format!("line {word}")).flat_map(numbers)
+    }
+
+    /// The fixes for a program that have a cue which holds, in order. Each is parsed only when its turn comes.
+    pub fn fixes<F: Fn(&str) -> bool>(
+        &self,
+        program: &str,
+        holds: F,
+    ) -> impl Iterator<Item = &'static Fix> + use<F> {
+        let prefix = format!("fixes {program} ");
+        let rows =
+            self.shelves.iter().flat_map(|&shelf| shelf.starting(&prefix).map(move |row| (shelf, row)));
+        let cued: Vec<_> = rows.filter(|(_, (_, cues))| cues.split(' ').any(&holds)).collect();
+        cued.into_iter().filter_map(|(shelf, (key, _))| {
+            let number: usize = key.rsplit(' ').next()?.parse().ok()?;
+            Some(&*Box::leak(Box::new(
+                serde_json::from_str::<Fix>(shelf.get(&format!("fix {number}"))?).ok()?,
+            )))
+        })
     }
 
     /// The tasks that have this term, each with the term's weight in it.

@@ -2,6 +2,7 @@
 
 mod account;
 mod fit;
+pub mod fix;
 pub mod format;
 pub mod index;
 mod library;
@@ -10,10 +11,10 @@ mod rank;
 mod request;
 mod shape;
 mod slot;
-mod template;
+pub mod template;
 mod terms;
-mod value;
-mod variant;
+pub mod value;
+pub mod variant;
 
 use std::cmp::Reverse;
 

@@ -16,11 +16,14 @@ const MAX_DEPTH: usize = 8;
 /// Gives the part that stands for a missing value, or `None` if there may be none.
 pub type Missing<'m> = &'m mut dyn FnMut(&str, Candidates) -> Option<Part>;
 
+/// For each hole, its words. A word with a hole of several is repeated.
+#[derive(Default)]
+pub struct Holes(Vec<Vec<Word>>);
+
 struct Filler<'f, 'a> {
     fit: &'f mut Fit<'a>,
     missing: Missing<'f>,
-    /// For each hole, its words. A word with a hole of several is repeated.
-    holes: Vec<Vec<Word>>,
+    holes: Holes,
     used: Vec<&'a str>,
 }
 
@@ -38,9 +41,9 @@ pub fn is_named(task: &Task, name: &str) -> bool {
 }
 
 /// `None` if a value is missing or lacks a form, or if this variant has no place for something that was asked for.
-pub fn line(fit: &mut Fit, missing: Missing) -> Option<Line> {
+pub(super) fn line(fit: &mut Fit, missing: Missing) -> Option<Line> {
     let template = fit.line;
-    let mut filler = Filler { fit, missing, holes: Vec::new(), used: Vec::new() };
+    let mut filler = Filler { fit, missing, holes: Holes::default(), used: Vec::new() };
     let text = filler.expand(template, None, 0)?;
     let Filler { fit, used, holes, .. } = filler;
     let asked = fit
@@ -52,28 +55,40 @@ pub fn line(fit: &mut Fit, missing: Missing) -> Option<Line> {
     if given.any(|name| !used.contains(name) && is_named(fit.task, name)) {
         return None;
     }
-    // What the parser cannot take apart, such as a loop, stays as it was written.
-    let whole = || {
-        let mut word = Word::default();
-        word.push(Part::Foreign(text.split_whitespace().collect::<Vec<_>>().join(" ")));
-        Command::default().arg(word).into()
-    };
-    let mut line = parse_as_typed(text.trim()).unwrap_or_else(whole);
-    for command in line.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.commands) {
-        let has_options = command
-            .words
-            .get(1)
-            .and_then(Word::as_str)
-            .is_none_or(|word| word.starts_with('-') || word.contains('='));
-        if fit.request.ground.is_root && command.program() == Some("sudo") && !has_options {
-            command.words.remove(0);
-        }
-        command.words = command.words.iter().flat_map(|word| filled(word, &holes)).collect();
-        let one = |word: &Word| filled(word, &holes).into_iter().next().unwrap_or_default();
-        command.assignments.iter_mut().for_each(|(_, value)| *value = one(value));
-        command.redirects.iter_mut().for_each(|redirect| *redirect = redirect.map(one));
+    Some(holes.line(&text, fit.request.ground.is_root))
+}
+
+impl Holes {
+    /// The text that stands for these words until the template has been parsed.
+    pub fn mark(&mut self, words: Vec<Word>) -> String {
+        self.0.push(words);
+        format!("{MARK}{}{MARK}", self.0.len() - 1)
     }
-    Some(line)
+
+    pub fn line(&self, text: &str, is_root: bool) -> Line {
+        // What the parser cannot take apart, such as a loop, stays as it was written.
+        let whole = || {
+            let mut word = Word::default();
+            word.push(Part::Foreign(text.split_whitespace().collect::<Vec<_>>().join(" ")));
+            Command::default().arg(word).into()
+        };
+        let mut line = parse_as_typed(text.trim()).unwrap_or_else(whole);
+        for command in line.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.commands) {
+            let has_options = command
+                .words
+                .get(1)
+                .and_then(Word::as_str)
+                .is_none_or(|word| word.starts_with('-') || word.contains('='));
+            if is_root && command.program() == Some("sudo") && !has_options {
+                command.words.remove(0);
+            }
+            command.words = command.words.iter().flat_map(|word| filled(word, &self.0)).collect();
+            let one = |word: &Word| filled(word, &self.0).into_iter().next().unwrap_or_default();
+            command.assignments.iter_mut().for_each(|(_, value)| *value = one(value));
+            command.redirects.iter_mut().for_each(|redirect| *redirect = redirect.map(one));
+        }
+        line
+    }
 }
 
 impl<'a> Filler<'_, 'a> {
@@ -119,7 +134,7 @@ impl<'a> Filler<'_, 'a> {
                 None => {
                     let mut word = Word::default();
                     word.push((self.missing)(name, candidates(slot))?);
-                    Some(self.hole(vec![word]))
+                    Some(self.holes.mark(vec![word]))
                 }
             };
         };
@@ -177,12 +192,7 @@ impl<'a> Filler<'_, 'a> {
             }
             _ => texts.iter().zip(values).map(word).collect(),
         };
-        Some(self.hole(words))
-    }
-
-    fn hole(&mut self, words: Vec<Word>) -> String {
-        self.holes.push(words);
-        format!("{MARK}{}{MARK}", self.holes.len() - 1)
+        Some(self.holes.mark(words))
     }
 }
 
@@ -198,7 +208,7 @@ fn candidates(slot: &Slot) -> Candidates {
 }
 
 /// A shell reads `~` only at the start of a word, and a program reads a leading dash as a flag.
-fn path(text: &str, is_glob: bool, begins_word: bool, located: &str) -> Word {
+pub fn path(text: &str, is_glob: bool, begins_word: bool, located: &str) -> Word {
     let is_home = text == "~" || text.starts_with("~/");
     let (mut word, rest) = match text {
         _ if is_home && begins_word => (Word::path("~"), &text[1..]),

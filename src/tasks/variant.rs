@@ -1,9 +1,12 @@
 //! Picks among a template's variants: by what the request says, else by the project, else by the machine.
 
+use indexmap::IndexMap;
+
 use super::format::{Fact, Task, Template};
 use super::pattern::Matcher;
 use super::request::Request;
 use crate::catalog::Flavour;
+use crate::ground::Ground;
 
 /// The variant for when no other holds.
 const DEFAULT: &str = "default";
@@ -20,27 +23,31 @@ enum Support {
 
 /// The facts that one answer has gone by, so that all its parts agree.
 pub struct Variants<'a> {
-    task: &'a Task,
-    request: &'a Request<'a>,
+    facts: &'a IndexMap<String, Fact>,
+    ground: &'a Ground<'a>,
+    request: Option<&'a Request<'a>>,
     settled: Vec<(&'a str, bool)>,
     /// The tokens that named a variant.
     pub said: u64,
 }
 
 impl<'a> Variants<'a> {
-    pub fn new(task: &'a Task, request: &'a Request<'a>) -> Self {
-        Self { task, request, settled: Vec::new(), said: 0 }
+    pub(super) fn new(task: &'a Task, request: &'a Request<'a>) -> Self {
+        Self { request: Some(request), ..Self::of_machine(&task.facts, request.ground) }
+    }
+
+    /// Where there is no request that could name a fact.
+    pub fn of_machine(facts: &'a IndexMap<String, Fact>, ground: &'a Ground<'a>) -> Self {
+        Self { facts, ground, request: None, settled: Vec::new(), said: 0 }
     }
 
     pub fn settle(&mut self, fact: &'a str) {
         self.settled.push((fact, true));
     }
 
-    /// Whether the task's `if` holds.
-    pub fn allow(&self) -> bool {
-        let condition = self.task.condition.as_deref().filter(|name| !name.is_empty());
-        condition
-            .is_none_or(|name| self.support(name, "").is_some_and(|(support, _)| support > Support::Possible))
+    /// Whether a fact holds or is said. The empty one always does.
+    pub fn holds(&self, name: &str) -> bool {
+        name.is_empty() || self.support(name, "").is_some_and(|(support, _)| support > Support::Possible)
     }
 
     pub fn pick(&mut self, template: &'a Template) -> Option<&'a str> {
@@ -64,12 +71,12 @@ impl<'a> Variants<'a> {
     }
 
     fn support(&self, name: &str, text: &str) -> Option<(Support, u64)> {
-        let (fact, ground) = (self.task.facts.get(name)?, self.request.ground);
+        let (fact, ground) = (self.facts.get(name)?, self.ground);
         if name == DEFAULT {
             return Some((Support::Default, 0));
         }
-        let said =
-            Matcher::plain(self.request).spans(&fact.said).into_iter().fold(0, |all, words| all | words);
+        let spans = self.request.into_iter().flat_map(|request| Matcher::plain(request).spans(&fact.said));
+        let said = spans.fold(0, |all, words| all | words);
         let has = |file: &String| {
             let holds = |path: String| {
                 // So that a text which starts with a line break is found on the first line too.
@@ -95,7 +102,7 @@ impl<'a> Variants<'a> {
 
     fn is_system(&self, fact: &Fact, text: &str) -> bool {
         let program = text.split_whitespace().find(|word| *word != "sudo" && !word.contains('='));
-        let flavour = || Flavour::of(self.request.ground.host, program.unwrap_or_default()).name();
+        let flavour = || Flavour::of(self.ground.host, program.unwrap_or_default()).name();
         fact.platform.as_ref().is_none_or(|platform| platform == std::env::consts::OS)
             && fact.flavour.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(flavour()))
     }

@@ -129,6 +129,10 @@ fn risk(judged: &Judged) -> String {
 fn origin(proposal: &Proposal) -> String {
     match proposal.origin {
         Origin::Model if proposal.guess => style("a model's guess").for_stderr().yellow().to_string(),
+        Origin::Fix if proposal.guess => {
+            let reason = escape(proposal.reason.as_deref().unwrap_or_default());
+            style(format!("a guess: {reason}")).for_stderr().yellow().to_string()
+        }
         _ if proposal.guess => style("a guess").for_stderr().yellow().to_string(),
         Origin::Fix => dim(&format!("fix: {}", escape(proposal.reason.as_deref().unwrap_or_default()))),
         Origin::Direct => dim("typed"),

@@ -62,7 +62,7 @@ class Bench:
     def medians(self, commands: list[str], runs: int, cwd: Path | None = None, **env: str) -> list[float]:
         """Milliseconds. Rounds are interleaved, so that a change in the machine's load hits all commands alike."""
         report = self.scratch / "report.json"
-        times: list[list[float]] = [[] for _ in commands]
+        times: list[list[float]] = [[] for command in commands if not command.startswith("--")]
         for _ in range(ROUNDS):
             subprocess.run(["hyperfine", "-N", "-i", "--warmup", "1", "--runs", str(runs), "--export-json", report,
                             *commands], cwd=cwd or self.work, env=self.env | env, check=True, capture_output=True)
@@ -112,6 +112,15 @@ class Bench:
         _, packs = self.with_packs("packs", ["".join(map(command, range(at, at + 10))) for at in range(0, 10_000, 10)], TASK)
         return [Figure("a sure answer with 5,000 more tasks", f"{many:.2f} ms; without {few:.2f} ms", many / few, 1.1, "x"),
                 Figure("a sure answer with 1,000 packs of ten commands", "", packs, 15, " ms")]
+
+    def fixes(self) -> list[Figure]:
+        """hyperfine gives every command the same input, so there is one error text for each pair."""
+        true, figures = shutil.which("true") or "true", []
+        for line, error in [("gti status", ""), ("git pull", "fatal: refusing to merge unrelated histories\n")]:
+            (self.scratch / "error").write_text(error)
+            bare, ours = self.medians([f"--input={self.scratch / 'error'}", true, f"{self.binary} --dry-run fix --command '{line}'"], 100)
+            figures.append(Figure(f"fix of {line}", f"{ours:.2f} ms; true {bare:.2f} ms", ours / bare, 10, "x"))
+        return figures
 
     def large_logs(self) -> Figure:
         homes = [self.folder("small"), self.folder("large")]
@@ -232,6 +241,7 @@ class Bench:
         yield from self.start_up()
         yield self.cheat_sheets()
         yield from self.large_packs()
+        yield from self.fixes()
         yield self.large_logs()
         yield self.peak("peak memory, English", ENGLISH, 12)
         yield self.peak("peak memory, choices", "--dry-run --json wombat wants the docker images listed", 16, status=125)

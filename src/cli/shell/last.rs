@@ -1,7 +1,7 @@
 //! The command that ran last: the shell's own line, or else the newest in history.
 
-use super::Wrapper;
 use super::protocol::numbers;
+use super::{Wrapper, screen};
 use crate::journal::{Ending, Entry, State};
 use crate::plan::Origin;
 use crate::plan::fix::Failure;
@@ -54,7 +54,11 @@ impl Last {
         if !checked(Self { line: String::new(), statuses: self.statuses.clone() }).is_real() {
             return Err(Missing::Succeeded);
         }
-        self.or_history(session, failed).map(checked)
+        // Only the shell's own line is sure to be the one on its screen.
+        let is_shown = !self.line.is_empty() && !self.statuses.is_empty();
+        let printed = is_shown.then(|| screen::output_of(&self.line, &session.host)).flatten();
+        let error = printed.and_then(|text| Failure::excerpt(text.as_bytes()));
+        self.or_history(session, failed).map(|last| Failure { error, ..checked(last) })
     }
 
     fn or_history(

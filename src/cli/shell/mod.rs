@@ -8,6 +8,7 @@ mod last;
 mod protect;
 mod protocol;
 mod report;
+mod screen;
 mod shield;
 mod wrapper;
 

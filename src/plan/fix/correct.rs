@@ -1,7 +1,9 @@
 //! What to offer for a line that failed: its translation if it was English, or else its correction.
 
-use super::Failure;
-use crate::config::Settings;
+use super::{Failure, UNEXPLAINED};
+use crate::catalog::Flavour;
+use crate::config::{Planner, Settings};
+use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::plan::model::{self, Task};
 use crate::plan::{Attempt, Context, Dialogue, Input, ambiguity, answer, detect, rules_then_model};
@@ -27,14 +29,21 @@ pub fn correct(
         true => Task::Request(line),
         false => Task::Correct { command: line, error: failure.error.as_deref() },
     };
-    rules_then_model(
-        settings.planner,
-        || {
-            (input != Input::Command)
-                .then(translated)
-                .flatten()
-                .map_or_else(|| super::by_rules(failure, context), Ok)
-        },
-        || model::solve(task, &context, settings, journal, dialogue),
-    )
+    let by_model = || model::solve(task, &context, settings, journal, dialogue);
+    if settings.planner == Planner::Model {
+        return { by_model }();
+    }
+    let fixed = super::by_rules(failure, context, &Ground::new(context.host, Flavour::USUAL));
+    let trace = fixed.as_ref().map_or_else(|declined| &declined.trace, |proposal| &proposal.trace);
+    let is_explained = trace.first().is_some_and(|step| step != UNEXPLAINED && step != "fix:program");
+    let may_be_english = match failure.error {
+        Some(_) => input == Input::English && !is_explained,
+        None => input != Input::Command,
+    };
+    match may_be_english.then(translated).flatten() {
+        Some(proposal) => Ok(proposal),
+        // Where the cause is known and no command mends it, a model could only invent one.
+        None if is_explained => fixed,
+        None => rules_then_model(settings.planner, || fixed, by_model),
+    }
 }

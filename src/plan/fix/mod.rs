@@ -1,48 +1,52 @@
-//! Corrects a command that failed, from the line, the catalogue and the file system. Nothing is run.
+//! Corrects a command that failed, from the line, its error, the catalogue and this machine. It is never run again.
+//!
+//! The written fixes in `library/` know what errors mean. The rules here find slips, which takes a search.
 
 mod advice;
 mod correct;
 mod flags;
-mod git;
+mod forms;
+#[cfg(test)]
+mod library_tests;
 mod near;
 mod paths;
+mod pattern;
 mod program;
-mod tasks;
 #[cfg(test)]
 mod tests;
 mod words;
+mod written;
+
+use std::ops::Deref;
 
 pub use self::correct::correct;
-use super::{Context, Declined, Origin, Proposal, Source};
+use super::{Choices, Context, Declined, Origin, Proposal, Source};
 use crate::catalog::Stage;
 use crate::edit::Call;
+use crate::ground::Ground;
 use crate::syntax::{Command, Line, Pipeline, When, Word, parse, parse_as_typed};
 
 /// In order of precedence. After each mend they start again, since one mistake can hide the next.
-const RULES: [(&str, Rule); 21] = [
-    ("stray", words::stray),
+const RULES: [(&str, Rule); 13] = [
     ("typography", words::typography),
     ("execute-bit", program::execute_bit),
-    ("other-name", program::other_name),
     ("program", program::mistyped),
-    ("task", tasks::mistyped),
+    ("advice", advice::suggested),
     ("subcommand", program::subcommand),
     ("flavour", flags::other_flavour),
     ("flag", flags::mistyped),
     ("pattern", words::bare_pattern),
-    ("assignment", words::spaced_assignment),
     ("cluster", words::value_in_cluster),
-    ("branch", git::branch),
-    ("upstream", git::upstream),
     ("split-name", paths::split_name),
     ("path", paths::mistyped),
     ("order", words::swapped),
-    ("folder", program::for_folder),
-    ("archive", program::for_archive),
     ("parent", paths::missing_parent),
-    ("recursive", flags::recursive),
 ];
 const MOST_MENDS: usize = 4;
+/// The trace of a failure that nothing explains.
+const UNEXPLAINED: &str = "fix:none";
+/// What went wrong is said last.
+const KEPT_ERROR_BYTES: usize = 8 << 10;
 
 /// All that is known about a line that failed.
 #[derive(Clone, Debug, Default)]
@@ -50,11 +54,18 @@ pub struct Failure {
     pub line: String,
     /// The line's exit status, then those of its last pipeline. Empty if they are not known.
     pub statuses: Vec<i32>,
-    /// What it printed, if the user piped that in.
+    /// The end of what it printed, if that was piped in or is on the screen. Anyone may have written it.
     pub error: Option<String>,
 }
 
 type Rule = fn(&Suspect) -> Option<Mend>;
+
+#[derive(Clone, Copy)]
+struct Case<'a> {
+    failure: &'a Failure,
+    context: Context<'a>,
+    ground: &'a Ground<'a>,
+}
 
 /// One command of the line, as the rules see it.
 struct Suspect<'a> {
@@ -63,8 +74,9 @@ struct Suspect<'a> {
     call: Option<Call<'a>>,
     /// No earlier part of the line can have changed the files or the working directory that it met.
     is_first: bool,
-    failure: &'a Failure,
-    context: Context<'a>,
+    is_last: bool,
+    is_piped: bool,
+    case: Case<'a>,
 }
 
 struct Mend {
@@ -74,58 +86,90 @@ struct Mend {
     reason: String,
 }
 
-pub fn by_rules(failure: &Failure, context: Context) -> Result<Proposal, Declined> {
-    let declined = |reason: String| Declined { trace: vec!["fix:none".into()], ..Declined::because(reason) };
+fn by_rules(failure: &Failure, context: Context, ground: &Ground) -> Result<Proposal, Declined> {
+    let declined = |reason: String| Declined { trace: vec![UNEXPLAINED.into()], ..Declined::because(reason) };
     let parsed = parse(&failure.line).map_err(|malformed| declined(malformed.to_string()))?;
-    let mut line = match (parse_as_typed(&failure.line), parsed.foreign.last()) {
+    let line = match (parse_as_typed(&failure.line), parsed.foreign.last()) {
         (Some(line), _) => line,
         (None, None) => parsed.line,
         (None, Some(construct)) => {
             return Err(declined(format!("no rule can correct a line that holds {construct}")));
         }
     };
-    let (mut preparations, mut reasons, mut trace) = (Vec::new(), Vec::new(), Vec::new());
-    while let Some((rule, command, mend)) = next_mend(&mut line, &preparations, failure, context) {
+    let case = Case { failure, context, ground };
+    let found = mended(line.clone(), case).or_else(|| mended(program::without_alias(&line, context)?, case));
+    found.unwrap_or_else(|| Err(declined(program::why_not(&line, case))))
+}
+
+/// `None` if nothing explains the failure.
+fn mended(mut line: Line, first: Case) -> Option<Result<Proposal, Declined>> {
+    let (mut preparations, mut reasons, mut trace) = (Vec::new(), Vec::new(), Vec::<String>::new());
+    let (mut guess, mut choices) = (false, Choices::default());
+    // The error and the status say nothing about a line that has been mended.
+    let later = Failure::default();
+    while trace.len() < MOST_MENDS {
+        let case = if trace.is_empty() { first } else { Case { failure: &later, ..first } };
+        if let Some(found) =
+            written::find(&line, case).filter(|found| trace.is_empty() || found.line.is_some())
+        {
+            choices.list = found.choices;
+            trace.push(format!("fix:{}", found.fix.id));
+            let Some(new) = found.line else {
+                return Some(Err(Declined { trace, choices, ..Declined::because(found.why) }));
+            };
+            let is_in_place = !found.fix.alone && new.commands().count() == line.commands().count();
+            (line, guess) = (new, guess || found.is_guess);
+            reasons.push(found.why);
+            if is_in_place && found.fix.error.all().is_empty() && choices.list.is_empty() {
+                continue;
+            }
+            break;
+        }
+        let Some((rule, command, mend)) = next_mend(&mut line, &preparations, case) else { break };
         *command = mend.command;
+        guess |= rule == "advice";
         preparations.extend(mend.preparation);
         reasons.push(mend.reason);
         trace.push(format!("fix:{rule}"));
-        if trace.len() == MOST_MENDS {
-            break;
-        }
-    }
-    if trace.is_empty() {
-        return advice::follow(&line, failure).ok_or_else(|| declined(program::why_not(&line, context)));
     }
     let line = preparations.into_iter().fold(Line::default(), Line::and).and(line);
-    Ok(Proposal {
-        reason: Some(reasons.join("; ")),
-        trace,
-        ..Proposal::new(Source::Text(line.to_string()), Origin::Fix)
-    })
+    let proposal = Proposal::new(Source::Text(line.to_string()), Origin::Fix);
+    (!trace.is_empty())
+        .then(|| Ok(Proposal { reason: Some(reasons.join("; ")), trace, guess, choices, ..proposal }))
 }
 
 fn next_mend<'a>(
     line: &'a mut Line,
     prepared: &[Command],
-    failure: &Failure,
-    context: Context,
+    case: Case,
 ) -> Option<(&'static str, &'a mut Command, Mend)> {
     let mut pipelines = line.pipelines.iter_mut().enumerate();
     pipelines.find_map(|(index, Pipeline { when, commands })| {
         // A command that only handles another's failure is not the mistake.
-        let mut commands = commands.iter_mut().filter(|_| *when != When::Failed);
-        commands.find_map(|command| {
-            let (rule, mend) = Suspect::new(command, index == 0, failure, context).mend(prepared)?;
+        let mut commands = commands.iter_mut().enumerate().filter(|_| *when != When::Failed);
+        commands.find_map(|(stage, command)| {
+            let suspect = Suspect { is_piped: stage > 0, ..Suspect::new(command, index == 0, case) };
+            let (rule, mend) = suspect.mend(prepared)?;
             Some((rule, command, mend))
         })
     })
 }
 
 impl Failure {
+    /// What is kept of a program's output: its end, as plain text.
+    pub fn excerpt(output: &[u8]) -> Option<String> {
+        let text = String::from_utf8_lossy(&output[output.len().saturating_sub(KEPT_ERROR_BYTES)..]);
+        (!text.trim().is_empty()).then(|| console::strip_ansi_codes(&text).replace("\r\n", "\n"))
+    }
+
     /// Whether the line may have ended with this status.
     fn allows(&self, status: i32) -> bool {
         self.statuses.is_empty() || self.statuses.contains(&status)
+    }
+
+    /// Whether the error, if it is known, is about this word. What a program did not object to is no slip.
+    fn may_blame(&self, word: &str) -> bool {
+        self.error.as_deref().is_none_or(|error| advice::objects_to(word, error))
     }
 
     /// A program that was cut off by the end of its pipe has not failed.
@@ -135,9 +179,18 @@ impl Failure {
     }
 }
 
+impl<'a> Deref for Suspect<'a> {
+    type Target = Case<'a>;
+
+    fn deref(&self) -> &Case<'a> {
+        &self.case
+    }
+}
+
 impl<'a> Suspect<'a> {
-    fn new(command: &'a Command, is_first: bool, failure: &'a Failure, context: Context<'a>) -> Self {
-        Self { command, call: Call::read(&command.words, context.catalog), is_first, failure, context }
+    fn new(command: &'a Command, is_first: bool, case: Case<'a>) -> Self {
+        let call = Call::read(&command.words, case.context.catalog);
+        Self { command, call, is_first, is_last: true, is_piped: false, case }
     }
 
     fn mend(&self, prepared: &[Command]) -> Option<(&'static str, Mend)> {
@@ -152,8 +205,9 @@ impl<'a> Suspect<'a> {
         let inner = Command::default().args(self.command.words[place.clone()].iter().cloned());
         // The wrapper's own status says nothing about what it could not find.
         let failure = Failure { statuses: Vec::new(), ..self.failure.clone() };
-        let (rule, mend) = Suspect::new(&inner, self.is_first, &failure, self.context).mend(prepared)?;
-        Some((rule, Mend { command: self.with(place, mend.command.words), ..mend }))
+        let (rule, mend) =
+            Suspect::new(&inner, self.is_first, Case { failure: &failure, ..self.case }).mend(prepared)?;
+        Some((rule, Mend { command: self.edited(|call| call.splice(place, mend.command.words))?, ..mend }))
     }
 
     fn word(&self, at: usize) -> Option<&'a str> {
@@ -169,17 +223,6 @@ impl<'a> Suspect<'a> {
         let mut call = self.call.clone()?;
         edit(&mut call);
         Some(Command { words: call.words().into(), ..self.command.clone() })
-    }
-
-    /// The command with some of its words replaced, whether or not its program is known.
-    fn with<W: Into<Word>>(
-        &self,
-        place: std::ops::Range<usize>,
-        words: impl IntoIterator<Item = W>,
-    ) -> Command {
-        let mut command = self.command.clone();
-        command.words.splice(place, words.into_iter().map(Into::into));
-        command
     }
 }
 

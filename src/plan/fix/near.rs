@@ -2,11 +2,14 @@
 
 /// How far `typed` is from `name`, if a slip of the fingers explains it. Less is nearer.
 pub fn distance(typed: &str, name: &str) -> Option<usize> {
+    if typed.len().abs_diff(name.len()) > 2 {
+        return None;
+    }
     let (lower, other) = (typed.to_lowercase(), name.to_lowercase());
     let length = lower.trim_start_matches('-').chars().count();
     // `log1.txt` is not a slip for `log2.txt`.
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    if typed == name || lower.len().abs_diff(other.len()) > 4 || digits(typed) != digits(name) {
+    if typed == name || digits(typed) != digits(name) {
         return None;
     }
     let letters = |text: &str| {
@@ -32,6 +35,21 @@ pub fn distance(typed: &str, name: &str) -> Option<usize> {
 /// The one nearest name. A tie gives none, since a wrong correction is worse than no correction.
 pub fn nearest<T: AsRef<str>>(typed: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
     best(names.into_iter().filter_map(|name| Some((distance(typed, name.as_ref())?, name))))
+}
+
+/// The nearest of the names that a program offered, and of equals its first. These may be further off.
+pub fn among_offers<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = names.map(|name| (strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase()), name));
+    let is_near = |&(edits, name): &(usize, &str)| {
+        edits <= (typed.trim_start_matches('-').len() / 2).clamp(1, 3)
+            || (typed.len() > 2 && name.starts_with(typed))
+    };
+    scored.filter(is_near).min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
+}
+
+/// Whether it has the same letters. One more or less may well make another name, which must not be deleted for it.
+pub fn is_plain_slip(typed: &str, name: &str) -> bool {
+    matches!(distance(typed, name), Some(0 | 2))
 }
 
 /// The one name with the least score.

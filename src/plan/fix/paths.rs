@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Mend, Suspect, near};
-use crate::catalog::{Arg, Behaviour, Flavour, Kind, Meaning, Stage};
-use crate::edit::as_written;
-use crate::ground::Ground;
+use crate::catalog::{Arg, Behaviour, Kind, Meaning, Stage};
+use crate::edit::{as_written, respelled};
 use crate::syntax::{Command, Redirect, Word};
 
 /// A huge folder must not hold up the prompt.
@@ -36,15 +35,17 @@ struct Named {
 
 pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
     let missing = suspect.missing_paths();
+    let deletes =
+        suspect.stage().is_some_and(|stage| stage.args.iter().any(|arg| arg.kind.is_some_and(Kind::deletes)));
     // A command that deletes or moves goes on after an error, so its other operands are missing for a good reason.
-    let takes_away = suspect.stage().is_some_and(|stage| {
-        stage.entry.behaviour == Some(Behaviour::Move)
-            || stage.args.iter().any(|arg| arg.kind.is_some_and(Kind::deletes))
-    });
+    let takes_away =
+        deletes || suspect.stage().is_some_and(|stage| stage.entry.behaviour == Some(Behaviour::Move));
     let is_unclear = takes_away && missing.iter().filter(|path| !path.is_destination).count() > 1;
-    let is_blamed = |name: &str| suspect.failure.error.as_ref().is_some_and(|error| error.contains(name));
-    missing.iter().filter(|path| !is_unclear || is_blamed(&path.name)).find_map(|path| {
+    missing.iter().filter(|_| !is_unclear || suspect.failure.error.is_some()).find_map(|path| {
         let meant = suspect.correct(path).or_else(|| suspect.deeper(path).filter(|_| !takes_away))?;
+        if deletes && !near::is_plain_slip(&path.name, &meant) {
+            return None;
+        }
         let mut command = suspect.command.clone();
         match path.place {
             Place::Word(at) => command.words[at] = Word::path(&meant),
@@ -62,7 +63,7 @@ pub fn split_name(suspect: &Suspect) -> Option<Mend> {
         (start + 2..=count).find_map(|end| {
             let pieces: Option<Vec<_>> = suspect.command.words[start..end].iter().map(spelling).collect();
             let name = pieces?.join(" ");
-            let command = suspect.with(start..end, [Word::path(&name)]);
+            let command = respelled(suspect.command, start..end, Word::path(&name));
             suspect
                 .resolve(&name)
                 .exists()
@@ -118,11 +119,7 @@ impl Named {
 
 impl Suspect<'_> {
     pub(super) fn resolve(&self, name: &str) -> PathBuf {
-        let host = self.context.host;
-        match (name.strip_prefix('~'), &host.home) {
-            (Some(rest), Some(home)) => home.join(rest.trim_start_matches('/')),
-            _ => host.cwd.join(name),
-        }
+        self.ground.locate(name)
     }
 
     /// The position and spelling of a value that is a word of its own.
@@ -156,14 +153,25 @@ impl Suspect<'_> {
             Some(named(Place::Redirect(at), spelling(redirect.target()?)?, need))
         }));
         paths.retain(|path| self.is_first && self.resolve(path.needed()).symlink_metadata().is_err());
+        // Some programs name the whole path, and others the part that they missed.
+        paths.retain(|path| {
+            path.name.split('/').any(|part| part.len() > 1 && self.failure.may_blame(part))
+                || self.failure.may_blame(&path.name)
+        });
         paths
+    }
+
+    /// The path that one which does not exist was meant to be.
+    pub(super) fn near_path(&self, name: &str) -> Option<String> {
+        let path =
+            Named { place: Place::Word(0), name: name.into(), need: Need::Exists, is_destination: false };
+        self.correct(&path).filter(|meant| meant != name)
     }
 
     /// The one path below this folder that ends with the name.
     fn deeper(&self, path: &Named) -> Option<String> {
         let is_wanted = !path.is_destination && self.call.is_some();
-        let found =
-            is_wanted.then(|| Ground::new(self.context.host, Flavour::USUAL).resolve(&path.name))??;
+        let found = is_wanted.then(|| self.ground.resolve(&path.name))??;
         (!found.starts_with(['-', '~']) && (path.need != Need::Folder || self.resolve(&found).is_dir()))
             .then_some(found)
     }

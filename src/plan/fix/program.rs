@@ -2,28 +2,18 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use super::{Context, Mend, Suspect, lift, near, paths};
-use crate::catalog::{Behaviour, Entry, Meaning, Problem, Reach, Stage};
-use crate::syntax::{Command, Line};
+use super::{Case, Context, Mend, Suspect, lift, near, paths};
+use crate::catalog::{Behaviour, Kind, Problem, Stage};
+use crate::edit::{renamed, respelled};
+use crate::syntax::{Command, Line, parse_as_typed};
 
 const NOT_FOUND: i32 = 127;
-/// What other systems, or aliases that are common on them, call a program.
-const OTHER_NAMES: [(&str, &str); 14] = [
-    ("cls", "clear"),
-    ("copy", "cp"),
-    ("gsed", "sed"),
-    ("ifconfig", "ip addr"),
-    ("ipconfig", "ip addr"),
-    ("la", "ls -A"),
-    ("ll", "ls -l"),
-    ("md5", "md5sum"),
-    ("md5sum", "md5"),
-    ("move", "mv"),
-    ("open", "xdg-open"),
-    ("sha256sum", "shasum -a 256"),
-    ("tac", "tail -r"),
-    ("xdg-open", "open"),
-];
+/// The programs that people type most, in that order.
+const COMMON: &str = "git ls cd cat grep docker npm vim sudo python3 python ssh make cp mv rm mkdir exit clear echo \
+    less kubectl curl cargo node pip find man tail head touch ps top nano code go yarn apt brew chmod tar pwd kill \
+    sed awk sort wc which history ping du df diff systemctl wget ln scp tmux date source export";
+/// Those that people pipe into.
+const FILTERS: &str = "grep less head tail sort wc uniq awk sed cut tr xargs tee jq more cat";
 
 pub fn execute_bit(suspect: &Suspect) -> Option<Mend> {
     let word = suspect.command.words.first()?;
@@ -36,102 +26,111 @@ pub fn execute_bit(suspect: &Suspect) -> Option<Mend> {
     })
 }
 
-pub fn other_name(suspect: &Suspect) -> Option<Mend> {
-    let typed = suspect.missing_program()?;
-    let (_, own) = OTHER_NAMES.iter().find(|(name, _)| *name == typed)?;
-    let command = suspect.with(0..1, own.split(' '));
-    exists(command.program()?, suspect.context).then(|| Mend::new(command, format!("{typed} is {own} here")))
-}
-
-/// `cat src`
-pub fn for_folder(suspect: &Suspect) -> Option<Mend> {
-    let [program, operand] = &suspect.command.words[..] else { return None };
-    let name = paths::spelling(operand).filter(|_| suspect.is_first && program.as_str() == Some("cat"))?;
-    suspect
-        .resolve(&name)
-        .is_dir()
-        .then(|| Mend::new(suspect.with(0..1, ["ls"]), format!("{name} is a folder")))
-}
-
-/// `unzip a.tar.gz`, `tar -xf a.zip`
-pub fn for_archive(suspect: &Suspect) -> Option<Mend> {
-    let last = suspect.command.words.len().checked_sub(1)?;
-    let name = suspect.word(last).filter(|name| suspect.resolve(name).is_file())?;
-    let extracts = |stage: &Stage| stage.means(Meaning::Extract);
-    let (own, kind): (&[&str], _) = match (suspect.word(0)?, last) {
-        ("unzip", 1) if name.contains(".tar") || name.ends_with(".tgz") => (&["tar", "-xf"], "tar"),
-        ("tar", 2) if name.ends_with(".zip") && suspect.stage().is_some_and(extracts) => (&["unzip"], "zip"),
-        _ => return None,
-    };
-    let is_other = kind == "zip" || !name.ends_with(".zip");
-    is_other
-        .then(|| Mend::new(suspect.with(0..last, own.iter().copied()), format!("{name} is a {kind} archive")))
-}
-
 impl<'a> Suspect<'a> {
-    fn missing_program(&self) -> Option<&'a str> {
-        // With any other status the shell did find it, perhaps as an alias.
-        self.word(0).filter(|name| self.failure.allows(NOT_FOUND) && !exists(name, self.context))
+    pub(super) fn missing_program(&self) -> Option<&'a str> {
+        let name = self.word(0)?;
+        let Some(error) = &self.failure.error else {
+            // With any other status the shell did find it.
+            return (self.failure.allows(NOT_FOUND) && !exists(name, self.case)).then_some(name);
+        };
+        let error = error.to_lowercase().replace(['\'', '"'], "");
+        let says = |phrase: &str| {
+            let phrase = phrase.replace('_', &name.to_lowercase());
+            error.lines().any(|row| format!(" {row} ").replace(',', " ").contains(&phrase))
+        };
+        let phrases = [
+            " _: command not found",
+            " _: not found",
+            "not found: _ ",
+            "command _ not found",
+            "unknown command: _ ",
+        ];
+        // In another language only the name is the same.
+        let is_named =
+            || !exists(name, self.case) && (self.failure.statuses.contains(&NOT_FOUND) || says("sh: _: "));
+        (phrases.into_iter().any(says) || is_named()).then_some(name)
     }
 }
 
 pub fn mistyped(suspect: &Suspect) -> Option<Mend> {
-    let context = suspect.context;
-    let typed = suspect.missing_program()?;
-    if typed.contains('/') && !typed.starts_with("cd") {
-        return None;
-    }
-    let replace = |words: &[&str], reason| Some(Mend::new(suspect.with(0..1, words.iter().copied()), reason));
-    let numbered = format!("{typed}3");
-    if context.host.which(&numbered).is_some() {
-        return replace(&[&numbered], format!("{typed} is installed as {numbered}"));
-    }
-    if context.catalog.get(typed).is_some() {
-        return None;
-    }
+    let typed = suspect.missing_program().filter(|typed| !typed.contains('/') || typed.starts_with("cd"))?;
+    let replace =
+        |words: &[&str], reason| Some(Mend::new(renamed(suspect.command, words.iter().copied()), reason));
     if is_script(suspect, typed) {
         return replace(&[&format!("./{typed}")], format!("{typed} is in this folder, not on PATH"));
-    }
-    if let Some((program, rest)) = run_together(typed, context) {
+    } else if is_real(typed, suspect.case) {
+        return None;
+    } else if let Some((program, rest)) = run_together(typed, suspect.case) {
         return replace(&[program, rest], format!("a space is missing after {program}"));
+    } else if let Some((program, rest)) = space_astray(suspect, typed) {
+        let command = respelled(&renamed(suspect.command, [program]), 1..2, rest);
+        return Some(Mend::new(command, "a space is in the wrong place".into()));
     }
     let meant = nearest_program(suspect, typed)?;
-    Some(Mend::typo(suspect.with(0..1, [&*meant]), typed, &meant))
+    Some(Mend::typo(renamed(suspect.command, [&*meant]), typed, &meant))
 }
 
 pub fn subcommand(suspect: &Suspect) -> Option<Mend> {
     let stage = suspect.stage()?;
-    let typed = stage.problems.iter().find_map(|problem| match problem {
-        Problem::UnknownSubcommand(typed) => Some(typed),
+    let unknown = stage.problems.iter().find_map(|problem| match problem {
+        Problem::UnknownSubcommand(typed) => Some(&**typed),
         _ => None,
-    })?;
-    let meant = near::nearest(typed, suspect.context.catalog.subcommands(&stage.entry.name))?;
-    let at = stage.argv.iter().position(|word| word == typed.as_str())?;
-    Some(Mend::typo(suspect.with(at..at + 1, [meant]), typed, meant))
+    });
+    let typed = unknown.or_else(|| stage.operands().next()?.value.as_ref()?.to_str())?;
+    let (parent, typed) = typed
+        .rsplit_once(' ')
+        .map_or((stage.name.clone(), typed), |(group, last)| (format!("{} {group}", stage.name), last));
+    let known = || suspect.context.catalog.subcommands(&parent);
+    let is_cut_short =
+        |name: &&str| unknown.is_some() && name.len() == typed.len() + 1 && name.starts_with(typed);
+    let meant = near::nearest(typed, known()).or_else(|| known().find(is_cut_short))?;
+    // The catalogue lacks some real subcommands, and short ones are near one another: `go get`, `go vet`.
+    let is_slip = suspect.failure.error.is_some() || typed.len() > 4 || near::is_plain_slip(typed, meant);
+    let at = stage.argv.iter().position(|word| word == typed)?;
+    (is_slip && suspect.failure.may_blame(typed) && !suspect.resolve(typed).exists())
+        .then(|| Mend::typo(respelled(suspect.command, at..at + 1, meant), typed, meant))
+}
+
+/// The line with what its first word stands for, if that is an alias of one command.
+pub fn without_alias(line: &Line, context: Context) -> Option<Line> {
+    let mut line = line.clone();
+    let command = line.pipelines.first_mut()?.commands.first_mut()?;
+    let text = parse_as_typed(context.host.setup.aliases.get(command.program()?)?)?;
+    let [own] = text.commands().collect::<Vec<_>>()[..] else { return None };
+    *command = renamed(command, own.words.iter().cloned());
+    (own.redirects.is_empty() && own.assignments.is_empty()).then_some(line)
 }
 
 /// What to tell the user when no rule applies.
-pub fn why_not(line: &Line, context: Context) -> String {
-    let mut programs = line.commands().filter_map(Command::program);
-    match programs.find(|name| context.catalog.get(name).is_some() && !exists(name, context)) {
+pub fn why_not(line: &Line, case: Case) -> String {
+    let mut missing =
+        line.commands().filter_map(|command| Suspect::new(command, true, case).missing_program());
+    let problem = || line.commands().find_map(|command| lift(&command.words, case.context)?.problems.pop());
+    match missing.find(|name| is_real(name, case)) {
         Some(name) => format!("{name} is not installed"),
-        None => match line.commands().find_map(|command| lift(&command.words, context)?.problems.pop()) {
-            Some(problem) => problem.to_string(),
-            None => "no rule finds a mistake in that command".into(),
-        },
+        None => {
+            problem().map_or("no rule finds a mistake in that command".into(), |problem| problem.to_string())
+        }
     }
 }
 
-fn exists(name: &str, context: Context) -> bool {
-    context.host.which(name).is_some() || context.catalog.get(name).is_some_and(is_built_in)
+fn exists(name: &str, case: Case) -> bool {
+    let setup = &case.context.host.setup;
+    (!name.contains('/') && !case.ground.lacks(name))
+        || setup.defines(name)
+        || setup.abbreviations.contains_key(name)
 }
 
-fn is_built_in(entry: &Entry) -> bool {
-    match entry.behaviour {
-        Some(Behaviour::Cd) => true,
-        None | Some(Behaviour::Wrapper) => entry.scope == Reach::Shell && entry.pack == "shell",
-        Some(_) => false,
-    }
+/// A program that is not installed is no slip for one that is.
+fn is_real(name: &str, case: Case) -> bool {
+    case.context.catalog.get(name).is_some() || case.ground.is_packaged(name)
+}
+
+/// `gi tstatus`, `gits tatus`
+fn space_astray(suspect: &Suspect, typed: &str) -> Option<(String, String)> {
+    let joined = format!("{typed}{}", suspect.word(1)?);
+    let (program, rest) = run_together(&joined, suspect.case)?;
+    (program.len().abs_diff(typed.len()) == 1).then(|| (program.into(), rest.into()))
 }
 
 fn is_script(suspect: &Suspect, name: &str) -> bool {
@@ -147,29 +146,57 @@ fn is_script(suspect: &Suspect, name: &str) -> bool {
 }
 
 /// Splits `cd..`, `ls-la` and `gitstatus`.
-fn run_together<'a>(typed: &'a str, context: Context) -> Option<(&'a str, &'a str)> {
+fn run_together<'a>(typed: &'a str, case: Case) -> Option<(&'a str, &'a str)> {
     let mut splits = typed.char_indices().skip(2).map(|(at, _)| typed.split_at(at));
     splits.find(|&(program, rest)| {
-        let Some(stage) = lift(&[program.into(), rest.into()], context) else { return false };
+        let Some(stage) = lift(&[program.into(), rest.into()], case.context) else { return false };
         let is_argument = match stage.entry.behaviour {
             Some(Behaviour::Cd) => rest.starts_with(['.', '/']) || rest == "-",
             // More letters than that are likelier the name of another program, such as `ssh-keygen`.
             _ => (rest.starts_with('-') && rest.len() <= 4) || stage.entry.name.contains(' '),
         };
-        is_argument && stage.problems.is_empty() && exists(program, context)
+        is_argument && stage.problems.is_empty() && exists(program, case)
     })
 }
 
-/// Among equally near names, one that the catalogue knows to take these arguments wins, and then the more harmless.
+/// The rest of the line decides between near names, and then how common they are.
 fn nearest_program(suspect: &Suspect, typed: &str) -> Option<String> {
-    let context = suspect.context;
-    let folders = context.host.path().filter(|folder| folder.is_absolute());
-    let installed = folders.flat_map(|folder| paths::names_in(&folder));
-    let names = installed.chain(context.catalog.names().map(String::from));
+    let (context, setup) = (suspect.context, &suspect.context.host.setup);
+    let rank = |list: &str, name: &str| list.split_whitespace().position(|known| known == name);
+    let installed =
+        context.host.path().filter(|folder| folder.is_absolute()).flat_map(|folder| paths::names_in(&folder));
+    let defined =
+        setup.aliases.keys().chain(setup.functions.keys()).chain(setup.abbreviations.keys()).cloned();
+    let names = installed.chain(defined).chain(suspect.ground.shell_commands().map(String::from));
     near::best(names.filter_map(|name| {
-        let distance = near::distance(typed, &name).filter(|_| exists(&name, context))?;
-        let stage = lift(&suspect.with(0..1, [&*name]).words, context);
-        let fit = stage.map(|stage| (!stage.problems.is_empty(), stage.entry.risk));
-        Some(((distance, fit.is_none(), fit), name))
+        // Two letters are near too many names, unless they are a common one that lost a letter.
+        let is_short_for = || {
+            typed.len() == 2
+                && name.len() == 3
+                && strsim::osa_distance(typed, &name) == 1
+                && rank(COMMON, &name).is_some()
+        };
+        let distance = near::distance(typed, &name).or_else(|| is_short_for().then_some(3))?;
+        let common = rank(COMMON, &name).or(setup.defines(&name).then_some(COMMON.len()));
+        let stage = lift(&renamed(suspect.command, [&*name]).words, context);
+        let doubts = usize::from(common.is_none())
+            + 2 * usize::from(suspect.is_piped && rank(FILTERS, &name).is_none())
+            + stage.map_or(1, |stage| misfit(suspect, &stage));
+        exists(&name, suspect.case).then_some(((distance + 2 * doubts, common.unwrap_or(usize::MAX)), name))
     }))
+}
+
+/// How badly the arguments suit a program. Nothing suits it better than one of its subcommands.
+fn misfit(suspect: &Suspect, stage: &Stage) -> usize {
+    let is_unfit = |name: &std::ffi::OsStr| {
+        let path = suspect.resolve(&name.to_string_lossy());
+        !path.exists() || (stage.entry.behaviour == Some(Behaviour::Cd) && !path.is_dir())
+    };
+    match stage.name.contains(' ') {
+        true => 0,
+        false => {
+            1 + 2 * usize::from(!stage.problems.is_empty())
+                + usize::from(stage.values(Kind::Read).any(is_unfit))
+        }
+    }
 }

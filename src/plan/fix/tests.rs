@@ -6,9 +6,8 @@ use crate::catalog::Catalog;
 use crate::syntax::Host;
 
 const FILES: &str = "notes.txt|my plan.txt|run.sh|a.txt|log2.txt|report-a.md|report-b.md|src/main.py|docs/guide.md|\
-    build/out.o|archive.tar|site.zip|home/Documents/tax.pdf|.git/refs/heads/main|.git/refs/remotes/origin/feature/login";
-const PROGRAMS: &str =
-    "git grep ls cat cp mv rm sed free python3 sudo make mkdir find tar du dd deploy chmod wc npm";
+    build/out.o|archive.tar|site.zip|home/Documents/tax.pdf";
+const PROGRAMS: &str = "git grep ls cat cp mv rm sed free python3 sudo make mkdir find tar du dd deploy chmod wc npm cut less ss unzip";
 
 fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, Declined> {
     let root = tempfile::tempdir().unwrap();
@@ -19,18 +18,13 @@ fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, De
         fs::write(&path, if path.ends_with("run.sh") { "#!/bin/sh\n" } else { "text\n" }).unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     }
-    fs::write(root.path().join("Makefile"), "CC := cc\ntest: build\n\ttrue\n").unwrap();
-    fs::write(root.path().join("package.json"), r#"{"scripts": {"build": "b", "dev": "d"}}"#).unwrap();
-    fs::write(root.path().join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
-    fs::write(root.path().join(".git/config"), "[remote \"origin\"]\n").unwrap();
     let mut host = Host::at(root.path().into());
     host.home = Some(root.path().join("home"));
     host.assign("PATH", root.path().join("bin").as_os_str());
     let failure = Failure { line: line.into(), statuses: statuses.into(), error: error.map(Into::into) };
-    by_rules(
-        &failure,
-        Context { host: &host, catalog: &Catalog::builtin(), library: crate::tasks::Library::built_in() },
-    )
+    let context =
+        Context { host: &host, catalog: &Catalog::builtin(), library: crate::tasks::Library::built_in() };
+    by_rules(&failure, context, &Ground::new(&host, crate::catalog::Flavour::USUAL))
 }
 
 fn text(proposal: Result<Proposal, Declined>) -> Option<String> {
@@ -53,6 +47,13 @@ fn mistyped_programs_and_subcommands() {
         ("gti status", "git status"),
         ("sl -la", "ls -la"),
         ("LS", "ls"),
+        ("exti", "exit"),
+        ("gut push", "git push"),
+        ("gut -f 1 notes.txt", "cut -f 1 notes.txt"),
+        ("ct notes.txt", "cat notes.txt"),
+        ("du | lss", "du | less"),
+        ("gi tstatus", "git status"),
+        ("git stash lsit", "git stash list"),
         ("dpeloy --now", "deploy --now"),
         ("cat notes.txt | gerp milk", "cat notes.txt | grep milk"),
         ("sudo mkae install", "sudo make install"),
@@ -146,20 +147,6 @@ fn pasted_unquoted_and_swapped_words() {
 }
 
 #[test]
-fn branches_upstreams_and_tasks() {
-    assert_fixes(&[
-        ("make tset", "make test"),
-        ("npm run biuld", "npm run build"),
-        ("npm dev", "npm run dev"),
-        ("git checkout mian", "git checkout main"),
-        ("git switch master", "git switch main"),
-        ("git merge feature/lgoin", "git merge feature/login"),
-        ("git push origin mian", "git push origin main"),
-        ("git push", "git push -u origin main"),
-    ]);
-}
-
-#[test]
 fn doubtful_corrections_are_not_offered() {
     for line in [
         "cat b.txt",
@@ -167,6 +154,9 @@ fn doubtful_corrections_are_not_offered() {
         "cat report-c.md",
         "rm note.txt gone.txt",
         "rm *",
+        "rm nodes.txt",
+        "rm notes",
+        "rm -r buld",
         "cp gone.txt old/",
         "cd src && cat notes.tx",
         "git gc",
@@ -185,15 +175,21 @@ fn doubtful_corrections_are_not_offered() {
 fn a_name_that_the_shell_found_or_that_is_only_not_installed_is_no_typo() {
     assert_eq!(text(fix("gti status", &[1], None)), None);
     assert_eq!(text(fix("gti log | wc", &[0, 127, 0], None)).unwrap(), "git log | wc");
-    assert_eq!(fix("tree", &[127], None).unwrap_err().reason, "tree is not installed");
+    assert_eq!(fix("tree", &[127], None).unwrap().trace, ["fix:install"]);
+    assert_eq!(fix("uv", &[127], None).unwrap_err().reason, "uv is not installed");
+    assert_eq!(text(fix("deploy src/mian.py", &[1], Some("the server is busy"))), None);
 }
 
 #[test]
 fn error_text_settles_what_the_line_cannot() {
     for (line, error, expected) in [
-        ("rm note.txt gone.txt", "rm: cannot remove 'note.txt'", "rm notes.txt gone.txt"),
+        ("rm ntoes.txt gone.txt", "rm: cannot remove 'ntoes.txt'", "rm notes.txt gone.txt"),
         ("deploy stagign", "error: no target `stagign`\n\n\tDid you mean `staging`?", "deploy staging"),
-        ("git pull", "fatal: no upstream; use\n\n    git pull origin work\n", "git pull origin work"),
+        (
+            "deploy --to=prod",
+            "invalid value 'prod' [possible values: test, production]",
+            "deploy --to=production",
+        ),
     ] {
         assert_eq!(text(fix(line, &[1], Some(error))).as_deref(), Some(expected));
     }

@@ -1,20 +1,9 @@
-//! Words that a paste brought along or changed, that lack their quotes, or that stand in the wrong order.
+//! Words that a paste changed, that lack their quotes, or that stand in the wrong order.
 
 use super::{Mend, Suspect, lift};
-use crate::catalog::{Kind, Problem};
+use crate::catalog::Kind;
+use crate::edit::respelled;
 use crate::syntax::{Part, Word};
-
-/// A prompt sign that was copied with the command, or a program that was typed twice.
-pub fn stray(suspect: &Suspect) -> Option<Mend> {
-    let (first, second) = (suspect.word(0)?, suspect.word(1)?);
-    let is_unexpected = |problem: &Problem| matches!(problem, Problem::UnknownSubcommand(_));
-    let is_doubled = first == second
-        && suspect.stage().is_some_and(|stage| {
-            stage.problems.iter().any(is_unexpected) || (first == "cd" && !suspect.resolve(first).exists())
-        });
-    (is_doubled || matches!(first, "$" | "%" | "❯"))
-        .then(|| Mend::new(suspect.with(0..1, None::<Word>), format!("the first {first} does not belong")))
-}
 
 /// The dashes and quotation marks that word processors put in.
 pub fn typography(suspect: &Suspect) -> Option<Mend> {
@@ -32,7 +21,7 @@ pub fn typography(suspect: &Suspect) -> Option<Mend> {
             let is_long = suspect.stage().map_or(word.starts_with('—'), is_long);
             let meant = if is_long { long } else { format!("-{name}") };
             return Some(Mend::new(
-                suspect.with(at..at + 1, [meant]),
+                respelled(suspect.command, at..at + 1, meant),
                 format!("{word} begins with a typographic dash"),
             ));
         }
@@ -40,7 +29,10 @@ pub fn typography(suspect: &Suspect) -> Option<Mend> {
         let end = (at..count).find(|&end| suspect.word(end).is_some_and(|word| word.ends_with(CLOSERS)))?;
         let quoted = (at..=end).map(|at| suspect.word(at)).collect::<Option<Vec<_>>>()?.join(" ");
         let text = quoted.strip_prefix(OPENERS)?.strip_suffix(CLOSERS)?;
-        Some(Mend::new(suspect.with(at..end + 1, [text]), "the shell does not know curly quotes".into()))
+        Some(Mend::new(
+            respelled(suspect.command, at..end + 1, text),
+            "the shell does not know curly quotes".into(),
+        ))
     })
 }
 
@@ -57,7 +49,7 @@ pub fn bare_pattern(suspect: &Suspect) -> Option<Mend> {
             other => other.clone(),
         });
     }
-    Some(Mend::new(suspect.with(at..at + 1, [quoted]), "the pattern needs quotes".into()))
+    Some(Mend::new(respelled(suspect.command, at..at + 1, quoted), "the pattern needs quotes".into()))
 }
 
 /// `chmod run.sh +x`, `grep notes.txt milk`.
@@ -66,23 +58,15 @@ pub fn swapped(suspect: &Suspect) -> Option<Mend> {
     let leads_with_value = matches!(stage.entry.operands.first()?.kind, Kind::Text | Kind::Permissions);
     let last = suspect.command.words.len().checked_sub(1).filter(|&last| last > 1 && leads_with_value)?;
     let (path, value) = (suspect.word(last - 1)?, suspect.word(last)?);
-    let command = suspect.with(last - 1..last + 1, [value, path]);
+    let command = suspect.edited(|call| call.splice(last - 1..last + 1, [value, path]))?;
     let after = lift(&command.words, suspect.context).filter(|after| after.problems.is_empty())?;
     let kinds: Vec<_> = after.operands().filter_map(|arg| arg.kind).collect();
     let fits = matches!(kinds[..], [first, second] if !first.is_path() && second.is_path());
-    (fits && suspect.resolve(path).exists() && !suspect.resolve(value).exists())
-        .then(|| Mend::new(command, format!("{value} comes before {path}")))
-}
-
-/// `export NAME = value`
-pub fn spaced_assignment(suspect: &Suspect) -> Option<Mend> {
-    let [_, name, sign, value] = &suspect.command.words[..] else { return None };
-    (matches!(suspect.word(0)?, "export" | "alias") && sign.as_str() == Some("=")).then_some(())?;
-    // A tilde would no longer lead its word.
-    (value.parts().first() != Some(&Part::Home)).then_some(())?;
-    let mut joined = name.clone().then("=");
-    value.parts().iter().for_each(|part| joined.push(part.clone()));
-    Some(Mend::new(suspect.with(1..4, [joined]), "no spaces may stand around =".into()))
+    (fits
+        && (suspect.failure.may_blame(path) || suspect.failure.may_blame(value))
+        && suspect.resolve(path).exists()
+        && !suspect.resolve(value).exists())
+    .then(|| Mend::new(command, format!("{value} comes before {path}")))
 }
 
 /// `tar -fxz a.tgz`, where `-f` took the letters after it for the archive.
@@ -101,7 +85,7 @@ pub fn value_in_cluster(suspect: &Suspect) -> Option<Mend> {
         && !suspect.resolve(letters).exists();
     fits.then(|| {
         Mend::new(
-            suspect.with(at..at + 1, [[before, letters, own].concat()]),
+            respelled(suspect.command, at..at + 1, [before, letters, own].concat()),
             format!("-{own} must come last"),
         )
     })

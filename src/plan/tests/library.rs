@@ -34,7 +34,8 @@ fn library() -> Vec<Task> {
         text: fs::read_to_string(entry.path()).unwrap(),
     });
     let tasks =
-        index::read(&files.collect::<Vec<_>>(), Table::default(), &mut BTreeMap::new(), &mut Vec::new());
+        index::read_all(&files.collect::<Vec<_>>(), Table::default(), &mut BTreeMap::new(), &mut Vec::new())
+            .0;
     let wanted = std::env::var("TASKS").unwrap_or_default();
     tasks
         .into_iter()
