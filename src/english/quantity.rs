@@ -2,13 +2,36 @@
 
 use super::{Concept, Cursor};
 
-const CARDINALS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
-    fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
+const CARDINALS: &[&str] = &[
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+];
+const TENS: &[&str] = &["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const ORDINALS: &[&str] = &[
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+    "eleventh", "twelfth",
+];
 
-fn position(list: &str, word: &str) -> Option<u64> {
-    list.split(' ').zip(0..).find_map(|(known, index)| (known == word).then_some(index))
+fn position(list: &[&str], word: &str) -> Option<u64> {
+    list.iter().zip(0..).find_map(|(known, index)| (*known == word).then_some(index))
 }
 
 fn spelt(word: &str) -> Option<u64> {

@@ -33,7 +33,14 @@ pub fn absorbable<'t>(task: &Task, request: &Request) -> Hit<'t> {
 
 /// The token, with the rest of its phrase, if the task has learned it with this mark.
 fn has_learned(task: &Task, request: &Request, at: usize, mark: String) -> u64 {
-    let has = |sort: &str, term: &str| task.learned.contains(&format!(" {mark}{sort}{term} "));
+    let has = |sort: &str, term: &str| {
+        let is_whole = |(at, _): (usize, &str)| {
+            let before = task.learned[..at].strip_suffix(sort).and_then(|before| before.strip_suffix(&mark));
+            before.is_some_and(|before| before.ends_with(' '))
+                && task.learned[at + term.len()..].starts_with(' ')
+        };
+        task.learned.contains(term) && task.learned.match_indices(term).any(is_whole)
+    };
     let key = &request.tokens[at].key;
     let meant = request
         .concepts(at)

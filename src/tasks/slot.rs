@@ -1,6 +1,7 @@
 //! Which words of a request a slot may take, judged by their shape and by what stands beside them.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use regex_lite::Regex;
 
@@ -32,7 +33,7 @@ pub struct Setting<'a> {
 pub struct Reader<'a> {
     pub slot: &'a Slot,
     request: &'a Request<'a>,
-    regex: OnceCell<Option<Regex>>,
+    regex: OnceCell<Option<Rc<Regex>>>,
     nouns: Vec<u64>,
     after: Vec<u64>,
     before: Vec<u64>,

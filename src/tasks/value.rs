@@ -1,5 +1,9 @@
 //! A slot's value, and the forms in which a line can have it.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use regex_lite::Regex;
 
 use super::format::{Shape, Slot};
@@ -60,8 +64,12 @@ impl Value {
     }
 }
 
-pub fn regex(slot: &Slot) -> Option<Regex> {
-    Regex::new(&format!("^(?:{})$", slot.pattern.as_ref()?)).ok()
+/// Many slots share a pattern, and compiling it costs more than all its matches.
+pub fn regex(slot: &Slot) -> Option<Rc<Regex>> {
+    thread_local!(static COMPILED: RefCell<BTreeMap<String, Option<Rc<Regex>>>> = RefCell::default());
+    let pattern = slot.pattern.as_ref()?;
+    let compile = || Regex::new(&format!("^(?:{pattern})$")).ok().map(Rc::new);
+    COMPILED.with_borrow_mut(|compiled| compiled.entry(pattern.clone()).or_insert_with(compile).clone())
 }
 
 fn escaped(text: &str, specials: &str) -> String {
