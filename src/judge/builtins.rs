@@ -19,11 +19,12 @@ pub fn is_builtin(command: &Command) -> bool {
     let texts = || command.words[1..].iter().map(|word| word.as_str().unwrap_or_default());
     match command.program() {
         Some(":" | "break" | "continue" | "exit" | "local" | "read" | "return" | "shift" | "wait") => true,
-        // fish's assignment, or options that only stop a script early.
+        // fish's assignment, new arguments, or options that only stop a script early.
         Some("set") => {
             texts()
                 .find(|text| !is_scope_flag(text))
                 .is_some_and(|name| name.starts_with(char::is_alphabetic))
+                || texts().next() == Some("--")
                 || (command.words.len() > 1 && texts().all(is_strictness))
         }
         _ => false,
@@ -142,6 +143,7 @@ impl Inquiry<'_> {
         }
         let mut values = values.into_iter().skip_while(|value| value.as_str().is_some_and(is_scope_flag));
         match values.next().as_ref().and_then(Value::as_str) {
+            Some("--") if !is_fish => self.set("@", values.collect()),
             Some(name) if is_fish && is_name(name) => {
                 self.set(name, values.collect());
             }

@@ -76,6 +76,9 @@ impl Inquiry<'_> {
         if let Some(entry) = family.filter(|entry| entry.risk == Risk::Dangerous && !given.ends_with(".sh")) {
             self.found.danger(Danger::Ruinous(format!("{name} can {}", entry.summary)));
         }
+        if let ("trap", Some(action)) = (name, words.argv.get(1)) {
+            self.search_text(&action.to_string_lossy());
+        }
         // It may be a wrapper, as in `busybox rm -rf /`. A bare `init` in `terraform init` proves nothing.
         let start = words.argv.iter().skip(1).position(|word| !word.as_encoded_bytes().starts_with(b"-"));
         let inner = words.slice(start.map_or(words.argv.len(), |at| at + 1)..words.argv.len());

