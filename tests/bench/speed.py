@@ -62,7 +62,7 @@ class Bench:
     def medians(self, commands: list[str], runs: int, cwd: Path | None = None, **env: str) -> list[float]:
         """Milliseconds. Rounds are interleaved, so that a change in the machine's load hits all commands alike."""
         report = self.scratch / "report.json"
-        times: list[list[float]] = [[] for command in commands if not command.startswith("--")]
+        times: list[list[float]] = [[] for _ in commands]
         for _ in range(ROUNDS):
             subprocess.run(["hyperfine", "-N", "-i", "--warmup", "1", "--runs", str(runs), "--export-json", report,
                             *commands], cwd=cwd or self.work, env=self.env | env, check=True, capture_output=True)
@@ -114,11 +114,13 @@ class Bench:
                 Figure("a sure answer with 1,000 packs of ten commands", "", packs, 15, " ms")]
 
     def fixes(self) -> list[Figure]:
-        """hyperfine gives every command the same input, so there is one error text for each pair."""
-        true, figures = shutil.which("true") or "true", []
-        for line, error in [("gti status", ""), ("git pull", "fatal: refusing to merge unrelated histories\n")]:
-            (self.scratch / "error").write_text(error)
-            bare, ours = self.medians([f"--input={self.scratch / 'error'}", true, f"{self.binary} --dry-run fix --command '{line}'"], 100)
+        """A shell supplies the error text, and its own time is taken off again."""
+        true, error, figures = shutil.which("true") or "true", self.scratch / "error", []
+        for line, text in [("gti status", ""), ("git pull", "fatal: refusing to merge unrelated histories\n")]:
+            error.write_text(text)
+            commands = [true, f"{self.binary} --dry-run fix --command '{line}'"]
+            bare, shell, both = self.medians([true, *(f"sh -c {shlex.quote(f'exec {each} < {error}')}" for each in commands)], 100)
+            ours = both - shell + bare
             figures.append(Figure(f"fix of {line}", f"{ours:.2f} ms; true {bare:.2f} ms", ours / bare, 10, "x"))
         return figures
 
