@@ -208,3 +208,14 @@ pub fn as_written(word: &Word) -> String {
     };
     word.parts().iter().map(piece).collect()
 }
+
+/// What becomes of a value that the call has already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Merge {
+    /// It gives way, unless both can hold, as two ends of a range in `find` can.
+    Set,
+    /// It gives way.
+    Instead,
+    /// It stays beside the new one.
+    Too,
+}

@@ -1,19 +1,8 @@
 //! Merges a template's words into a call: each flag and operand goes where the catalogue says it belongs.
 
-use super::{Call, expression};
+use super::{Call, Merge, expression};
 use crate::catalog::{Arg, Problem, Syntax};
 use crate::syntax::Word;
-
-/// What becomes of a value that the call has already.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Merge {
-    /// It gives way, unless both can hold, as two ends of a range in `find` can.
-    Set,
-    /// It gives way.
-    Instead,
-    /// It stays beside the new one.
-    Too,
-}
 
 impl<'a> Call<'a> {
     /// Merges words that could follow the program's name, such as `--tail 50`. They may lack operands, and an

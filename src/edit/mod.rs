@@ -12,8 +12,7 @@ mod site;
 #[cfg(test)]
 mod tests;
 
-pub use call::{Call, as_written};
+pub use call::{Call, Merge, as_written};
 pub use command::{grafted, renamed, respelled};
-pub use merge::Merge;
 pub use pipe::{Pipe, Role};
 pub use site::{Site, sites};

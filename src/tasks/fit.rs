@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::format::{Choice, PathKind, Shape, Slot, Task, braces};
+use super::absorb;
+use super::format::{Choice, PathKind, Shape, Slot, Task, braces, is_named, texts_of};
 use super::pattern::{Hit, Matcher};
 use super::request::Request;
 use super::slot::{Candidate, Reader, Setting};
 use super::value::{Found, Strength};
 use super::variant::Variants;
-use super::{account, template};
 use crate::english::{Token, bits, end};
 
 /// Each `u64` is a set of tokens.
@@ -27,7 +27,7 @@ pub struct Fit<'a> {
     /// The request asks for this task, and not only for something like it.
     pub is_cued: bool,
     pub is_ordered: bool,
-    /// See [`account::absorbable`].
+    /// See [`absorb::absorbable`].
     pub absorbed: Hit<'a>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Fit<'a> {
             task.slots.iter().map(|(name, slot)| (&**name, Reader::new(slot, request))).collect();
         // What a task says of itself may not be true of the command that a comment is on.
         let absorbed =
-            if let Asked::Comment(_) = asked { Hit::default() } else { account::absorbable(task, request) };
+            if let Asked::Comment(_) = asked { Hit::default() } else { absorb::absorbable(task, request) };
         let own = readers.iter().fold(absorbed.words, |own, (_, reader)| own | reader.nouns());
         let mut slots = Slots { readers, setting: Setting { taken: aside, own, objects: 0, is_slip } };
         let (options, values, claims) = Default::default();
@@ -219,8 +219,7 @@ impl<'a> Fit<'a> {
         while let Some(&name) = names.get(at) {
             let words =
                 self.options.iter().filter(|(option, ..)| *option == name).map(|&(_, words, _)| words);
-            let texts: Vec<_> =
-                words.chain(task.slots.get(name).into_iter().flat_map(template::texts_of)).collect();
+            let texts: Vec<_> = words.chain(task.slots.get(name).into_iter().flat_map(texts_of)).collect();
             for (_, inner, _) in texts.into_iter().flat_map(braces) {
                 if !names.contains(&inner) {
                     names.push(inner);
@@ -228,7 +227,7 @@ impl<'a> Fit<'a> {
             }
             at += 1;
         }
-        names.extend(task.slots.keys().map(|name| &**name).filter(|name| !template::is_named(task, name)));
+        names.extend(task.slots.keys().map(|name| &**name).filter(|name| !is_named(task, name)));
         names
     }
 

@@ -243,3 +243,16 @@ pub fn braces(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, &str,
         (is_closed && !name.is_empty()).then_some((start..start + inner.len() + 2, name, form))
     })
 }
+
+/// The texts in which a slot may name others.
+pub fn texts_of(slot: &Slot) -> impl Iterator<Item = &str> {
+    let words = slot.words.iter().flat_map(|words| words.variants()).map(|(_, text)| text);
+    words.chain(slot.default.as_deref()).chain(slot.otherwise.as_deref())
+}
+
+/// Whether any of the task's lines could hold this slot or option.
+pub fn is_named(task: &Task, name: &str) -> bool {
+    let options = task.options.values().flat_map(|rows| rows.all()).map(|row| &row.words);
+    let texts = options.chain([&task.line]).flat_map(|words| words.variants()).map(|(_, text)| text);
+    texts.chain(task.slots.values().flat_map(texts_of)).flat_map(braces).any(|(_, named, _)| named == name)
+}

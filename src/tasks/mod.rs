@@ -1,5 +1,6 @@
 //! Known jobs with a few values each, written as data. `docs/tasks.md` teaches the format.
 
+mod absorb;
 mod account;
 mod fit;
 pub mod fix;

@@ -1,7 +1,7 @@
 //! Makes a task's line. The template is parsed before any value goes in, so nothing that was typed is read as shell.
 
 use super::fit::Fit;
-use super::format::{PathKind, Shape, Slot, Task, braces};
+use super::format::{PathKind, Shape, Slot, braces, is_named};
 use super::value::Value;
 use crate::ground::Candidates;
 use crate::syntax::{Command, Line, Part, Word, parse, parse_as_typed};
@@ -25,19 +25,6 @@ struct Filler<'f, 'a> {
     missing: Missing<'f>,
     holes: Holes,
     used: Vec<&'a str>,
-}
-
-/// The texts in which a slot may name others.
-pub fn texts_of(slot: &Slot) -> impl Iterator<Item = &str> {
-    let words = slot.words.iter().flat_map(|words| words.variants()).map(|(_, text)| text);
-    words.chain(slot.default.as_deref()).chain(slot.otherwise.as_deref())
-}
-
-/// Whether any of the task's lines could hold this slot or option.
-pub fn is_named(task: &Task, name: &str) -> bool {
-    let options = task.options.values().flat_map(|rows| rows.all()).map(|row| &row.words);
-    let texts = options.chain([&task.line]).flat_map(|words| words.variants()).map(|(_, text)| text);
-    texts.chain(task.slots.values().flat_map(texts_of)).flat_map(braces).any(|(_, named, _)| named == name)
 }
 
 /// `None` if a value is missing or lacks a form, or if this variant has no place for something that was asked for.
