@@ -170,7 +170,10 @@ fn with_access<T>(
 }
 
 fn permit(w: &mut Words) -> Option<Change> {
-    let has_mode = w.opens_with("set/change/make/reset") && { *w }.find(mode::octal).is_some();
+    // In `make a folder 2025` the number is a name.
+    let is_creating = w.said("make a/an/another/new");
+    let has_mode =
+        w.opens_with("set/change/make/reset") && !is_creating && { *w }.find(mode::octal).is_some();
     // In `remove the executable files` the adjective selects what to delete.
     let is_selecting = w.said("executable/readable/writable file+/script+/ones") && !w.said("make");
     let is_description =

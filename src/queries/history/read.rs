@@ -35,6 +35,8 @@ fn diff(w: &mut Words) -> Option<History> {
     let ground = w.ground();
     let (is_uncommitted, is_staged) = (w.take(UNCOMMITTED), w.take(STAGED));
     let is_conflict = w.has(CONFLICTED);
+    // What went is a ref, and a diff would not show that.
+    (!w.said("deleted/removed/delete/remove the/my/a? branch+/tag+")).then_some(())?;
     (ground.has_git() && !w.said("when")).then(|| w.take(DIFFERING))?;
     let extent = extent(w).unwrap_or(Extent::Patch);
     let is_last_pair = w.take("between last/latest two/2 commits");

@@ -72,7 +72,8 @@ fn one_type(c: &mut Cursor) -> Option<(Globs, bool)> {
     if let Some(list) = lookup(c, FILE_KINDS_BEFORE_NOUN) {
         return Some((extensions(list), true));
     }
-    let is_word_like = c.is_at(WORD_LIKE_EXTENSION);
+    // In `the folder tmp` the word is a name, whether or not the folder exists.
+    let is_word_like = c.is_at(WORD_LIKE_EXTENSION) || c.follows("folder/directory/dir");
     let mut ahead = *c;
     let names_folder =
         ahead.token().is_some() && (ahead.is_at(FOLDER) || ahead.is_at("files and/or folders/directories"));
