@@ -1,5 +1,6 @@
 //! Mistakes in the name of a program or subcommand, and a script that may not be executed.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 
 use super::{Case, Context, Mend, Suspect, lift, near, paths};
@@ -163,8 +164,10 @@ fn run_together<'a>(typed: &'a str, case: Case) -> Option<(&'a str, &'a str)> {
 fn nearest_program(suspect: &Suspect, typed: &str) -> Option<String> {
     let (context, setup) = (suspect.context, &suspect.context.host.setup);
     let rank = |list: &str, name: &str| list.split_whitespace().position(|known| known == name);
-    let installed =
-        context.host.path().filter(|folder| folder.is_absolute()).flat_map(|folder| paths::names_in(&folder));
+    // `/bin` is often `/usr/bin`, and listing it is most of a fix's time.
+    let folders = context.host.path().filter(|folder| folder.is_absolute());
+    let folders: BTreeSet<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
+    let installed = folders.iter().flat_map(|folder| paths::names_in(folder));
     let defined =
         setup.aliases.keys().chain(setup.functions.keys()).chain(setup.abbreviations.keys()).cloned();
     let names = installed.chain(defined).chain(suspect.ground.shell_commands().map(String::from));
