@@ -150,6 +150,7 @@ fn between(w: &mut Words) -> Option<View> {
     let start = w.after("between/from, starting at/from", bound);
     let end = w.after(if w.said("between") { "and" } else { "to/until/through, up to" }, bound);
     let is_open = w.said("onward+/end/until/everything, up to")
+        && (!w.said("between") || w.said("the end, end of"))
         && (start.is_some() || (end.is_some() && !w.said("after")));
     let stretch = (is_open || (start.is_some() && end.is_some())).then_some(Stretch::Between(start, end))?;
     Some(View { files, sight: only(Steps { stretch: Some(stretch), ..Steps::default() }) })
