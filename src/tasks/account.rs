@@ -31,6 +31,9 @@ pub fn left_over(fit: &Fit, aside: u64) -> (u64, u64) {
     let looking = looking.fold(0, |all, concept| all | request.sentence.covered(concept)) & !denied;
     let idle =
         request.idle & !(unheeded & !request.sentence.covered(ASIDE) & !request.sentence.covered(OPENER));
+    // In `in, out and failed` the small words are items of the list.
+    let is_last_item = |&at: &usize| at >= 3 && request.says("and", at - 1) && request.tokens[at - 3].pause;
+    let idle = bits(fit.value_words()).filter(is_last_item).fold(idle, |idle, at| idle & !(1 << (at - 2)));
     let unclaimed = request.everything() & !claimed;
     let left = unclaimed & !(absorbed.words | refused | heeded | looking | idle);
     // In `block port 25` no look may have the verb, even one that needs the word: `what blocks port 25`.
