@@ -164,7 +164,7 @@ fn run_together<'a>(typed: &'a str, case: Case) -> Option<(&'a str, &'a str)> {
 fn nearest_program(suspect: &Suspect, typed: &str) -> Option<String> {
     let (context, setup) = (suspect.context, &suspect.context.host.setup);
     let rank = |list: &str, name: &str| list.split_whitespace().position(|known| known == name);
-    // `/bin` is often `/usr/bin`, and listing it is most of a fix's time.
+    // `/bin` is often `/usr/bin`, which need be listed only once.
     let folders = context.host.path().filter(|folder| folder.is_absolute());
     let folders: BTreeSet<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
     let installed = folders.iter().flat_map(|folder| paths::names_in(folder));
