@@ -72,7 +72,9 @@ fn other_jobs(fit: &Fit) -> u64 {
     };
     let repeated =
         Matcher::plain(request).spans(&fit.task.verb).into_iter().fold(0, |all, words| all | words);
-    bits((openings | request.orders) & !repeated).filter(is_other).fold(0, |all, at| all | 1 << at)
+    // `should I push` asks for advice, and orders nothing.
+    let advice = request.sentence.span("should i/we", 0, 0).filter(|_| !fit.task.is_look()).unwrap_or(0);
+    bits((openings | request.orders) & !repeated).filter(is_other).fold(advice, |all, at| all | 1 << at)
 }
 
 /// Whether a clause only tells of the circumstances, so that its words `left` carry no condition.

@@ -35,6 +35,10 @@ pub fn read(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
         Shape::Token if slot.pattern.is_none() => None,
         Shape::Token => Some(typed(if token.is_marked() { Strength::Sure } else { plainness(at, request) })),
         Shape::Text => Some(typed(if token.literal { Strength::Sure } else { Strength::Word })),
+        // No sentence ends in a colon, so that one is the name's: `session:`.
+        Shape::Name if slot.pattern.is_some() && token.closers == ":" && at + 1 == request.tokens.len() => {
+            name(slot, at, request).map(|strength| one(&token.typed(), strength))
+        }
         Shape::Name => name(slot, at, request).map(typed),
         Shape::Host if is_address(at, request) && request.ground.kind(&token.text).is_none() => {
             Some(typed(Strength::Sure))
