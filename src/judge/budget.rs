@@ -1,9 +1,6 @@
-//! The time that an inquiry may take, and what it leaves out to keep to it.
+//! The time that an inquiry may take.
 
 use std::time::Instant;
-
-use super::inquiry::Inquiry;
-use super::words::{Basis, Named};
 
 /// So many files take a few milliseconds, and give a preview that is already late something to show.
 pub const ALWAYS_LISTED: usize = 1000;
@@ -12,7 +9,7 @@ pub const ALWAYS_LISTED: usize = 1000;
 pub struct Budget {
     pub deadline: Instant,
     /// When to stop listing operands, which leaves time to count those listed.
-    skip_after: Instant,
+    pub skip_after: Instant,
     /// Whether an operand was left out, so that the world lacks what happens to it.
     pub has_skipped: bool,
 }
@@ -30,28 +27,5 @@ impl Budget {
 
     pub fn start_step(&mut self) {
         self.skip_after = self.halfway();
-    }
-}
-
-impl Inquiry<'_> {
-    /// Whether the budget is spent, which is then noted.
-    pub fn is_late(&mut self) -> bool {
-        let late = Instant::now() > self.budget.deadline;
-        if late {
-            self.found.out_of_time();
-        }
-        late
-    }
-
-    /// Whether a wildcard's match that has been guarded may be left unlisted, for want of time.
-    pub fn may_skip(&mut self, named: Named) -> bool {
-        let skips = matches!(named.basis, Basis::Glob { .. })
-            && self.found.effects.list.len() >= ALWAYS_LISTED
-            && Instant::now() > self.budget.skip_after;
-        if skips {
-            self.budget.has_skipped = true;
-            self.found.out_of_time();
-        }
-        skips
     }
 }

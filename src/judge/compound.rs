@@ -8,9 +8,9 @@ use std::time::Instant;
 use super::danger::Danger;
 use super::inquiry::Inquiry;
 use super::probe::Twin;
-use super::values::Value;
-use super::walk::{Exit, MAX_STEPS, Status};
-use super::words::Basis;
+use super::state::Exit;
+use super::walk::{MAX_STEPS, Status};
+use super::words::{Basis, Value};
 use crate::syntax::{Command, Compound, Node, Script, When, Word};
 
 /// So many rounds of a loop are followed however late it is, so that a short list is always guarded whole.

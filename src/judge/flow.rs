@@ -1,23 +1,18 @@
 //! Which steps of a line run, and what each leaves to the next.
 //!
 //! Steps are numbered as they are taken, not as they are written. So whatever repeats or groups pipelines need
-//! only hand each to [`Inquiry::take_step`] in turn.
+//! only hand each to `Inquiry::take_step` in turn.
 
 use std::collections::BTreeSet;
 
-use super::inquiry::Inquiry;
-use super::{Builtin, Step};
-use crate::catalog::{Behaviour, Capability, Kind, Meaning, Reach, Stage};
-use crate::syntax::{self, Line, Pipeline, When};
-
-const LOST: &str = "the folder that a later command runs in cannot be known beforehand";
+use crate::syntax::When;
 
 /// A step that does nothing, because it fails or is skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Failure {
     pub step: usize,
     /// Its status says so, and what follows `&&` is skipped too.
-    shows: bool,
+    pub shows: bool,
 }
 
 #[derive(Default)]
@@ -27,9 +22,9 @@ pub struct Flow {
     /// The failures that would alter what a later step changes.
     pub turning_points: BTreeSet<Failure>,
     /// For each step so far: its condition, and whether its status would show a failure.
-    taken: Vec<(When, bool)>,
+    pub taken: Vec<(When, bool)>,
     /// The steps whose `cd` may fail, on which every later step rests.
-    fallible_cds: Vec<usize>,
+    pub fallible_cds: Vec<usize>,
     is_skipping: bool,
     /// The working folder as the shell names it, once a `cd` of the line has set it.
     pub logical_cwd: Option<std::path::PathBuf>,
@@ -53,7 +48,7 @@ impl Flow {
     }
 
     /// Numbers the next step, and says whether it does anything in this run.
-    fn enter(&mut self, when: When) -> Option<usize> {
+    pub fn enter(&mut self, when: When) -> Option<usize> {
         let step = self.taken.len();
         self.taken.push((when, true));
         if self.is_skipping && when == When::Succeeded {
@@ -65,7 +60,7 @@ impl Flow {
     }
 
     /// Notes that what the latest step changes rests on `earlier`. True if it runs even where that one is not reached.
-    fn rest_on(&mut self, earlier: usize) -> bool {
+    pub fn rest_on(&mut self, earlier: usize) -> bool {
         let Some([(when, shows), later @ ..]) = self.taken.get(earlier..) else { return false };
         let is_chained = later.iter().all(|(when, _)| *when == When::Succeeded);
         let ends_chain = is_chained && *shows;
@@ -74,131 +69,4 @@ impl Flow {
         }
         !is_chained && *when == When::Succeeded
     }
-}
-
-impl Inquiry<'_> {
-    pub fn list(&mut self, line: &Line) -> Vec<Step> {
-        if line.pipelines.len() > 1 {
-            self.found.needs(Reach::Extended, "a list of commands");
-        }
-        let take = |(index, pipeline): (usize, &Pipeline)| {
-            let number = self.flow.enter(pipeline.when)?;
-            let step = self.step(number, |inquiry| inquiry.pipeline(pipeline));
-            self.carry_over(number, &step, &line.pipelines[index + 1..]);
-            Some(step)
-        };
-        line.pipelines.iter().enumerate().filter_map(take).collect()
-    }
-
-    /// One step of a tree, with its number unless it is only part of another. `None` if it does nothing in this run.
-    pub(super) fn take_step(
-        &mut self,
-        when: When,
-        examine: impl FnOnce(&mut Self) -> Step,
-    ) -> Option<(Option<usize>, Step)> {
-        if self.walk.is_inner {
-            let (marks, step) = (self.found.marks, examine(self));
-            if self.found.marks > marks && self.walk.scope.is_lost {
-                self.found.doubt(LOST);
-            }
-            return Some((None, step));
-        }
-        let number = self.flow.enter(when)?;
-        Some((Some(number), self.step(number, examine)))
-    }
-
-    /// Notes that the way which the line takes from here rests on what was last looked up.
-    pub(super) fn rest_on_consulted(&mut self) {
-        for step in self.world.consulted().into_iter().chain(self.flow.fallible_cds.clone()) {
-            let shows = self.flow.taken.get(step).is_some_and(|(_, shows)| *shows);
-            self.flow.turning_points.insert(Failure { step, shows });
-        }
-    }
-
-    fn step(&mut self, number: usize, examine: impl FnOnce(&mut Self) -> Step) -> Step {
-        let (listed, marks, is_blind) =
-            (self.found.effects.list.len(), self.found.marks, self.budget.has_skipped);
-        let is_vague = !self.found.effects.bounds.is_empty() || self.found.effects.git_decides;
-        self.budget.start_step();
-        self.world.start_step(number);
-        let step = examine(self);
-        self.flow.taken[number].1 = shows_failure(&step);
-
-        let changes = self.found.marks > marks;
-        let is_git = |stage: &Stage| stage.entry.capability == Capability::Git;
-        if changes && is_vague && !stages(&step).all(is_git) {
-            self.found.gap("what a later command changes depends on changes that cannot be listed");
-        }
-        if changes && self.walk.scope.is_lost {
-            self.found.doubt(LOST);
-        }
-        if changes && is_blind {
-            self.found.doubt("there was no time to see what earlier commands leave to the later ones");
-        }
-        if step.when == When::Failed && self.found.effects.list.len() > listed {
-            self.found.gap("what follows || happens only after a failure");
-        }
-        if changes || stages(&step).any(is_cd) {
-            let consulted = self.world.consulted();
-            for earlier in consulted.into_iter().chain(self.flow.fallible_cds.clone()) {
-                if self.flow.rest_on(earlier) && changes {
-                    self.found
-                        .gap("what a later command changes depends on whether an earlier one is reached");
-                }
-            }
-        }
-        step
-    }
-
-    /// Applies what a step does to the shell itself, for the pipelines that follow it.
-    fn carry_over(&mut self, number: usize, step: &Step, later: &[Pipeline]) {
-        let (Some(last), false) = (step.commands.last(), later.is_empty()) else { return };
-        let only_on_success = later.iter().all(|pipeline| pipeline.when == When::Succeeded);
-        if step.commands.len() > 1 && stages(step).any(is_cd) {
-            self.found.doubt("shells differ in whether a cd in a pipeline holds for later commands");
-        }
-        if let (Some(Builtin::Cd(folder)), Some(cd)) = (&last.builtin, last.stages.first()) {
-            if step.when == When::Failed || (step.when == When::Succeeded && !only_on_success) {
-                self.found.doubt("the folder that later commands run in depends on whether cd is reached");
-            }
-            // Its own redirect can fail too.
-            if !self.is_sure_to_enter(folder) || !last.redirects.is_empty() {
-                self.flow.fallible_cds.push(number);
-            }
-            if only_on_success || self.can_enter(folder) {
-                self.enter(cd, folder);
-            }
-        }
-        let alters_shell =
-            |stage: &Stage| stage.entry.capability == Capability::Shell && stage.entry.scope == Reach::Shell;
-        if last.stages.first().is_some_and(alters_shell) || (last.argv.is_empty() && !last.env.is_empty()) {
-            self.found.doubt("an earlier command may change how the shell reads the later ones");
-            let exported = last.stages.iter().flat_map(|stage| stage.values(Kind::Assignment));
-            let assigned = last.env.iter().map(|(name, value)| (name.as_str(), value.as_os_str()));
-            for (name, value) in exported.filter_map(syntax::split_assignment).chain(assigned) {
-                self.host.assign(name, value);
-            }
-        }
-    }
-}
-
-fn stages(step: &Step) -> impl Iterator<Item = &Stage> {
-    step.commands.iter().flat_map(|command| &command.stages)
-}
-
-fn is_cd(stage: &Stage) -> bool {
-    stage.entry.behaviour == Some(Behaviour::Cd)
-}
-
-/// Whether success means that the step did all that it was told to.
-fn shows_failure(step: &Step) -> bool {
-    let may_pass_over = |stage: &Stage| {
-        stage.is_interactive()
-            || stage.means(Meaning::NoClobber)
-            || matches!(
-                stage.entry.behaviour,
-                Some(Behaviour::Find | Behaviour::Compress | Behaviour::Interpreter)
-            )
-    };
-    step.commands.len() == 1 && !stages(step).any(may_pass_over)
 }

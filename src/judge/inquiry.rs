@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 use std::time::Instant;
 
-use super::budget::Budget;
-use super::effects::{Doomed, Trial};
+use super::budget::{ALWAYS_LISTED, Budget};
 use super::findings::Findings;
 use super::flow::Flow;
 use super::probe::Twin;
 use super::protect::Protected;
-use super::walk::Walk;
+use super::state::{Doomed, Trial, Walk};
+use super::words::{Basis, Named};
 use super::world::World;
 use super::{Action, Judge, Step};
 use crate::catalog::Stage;
@@ -79,6 +79,27 @@ impl<'a> Inquiry<'a> {
                 .collect();
         }
         self.found
+    }
+
+    /// Whether the budget is spent, which is then noted.
+    pub fn is_late(&mut self) -> bool {
+        let late = Instant::now() > self.budget.deadline;
+        if late {
+            self.found.out_of_time();
+        }
+        late
+    }
+
+    /// Whether a wildcard's match that has been guarded may be left unlisted, for want of time.
+    pub fn may_skip(&mut self, named: Named) -> bool {
+        let skips = matches!(named.basis, Basis::Glob { .. })
+            && self.found.effects.list.len() >= ALWAYS_LISTED
+            && Instant::now() > self.budget.skip_after;
+        if skips {
+            self.budget.has_skipped = true;
+            self.found.out_of_time();
+        }
+        skips
     }
 
     pub fn protected(&self) -> &Protected {

@@ -27,6 +27,8 @@ mod scope;
 mod scripts;
 mod search;
 mod stage;
+mod state;
+mod steps;
 #[cfg(test)]
 mod structure_tests;
 mod sum;

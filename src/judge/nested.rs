@@ -6,9 +6,9 @@ use std::os::unix::ffi::OsStringExt;
 
 use super::inquiry::Inquiry;
 use super::probe::{self, Output, Twin};
-use super::values::{LONGEST_VALUE, Value};
-use super::walk::Scope;
-use super::words::{Basis, Call};
+use super::state::Scope;
+use super::values::LONGEST_VALUE;
+use super::words::{Basis, Call, Value};
 use super::{Invocation, Step};
 use crate::catalog::Kind;
 use crate::syntax::Script;

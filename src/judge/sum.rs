@@ -1,8 +1,7 @@
 //! Shell arithmetic, as far as counters need it.
 
 use super::inquiry::Inquiry;
-use super::values::Value;
-use super::words::Basis;
+use super::words::{Basis, Value};
 
 /// Longer sums are not worked out, which bounds their depth.
 const LONGEST: usize = 200;

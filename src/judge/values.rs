@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use super::inquiry::Inquiry;
-use super::words::{Basis, PIPE};
+use super::words::{Basis, PIPE, Value};
 use crate::syntax::{Doubt, Form, Operator, Part, Shell, Word};
 
 /// A longer value counts as unknown, so that `a=$a$a` in a loop stays small.
@@ -32,13 +32,6 @@ const STEERING: &[&str] = &[
     "path",
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Value {
-    /// If it is not known, something that stands in for it.
-    pub text: OsString,
-    pub basis: Basis,
-}
-
 /// How an expansion that is not in quotes is cut into words.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cut {
@@ -56,39 +49,6 @@ struct Fields {
     done: Vec<Word>,
     open: Option<Word>,
     basis: Basis,
-}
-
-impl Value {
-    pub fn known(text: impl Into<OsString>) -> Self {
-        Self { text: text.into(), basis: Basis::Literal }
-    }
-
-    pub fn unknown(source: &str, basis: Basis) -> Self {
-        let source = source.trim_matches('"');
-        Self {
-            text: if basis == Basis::Plain { source.replace('/', "_") } else { source.into() }.into(),
-            basis,
-        }
-    }
-
-    pub fn foreign(source: &str) -> Self {
-        Self::unknown(source, Basis::Foreign { splits: false })
-    }
-
-    /// Stands for a variable that has one of these values.
-    pub fn either<'v>(name: &str, mut values: impl Iterator<Item = &'v Self>) -> Self {
-        let is_plain = values.all(|value| {
-            value.basis == Basis::Plain || value.as_str().is_some_and(|text| text.parse::<u64>().is_ok())
-        });
-        Self::unknown(
-            &format!("${name}"),
-            if is_plain { Basis::Plain } else { Basis::Foreign { splits: false } },
-        )
-    }
-
-    pub fn as_str(&self) -> Option<&str> {
-        self.text.to_str().filter(|_| self.basis.is_known())
-    }
 }
 
 impl Fields {

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use super::{Session, Vetted};
+use super::Session;
 use crate::config::Settings;
 use crate::journal::{Planned, StepId};
 use crate::judge::{Judged, Outcome};
-use crate::plan::{Choices, Declined, Proposal, Vague};
+use crate::plan::{Choice, Choices, Declined, Proposal, Vague};
 use crate::syntax::Shell;
 use crate::undo::{self, Promise};
 
@@ -25,6 +25,12 @@ pub enum Reply {
     Command { proposal: Proposal, judged: Box<Judged> },
     Ambiguous(Vague),
     NoPlan(Declined),
+}
+
+pub struct Vetted {
+    pub choice: Choice,
+    /// The verdict on its sketch. A picked choice is judged again, with its values and the usual time.
+    pub judged: Judged,
 }
 
 impl Reply {

@@ -1,15 +1,15 @@
 //! The way of a request: plan, judge, preview, confirm, execute, and a record of every ending.
 
 mod answer;
+mod ask;
 mod execute;
 mod offer;
 mod session;
 mod vet;
 
-pub use answer::{Answer, Reply};
-pub use offer::{Offer, Start, is_private};
+pub use answer::{Answer, Reply, Vetted};
+pub use offer::{Offer, Start};
 pub use session::Session;
-pub use vet::Vetted;
 #[cfg(test)]
 pub use vet::tests::session_in;
 
@@ -40,6 +40,11 @@ pub enum Finish {
     Stopped,
     Unconfirmed(Refusal),
     Ran(exec::Ending),
+}
+
+/// A leading space asks a shell to keep a line out of its history, and asks the same of us.
+pub fn is_private(line: &str) -> bool {
+    line.starts_with(' ')
 }
 
 /// Takes an answer from its preview to its end. After an error, nothing has run.

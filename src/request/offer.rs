@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Session};
+use super::{Answer, Session, is_private};
 use crate::journal::{Ending, Run};
 use crate::judge::Judged;
 use crate::plan::Dialogue;
@@ -46,11 +46,6 @@ pub enum Start {
 struct Started {
     line: String,
     snapshot: Option<u64>,
-}
-
-/// A leading space asks a shell to keep a line out of its history, and asks the same of us.
-pub fn is_private(line: &str) -> bool {
-    line.starts_with(' ')
 }
 
 impl Offer {

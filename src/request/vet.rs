@@ -1,6 +1,6 @@
 //! Choices from planner to pick: put in order, judged, and remembered once one is taken.
 
-use super::{Answer, Session, is_private};
+use super::{Answer, Session, Vetted, is_private};
 use crate::judge::{Judge, Judged, Outcome};
 use crate::plan::choice::Hole;
 use crate::plan::picks::{self, Picks};
@@ -11,12 +11,6 @@ use crate::syntax::{Line, Shell, Word};
 const MOST_SHOWN: usize = 5;
 /// It passes for a count, a size, a port, a process and a file mode.
 const ANY_NUMBER: &str = "644";
-
-pub struct Vetted {
-    pub choice: Choice,
-    /// The verdict on its sketch. A picked choice is judged again, with its values and the usual time.
-    pub judged: Judged,
-}
 
 impl Session {
     /// The answer to the same request, now that the user has said which command they meant.

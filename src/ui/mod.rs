@@ -6,6 +6,7 @@ mod effects;
 mod explain;
 mod git;
 mod json;
+mod layout;
 mod picker;
 mod preview;
 pub mod records;

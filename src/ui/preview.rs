@@ -2,15 +2,13 @@
 
 use console::{Color, Term, measure_text_width, style};
 
+use super::layout::{INDENT, SEPARATOR, dim, labelled, wrapped};
 use super::{effects, escape, undo};
 use crate::catalog::Risk;
 use crate::judge::{Judged, Outcome};
 use crate::plan::{Origin, Proposal};
 use crate::request::{Answer, Reply, Session};
 use crate::undo::{Loss, Promise};
-
-pub(super) const INDENT: &str = "  ";
-const SEPARATOR: &str = " · ";
 
 /// The lines of the preview, each ending in a line break, for a screen `width` columns wide.
 pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
@@ -141,20 +139,6 @@ fn origin(proposal: &Proposal) -> String {
     }
 }
 
-/// Joins facts, breaking lines only between them.
-pub(super) fn wrapped(facts: &[String], width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for fact in facts {
-        match lines.last_mut() {
-            Some(line) if measure_text_width(&format!("{line}{SEPARATOR}{fact}")) < width => {
-                line.extend([dim(SEPARATOR), fact.clone()])
-            }
-            _ => lines.push(fact.clone()),
-        }
-    }
-    lines
-}
-
 /// Breaks prose between words, as a terminal would not. A log or a pipe gets it as one line.
 fn folded(text: &str, width: usize) -> String {
     let width = if Term::stderr().is_term() { width } else { usize::MAX };
@@ -169,12 +153,4 @@ fn folded(text: &str, width: usize) -> String {
         }
     }
     rows.join(&format!("\n{INDENT}"))
-}
-
-pub(super) fn labelled(label: &str, colour: Color, text: &str) -> String {
-    format!("{} {}", style(format!("{label}:")).for_stderr().fg(colour), escape(text))
-}
-
-pub(super) fn dim(text: &str) -> String {
-    style(text).for_stderr().dim().to_string()
 }

@@ -6,7 +6,7 @@ use console::{Alignment, Color, measure_text_width, pad_str, style};
 use jiff::Timestamp;
 
 use super::git;
-use super::preview::{INDENT, dim, labelled, wrapped};
+use super::layout::{INDENT, dim, labelled, wrapped};
 use super::text::{count, escape, escape_path, size};
 use crate::config::Settings;
 use crate::syntax::Host;

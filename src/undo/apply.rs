@@ -14,14 +14,14 @@ use walkdir::{DirEntryExt, WalkDir};
 
 use super::files::{copy, is_lack_of_room, may, pour, set_rights, set_times};
 use super::git::Reversal;
-use super::manifest::Header;
+use super::manifest::{Header, Keep};
 use super::node::{Inode, Kind, Node};
 use super::process::Process;
 use super::restoration::{Restoration, Step, Wish, Work};
-use super::scope::{Extent, Keep, Scope};
+use super::scope::{Extent, Scope};
 use super::store::{Held, Store};
-use super::survey::{MAX_PATHS, Survey};
-use super::{Error, snapshot};
+use super::survey::Survey;
+use super::{Error, MAX_PATHS, snapshot};
 use crate::config::private;
 
 /// A file is built under this name beside its place. A second attempt reuses it, and so tidies it away.

@@ -4,9 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::files::open_quietly;
-use super::manifest::{Header, Manifest, Record};
+use super::manifest::{Header, Keep, Manifest, Record};
 use super::node::{Kind, Node};
-use super::scope::Keep;
 use super::{Error, MEGABYTE, Part, Store, Wish};
 
 /// Larger files are not compared line by line.

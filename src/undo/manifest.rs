@@ -8,19 +8,30 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Error;
 use super::files::{self, Attributes};
 use super::git::{Holdings, Repository};
 use super::node::{Node, Seen, raw_path};
 use super::process::Process;
-use super::scope::Keep;
-use super::survey::MAX_PATHS;
+use super::{Error, MAX_PATHS};
 
 const VERSION: u32 = 2;
 const NAME: &str = "manifest.jsonl";
 const DRAFT: &str = "manifest.draft";
 const LONG_LIST: usize = 1024;
 const BUFFER_BYTES: usize = 64 << 10;
+
+/// Each covers all that the one before it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Keep {
+    /// Only that it was there, so that it is not taken for new. The command passes over it.
+    Name,
+    /// Mode and owner, and for a folder the time that changes when its entries do.
+    Attributes,
+    /// The file itself under a second name, which is enough while nothing writes to it.
+    Link,
+    Copy,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {

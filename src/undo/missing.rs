@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntryExt, WalkDir};
 
-use super::manifest::{Record, Rename};
+use super::manifest::{Keep, Record, Rename};
 use super::node::{Node, Observer, Seen, is_within};
-use super::scope::Keep;
 
 /// How many entries are looked through for a folder that may have been moved.
 const MAX_SEARCHED: usize = 20_000;

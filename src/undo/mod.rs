@@ -5,6 +5,7 @@
 
 mod apply;
 mod choice;
+mod conflict;
 mod difference;
 mod files;
 mod git;
@@ -45,6 +46,8 @@ use crate::syntax::Shell;
 use scope::Scope;
 use survey::Survey;
 
+/// A count and not a time, so that a busy machine gives the same promise as an idle one.
+const MAX_PATHS: usize = 100_000;
 const MEGABYTE: u64 = 1 << 20;
 
 /// One run of a line.

@@ -5,9 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use super::files::same_content;
-use super::manifest::{Manifest, Record, Rename};
+use super::manifest::{Keep, Manifest, Record, Rename};
 use super::node::{Node, Observer, Seen, is_within};
-use super::scope::Keep;
 
 /// Fills in the state after the command as it is now, and drops what has not changed.
 pub fn observe(manifest: &mut Manifest, folder: &Path) {

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
+use super::conflict::Conflict;
 use super::files::{may, same_content};
 use super::git::{self, Holdings, Reversal};
-use super::manifest::{Manifest, Record, Rename};
+use super::manifest::{Keep, Manifest, Record, Rename};
 use super::missing::{self, Fate};
 use super::node::{Node, Observer, Rights, Seen, is_within};
 use super::observe::observe;
-use super::restoration::{Conflict, Restoration, Step, Wish, Work};
-use super::scope::Keep;
+use super::restoration::{Restoration, Step, Wish, Work};
 use super::store::Store;
 use super::survey::Survey;
 use super::{Error, selection};

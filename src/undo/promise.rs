@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::MAX_PATHS;
 use super::git::Failure;
 use super::manifest::Header;
-use super::survey::MAX_PATHS;
 use crate::judge::Irreversible;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

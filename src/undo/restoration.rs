@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Obstacle;
+use super::conflict::Conflict;
 use super::files::Attributes;
 use super::git::{Part, Reversal};
 use super::manifest::Header;
@@ -31,32 +32,6 @@ pub struct Restoration {
     /// Folders get their modes and times last, from the bottom up.
     pub(super) last_steps: Vec<Step>,
     pub(super) wish: Wish,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Conflict {
-    #[error("has changed since")]
-    Changed,
-    #[error("was made since")]
-    New,
-    #[error("may have changed since")]
-    Unsealed,
-    #[error("is gone, so it cannot be moved back")]
-    Gone,
-    #[error("cannot be reached")]
-    Unreachable,
-    #[error("is missing from the snapshot")]
-    Lost,
-    #[error("has been moved or unmounted since")]
-    Away,
-    #[error("cannot be saved first, and may be the only copy")]
-    Unsaved,
-    #[error("has moved since")]
-    Moved,
-    #[error("is checked out")]
-    CheckedOut,
-    #[error("holds changes that are not all restored")]
-    Needed,
 }
 
 /// One line of a preview.
@@ -100,12 +75,6 @@ pub(super) enum Work {
         times: Option<Node>,
         incidental: bool,
     },
-}
-
-impl Conflict {
-    pub fn yields_to_force(self) -> bool {
-        !matches!(self, Self::Gone | Self::Unreachable | Self::Lost | Self::CheckedOut)
-    }
 }
 
 impl Restoration {

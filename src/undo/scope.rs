@@ -5,30 +5,16 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::files::Mount;
 use super::git::{Git, Reach, Use};
+use super::manifest::Keep;
 use super::node::Node;
-use super::survey::MAX_PATHS;
-use super::{Cover, Obstacle};
+use super::{Cover, MAX_PATHS, Obstacle};
 use crate::catalog::{Behaviour, Meaning, Risk, Stage};
 use crate::config::Settings;
 use crate::judge::{Action, Effect, Effects, Exposure, Filling, Harm, Irreversible, Judged, Knowledge};
-
-/// Each covers all that the one before it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Keep {
-    /// Only that it was there, so that it is not taken for new. The command passes over it.
-    Name,
-    /// Mode and owner, and for a folder the time that changes when its entries do.
-    Attributes,
-    /// The file itself under a second name, which is enough while nothing writes to it.
-    Link,
-    Copy,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {

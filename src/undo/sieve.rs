@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use super::Obstacle;
 use super::git::{Git, Reach, Use, WorkTree};
+use super::manifest::Keep;
 use super::node::is_within;
-use super::scope::{Extent, Keep, Region, Scope};
+use super::scope::{Extent, Region, Scope};
 use crate::judge::{Action, Bound, Effect, Effects};
 
 /// Work trees whose clean files need no copy.

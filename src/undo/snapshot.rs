@@ -11,10 +11,9 @@ use rustix::fs::{AtFlags, CWD};
 
 use super::files::copy;
 use super::git::{self, Holdings};
-use super::manifest::{Header, Manifest, Record, shelf_in};
+use super::manifest::{Header, Keep, Manifest, Record, shelf_in};
 use super::node::Node;
 use super::observe::observe;
-use super::scope::Keep;
 use super::store::{Held, Store};
 use super::survey::Survey;
 use super::{Error, MEGABYTE, Obstacle};

@@ -11,15 +11,13 @@ use rustix::fs::Access;
 
 use super::files::{Attributes, Mount, free_space, may, resolved};
 use super::git::Repository;
-use super::manifest::{Record, Rename};
+use super::manifest::{Keep, Record, Rename};
 use super::node::{Inode, Kind, Node, Observer, Seen};
 use super::process::files_being_written;
-use super::scope::{Extent, Keep, Region, Scope};
-use super::{MEGABYTE, Obstacle, Store, Terms};
+use super::scope::{Extent, Region, Scope};
+use super::{MAX_PATHS, MEGABYTE, Obstacle, Store, Terms};
 use crate::config::Settings;
 
-/// A count and not a time, so that a busy machine gives the same promise as an idle one.
-pub const MAX_PATHS: usize = 100_000;
 /// Copying this little is quicker than finding out whether it is being written to.
 const FEW_FILES: usize = 16;
 const FEW_BYTES: u64 = 256 << 10;

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 use super::account::Account;
 use super::record::Aim;
-use super::supply::{Template, Trial};
+use super::supply::Template;
 use crate::catalog::{Arg, Kind, Meaning, Stage};
 use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::probe;
+use crate::judge::state::Trial;
 use crate::judge::words::{Basis, Call};
 
 impl Inquiry<'_> {

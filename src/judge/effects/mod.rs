@@ -19,8 +19,6 @@ mod xargs;
 
 pub use perl::{is_plain_edit, is_plain_rename};
 pub use record::Aim;
-pub use supply::Trial;
-pub use tally::Doomed;
 
 use account::Account;
 

@@ -7,11 +7,11 @@ use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::Doomed;
 use crate::catalog::{Reach, Risk};
 use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
+use crate::judge::state::Doomed;
 use crate::judge::words::{Basis, Named};
 use crate::judge::world::{Change, Node};
 use crate::judge::{Action, Effect, Filling, Irreversible};

@@ -10,6 +10,7 @@ use crate::catalog::{Behaviour, Kind, Meaning, Problem, Stage};
 use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
+use crate::judge::state::Trial;
 use crate::judge::words::{Basis, Words};
 
 /// Tests of `find` that leave a whole tree's worth of matches.
@@ -18,15 +19,6 @@ const BROAD_TESTS: [&str; 4] = ["-type", "-maxdepth", "-mindepth", "-user"];
 const BATCH: usize = 512;
 /// So few names are sure to reach a command in one call.
 const ONE_CALL_BYTES: usize = 8000;
-
-/// What a command would do to the names that it is given.
-#[derive(Clone, Copy, Default)]
-pub struct Trial {
-    pub changes: bool,
-    pub deletes: bool,
-    /// It changes the paths that are supplied to it, not only others.
-    pub changes_supplied: bool,
-}
 
 pub struct Template {
     pub words: Words,

@@ -10,15 +10,10 @@ use super::repository::Repository;
 use crate::judge::Action;
 use crate::judge::budget::ALWAYS_LISTED;
 use crate::judge::inquiry::Inquiry;
+use crate::judge::state::Doomed;
 
 /// Beyond this many paths it is quicker to ask git about the whole work tree.
 const MAX_PATHSPECS: usize = 32;
-
-/// Something on disk now that the line deletes or overwrites.
-pub struct Doomed {
-    pub path: PathBuf,
-    pub deleted: bool,
-}
 
 impl Inquiry<'_> {
     pub fn tally(&mut self) {

@@ -4,11 +4,12 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use super::account::Account;
-use super::supply::{Template, Trial};
+use super::supply::Template;
 use crate::catalog::{Behaviour, Catalog, Entry, Kind, Meaning, Risk, Stage};
 use crate::judge::danger::Danger;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::probe::{self, Output, Twin};
+use crate::judge::state::Trial;
 use crate::judge::words::{Call, last_of};
 
 impl Inquiry<'_> {

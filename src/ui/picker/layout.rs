@@ -5,7 +5,7 @@ use console::{Alignment, measure_text_width as width_of, pad_str, style, truncat
 use super::list::{Kind, List, Row};
 use super::screen::{Picture, Size};
 use crate::ui::escape;
-use crate::ui::preview::{INDENT, dim, wrapped};
+use crate::ui::layout::{INDENT, dim, wrapped};
 
 const GAP: &str = "  ";
 /// With less room than this for a text and its note together, the note goes below.

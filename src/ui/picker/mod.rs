@@ -18,7 +18,7 @@ use self::layout::Frame;
 use self::list::{Kind, List, Row};
 use self::screen::{Key, Screen};
 use super::escape;
-use super::preview::dim;
+use super::layout::dim;
 use crate::catalog::Risk;
 use crate::interrupt;
 use crate::judge::{Judged, Outcome};

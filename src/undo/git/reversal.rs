@@ -8,7 +8,7 @@ use super::index::{self, Restaging};
 use super::run::{Failure, Git, is_object, lines, output};
 use super::state::{OPERATION_FILES, OPERATION_REFS, Operation, STASH, Stash, State};
 use super::{Holdings, Repository};
-use crate::undo::restoration::Conflict;
+use crate::undo::conflict::Conflict;
 
 const REASON: &str = "oterminus undo";
 

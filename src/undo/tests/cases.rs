@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 
-use super::super::restoration::Conflict;
+use super::super::conflict::Conflict;
 use super::super::{Error, Obstacle, Promise, Restoration, Wish};
 use super::Bench;
 use crate::judge::Irreversible;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::super::restoration::Conflict;
+use super::super::conflict::Conflict;
 use super::super::{Loss, Obstacle, Part, Promise, Restoration};
 use super::Bench;
 

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::{FileExt, MetadataExt};
 
+use super::super::conflict::Conflict;
 use super::super::manifest::Manifest;
-use super::super::restoration::Conflict;
 use super::super::{Change, Cover, Error, Obstacle, Promise, Restoration, Wish};
 use super::Bench;
 use super::cases::conflicts;

@@ -1,0 +1,30 @@
+//! The pieces that previews, the picker and undo lay their lines out with.
+
+use console::{Color, measure_text_width, style};
+
+use super::escape;
+
+pub(super) const INDENT: &str = "  ";
+pub(super) const SEPARATOR: &str = " · ";
+
+/// Joins facts, breaking lines only between them.
+pub(super) fn wrapped(facts: &[String], width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for fact in facts {
+        match lines.last_mut() {
+            Some(line) if measure_text_width(&format!("{line}{SEPARATOR}{fact}")) < width => {
+                line.extend([dim(SEPARATOR), fact.clone()])
+            }
+            _ => lines.push(fact.clone()),
+        }
+    }
+    lines
+}
+
+pub(super) fn labelled(label: &str, colour: Color, text: &str) -> String {
+    format!("{} {}", style(format!("{label}:")).for_stderr().fg(colour), escape(text))
+}
+
+pub(super) fn dim(text: &str) -> String {
+    style(text).for_stderr().dim().to_string()
+}
