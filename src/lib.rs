@@ -1,13 +1,13 @@
 //! OTerminus turns plain English into a checked shell command.
 
 mod catalog;
+#[cfg(any(test, fuzzing))]
+pub mod checks;
 mod cli;
 mod config;
 mod edit;
 mod english;
 mod exec;
-#[cfg(any(test, fuzzing))]
-pub mod fuzz;
 mod ground;
 mod interrupt;
 mod journal;
@@ -17,8 +17,6 @@ mod packs;
 mod plan;
 mod queries;
 mod redact;
-#[cfg(test)]
-mod reference;
 mod request;
 mod runbook;
 mod sheets;

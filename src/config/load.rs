@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::kinds::Written;
-use super::project::union;
+use super::stricter::union;
 use super::table::VARIABLE_PREFIX;
 use super::{Definition, Error, Paths, Settings, Source, Unhonoured, file};
 

@@ -11,6 +11,7 @@ mod packs;
 mod paths;
 pub mod private;
 mod project;
+mod stricter;
 mod table;
 
 use std::fmt;

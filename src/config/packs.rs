@@ -1,10 +1,9 @@
-//! The names of command packs, and the profiles that turn several off at once.
+//! The names of command packs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::kinds::Profile;
-use super::{Paths, Settings};
+use super::Paths;
 
 /// A built-in pack, as its `pack.toml` describes it.
 pub struct Pack {
@@ -12,32 +11,10 @@ pub struct Pack {
     #[cfg_attr(not(test), expect(dead_code, reason = "only the command reference prints it"))]
     pub summary: &'static str,
     /// The packs of the same sort that profiles name.
-    like: &'static [&'static str],
+    pub(super) like: &'static [&'static str],
 }
 
 pub static PACKS: &[Pack] = include!(concat!(env!("OUT_DIR"), "/packs.rs"));
-
-impl Settings {
-    /// Whether the pack is disabled, or is of a sort that the profile hides.
-    pub fn disables(&self, pack: &str) -> bool {
-        let sorts = || PACKS.iter().filter(|known| known.name == pack).flat_map(|known| known.like);
-        self.disabled_command_packs.iter().any(|name| name == pack)
-            || self
-                .command_profile
-                .is_some_and(|profile| sorts().any(|sort| profile.disabled_packs().contains(sort)))
-    }
-}
-
-impl Profile {
-    pub(super) fn disabled_packs(self) -> &'static [&'static str] {
-        match self {
-            Self::Power => &["dangerous"],
-            Self::Developer => &["dangerous", "network"],
-            Self::Safe => &["dangerous", "network", "project"],
-            Self::Beginner => &["archive", "dangerous", "git", "macos", "network", "process", "project"],
-        }
-    }
-}
 
 impl Paths {
     pub fn user_packs(&self) -> Vec<(String, PathBuf)> {

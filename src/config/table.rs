@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::kinds::{Kind, LogPath, Number, Optional, PackNames, Profile, Roots, Switch, Text, Written};
-use super::project::{highest, lowest, narrower_roots, union};
+use super::stricter::{highest, lowest, narrower_roots, union};
 use super::{
-    ColorMode, Error, Key, ModelServer, Paths, Planner, PolicyMode, RootCommands, Scope, Source, Unhonoured,
-    WidgetAction,
+    ColorMode, Error, Key, ModelServer, PACKS, Paths, Planner, PolicyMode, RootCommands, Scope, Source,
+    Unhonoured, WidgetAction,
 };
 
 /// Takes whatever is stricter in the second value into the first.
@@ -131,6 +131,28 @@ settings! {
 }
 
 /// Each profile disables all that the next one does, and having none is the loosest.
+impl Settings {
+    /// Whether the pack is disabled, or is of a sort that the profile hides.
+    pub fn disables(&self, pack: &str) -> bool {
+        let sorts = || PACKS.iter().filter(|known| known.name == pack).flat_map(|known| known.like);
+        self.disabled_command_packs.iter().any(|name| name == pack)
+            || self
+                .command_profile
+                .is_some_and(|profile| sorts().any(|sort| profile.disabled_packs().contains(sort)))
+    }
+}
+
+impl Profile {
+    pub(super) fn disabled_packs(self) -> &'static [&'static str] {
+        match self {
+            Self::Power => &["dangerous"],
+            Self::Developer => &["dangerous", "network"],
+            Self::Safe => &["dangerous", "network", "project"],
+            Self::Beginner => &["archive", "dangerous", "git", "macos", "network", "process", "project"],
+        }
+    }
+}
+
 fn stricter_profile(ours: &mut Option<Profile>, theirs: &Option<Profile>) {
     *ours = ours.iter().chain(theirs).min().copied();
 }

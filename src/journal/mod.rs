@@ -19,10 +19,10 @@ use std::cell::{OnceCell, RefCell};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use event::{Ending, Event, Happening, Planned};
+pub use event::{Ending, Event, Happening, Mark, Note, Planned, StepId};
 pub use history::{Entry, State};
 pub use log::{KEPT_FILES, Log, ROTATE_AT};
-pub use runbook::{Attempt, Mark, Note, Past, StepId};
+pub use runbook::{Attempt, Past};
 pub use session::shell_id;
 pub use tail::Tail;
 

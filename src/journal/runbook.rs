@@ -3,59 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{File, OpenOptions, TryLockError};
 
-use serde::{Deserialize, Serialize};
-
 use super::log::{Durability, open_private};
-use super::{Entry, Error, Happening, Journal};
+use super::{Entry, Error, Happening, Journal, Mark, Note, StepId};
 use crate::redact::MASK;
-
-/// Names a step by what it says, so that it is found again in an edited file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StepId {
-    /// A digest of the file's path.
-    pub runbook: String,
-    /// A digest of the step's text.
-    pub text: String,
-    /// It is the `nth` of `of` steps with that text, from 1.
-    pub nth: usize,
-    pub of: usize,
-    /// A digest of the text of the step before it.
-    pub after: String,
-    /// Values in it that only the name of their placeholder gives away as secret.
-    #[serde(skip)]
-    pub secrets: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-pub enum Note {
-    /// Nothing before it counts.
-    RunbookStarted {
-        runbook: String,
-        file: String,
-        cwd: String,
-    },
-    RunbookValue {
-        runbook: String,
-        name: String,
-        value: String,
-    },
-    StepMarked {
-        step: StepId,
-        mark: Mark,
-    },
-}
-
-/// What became of a step other than by a run of its command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mark {
-    Done,
-    Skipped,
-    /// It is to be taken again, though what it did still stands.
-    Reset,
-    Undone,
-}
 
 /// All since a runbook was last started.
 #[derive(Debug, Default)]

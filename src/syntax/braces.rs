@@ -1,8 +1,7 @@
 //! Gives meaning to the unquoted characters of a word: braces, a tilde and wildcards.
 
-use super::lex::Atom;
 use super::setup::{Dialect, Habit};
-use super::word::is_name;
+use super::word::{Atom, is_name};
 use super::{Construct, Part, Shell, Word};
 
 /// Braces that are not plain lists are expanded too, so that `rm -r /{etc,{usr,var}}` is seen to be dangerous.

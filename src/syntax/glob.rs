@@ -9,11 +9,9 @@ use std::time::Instant;
 use glob::Pattern;
 use nix::libc;
 
+use super::doubt::MAX_MATCHES;
 use super::setup::{Dialect, Habit};
 use super::{Doubt, Host, Part, Shell, Word};
-
-/// More than this would not fit a command line anyway.
-pub const MAX_MATCHES: usize = 200_000;
 
 #[derive(Default)]
 struct Component {

@@ -2,6 +2,7 @@
 
 mod alias;
 mod braces;
+mod doubt;
 mod expand;
 mod fish;
 mod form;
@@ -23,7 +24,8 @@ mod tests;
 mod tree;
 mod word;
 
-pub use expand::{Doubt, expand};
+pub use doubt::Doubt;
+pub use expand::expand;
 pub use form::{Form, Operator};
 pub use glob::leads_to;
 pub use hidden::is_hidden_char;
@@ -31,8 +33,7 @@ pub use host::Host;
 pub use line::{Command, Line, Pipeline, Redirect, Stream, When};
 pub use parse::{Parsed, check_characters, parse, parse_as_typed};
 pub use problem::{Construct, MAX_DEPTH, MAX_LINE_BYTES, Malformed};
-pub use quote::Shell;
 pub use reading::{Reading, ScriptReading};
-pub use setup::{Abbreviation, Setup};
+pub use setup::{Abbreviation, Setup, Shell};
 pub use tree::{Chain, Compound, Link, Node, Script};
 pub use word::{Part, Word, is_name, split_assignment};

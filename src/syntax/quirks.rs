@@ -3,8 +3,8 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::lex::Atom;
 use super::setup::{Dialect, Habit};
+use super::word::Atom;
 use super::{Command, Construct, Host, Line, Part, Redirect, Shell, Stream, Word, split_assignment};
 
 /// In a word. `rest` is the text after it.

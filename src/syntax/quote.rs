@@ -5,25 +5,7 @@ use std::fmt::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 
 use super::parse::keyword;
-use super::{Command, Line, Part, Redirect, Stream, When, Word, is_hidden_char, split_assignment};
-
-/// bash and zsh share one quoting, which avoids all that differs between them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Shell {
-    /// No shell in particular: a line is read by what all three share.
-    #[default]
-    Posix,
-    Bash,
-    Zsh,
-    Fish,
-}
-
-impl Shell {
-    /// Whether a variable's name may hold letters beyond ASCII.
-    pub(super) fn has_wide_names(self) -> bool {
-        matches!(self, Self::Zsh | Self::Fish)
-    }
-}
+use super::{Command, Line, Part, Redirect, Shell, Stream, When, Word, is_hidden_char, split_assignment};
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,7 +3,23 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use super::Shell;
+/// bash and zsh share one quoting, which avoids all that differs between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shell {
+    /// No shell in particular: a line is read by what all three share.
+    #[default]
+    Posix,
+    Bash,
+    Zsh,
+    Fish,
+}
+
+impl Shell {
+    /// Whether a variable's name may hold letters beyond ASCII.
+    pub(super) fn has_wide_names(self) -> bool {
+        matches!(self, Self::Zsh | Self::Fish)
+    }
+}
 
 /// A longer definition is no thin cover for a command, so the names in it do not matter.
 const LONGEST_FOLLOWED: usize = 1000;

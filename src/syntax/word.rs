@@ -23,6 +23,13 @@ pub enum Part {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word(Vec<Part>);
 
+/// A piece of a word before braces and wildcards are understood.
+#[derive(Clone)]
+pub enum Atom {
+    Bare(char),
+    Part(Part),
+}
+
 impl Word {
     pub fn literal(text: impl AsRef<OsStr>) -> Self {
         Self::default().then(text)

@@ -5,7 +5,7 @@ mod script;
 pub use script::operand;
 
 use super::setup::{Dialect, Habit};
-use super::word::{is_name, is_name_char};
+use super::word::{Atom, is_name, is_name_char};
 use super::{Construct, Malformed, Part, Shell, Stream, When, Word, braces, quirks, split_assignment};
 
 pub enum Token {
@@ -54,13 +54,6 @@ pub enum Arrow {
     Text,
     /// Outside the subset, and naming no file.
     Other,
-}
-
-/// A piece of a word before braces and wildcards are understood.
-#[derive(Clone)]
-pub enum Atom {
-    Bare(char),
-    Part(Part),
 }
 
 #[derive(Default)]
