@@ -1,7 +1,7 @@
 //! Decides how much of one stream reaches the screen, and leaves the screen tidy where it cuts.
 
-const ESCAPE: u8 = 0x1b;
-const BELL: u8 = 0x07;
+use anstyle_parse::state::{State, state_change};
+
 /// Ends whichever sequence is open.
 const TERMINATOR: &[u8] = b"\x1b\\";
 const PLAIN: &[u8] = b"\x1b[0m";
@@ -10,22 +10,11 @@ const END_OF_LINK: &[u8] = b"\x1b]8;;\x1b\\";
 const BYTES_PER_CHARACTER: usize = 64;
 const MAX_PROMPT_BYTES: usize = 1024;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Within {
-    #[default]
-    Text,
-    Escape,
-    /// `ESC [`, as for a colour.
-    Control,
-    /// `ESC ]` and its kin, as for a link or a title.
-    String,
-}
-
 #[derive(Debug, Default)]
 pub struct Quota {
     characters: usize,
     bytes: usize,
-    within: Within,
+    within: State,
     styled: bool,
     linked: bool,
     mid_line: bool,
@@ -62,7 +51,7 @@ impl Quota {
     /// What to write after a stream that stops short, so that what follows is plain and on its own line.
     pub fn tidy(&mut self) -> Vec<u8> {
         use std::mem::take;
-        let open = take(&mut self.within) != Within::Text;
+        let open = take(&mut self.within) != State::Ground;
         let parts = [
             (open, TERMINATOR),
             (take(&mut self.linked), END_OF_LINK),
@@ -79,8 +68,12 @@ impl Quota {
     }
 
     fn spend(&mut self, byte: u8) -> bool {
+        let next = match state_change(self.within, byte).0 {
+            State::Anywhere | State::Utf8 => self.within,
+            next => next,
+        };
         let continues_character = byte & 0xc0 == 0x80;
-        let counts = self.within == Within::Text && byte != ESCAPE && !continues_character;
+        let counts = self.within == State::Ground && next == State::Ground && !continues_character;
         if self.bytes == 0 || (counts && self.characters == 0) {
             return false;
         }
@@ -89,15 +82,9 @@ impl Quota {
             self.characters -= 1;
             self.mid_line = byte != b'\n';
         }
-        self.within = match (self.within, byte) {
-            (_, ESCAPE) => Within::Escape,
-            (Within::Escape, b'[') => Within::Control,
-            (Within::Escape, b']' | b'P' | b'X' | b'^' | b'_') => Within::String,
-            (Within::Escape, 0x30..) | (Within::Control, 0x40..) | (Within::String, BELL) => Within::Text,
-            (within, _) => within,
-        };
-        self.styled |= self.within == Within::Control;
-        self.linked |= self.within == Within::String;
+        self.within = next;
+        self.styled |= next == State::CsiEntry;
+        self.linked |= next == State::OscString;
         true
     }
 }

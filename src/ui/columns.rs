@@ -1,6 +1,6 @@
 //! Rows of text in aligned columns.
 
-use console::{measure_text_width, style};
+use console::{Alignment, measure_text_width, pad_str, style};
 
 use super::escape;
 
@@ -16,10 +16,8 @@ pub fn columns<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
     let line = |row: &[String; N]| {
         let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
             let cell = escape(cell);
-            let padding = " ".repeat(width.saturating_sub(measure_text_width(&cell)));
-            let cell =
-                if column == 0 { style(cell).for_stderr().bold().to_string() } else { cell.into_owned() };
-            cell + &padding
+            let cell = if column == 0 { style(cell).for_stderr().bold().to_string().into() } else { cell };
+            pad_str(&cell, width, Alignment::Left, None).into_owned()
         });
         format!("{indent}{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
     };

@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use console::style;
+use indicatif::HumanCount;
 
 use crate::config::ColorMode;
 use crate::syntax::is_hidden_char;
@@ -33,15 +34,7 @@ pub fn escape_path(path: impl AsRef<Path>) -> String {
 }
 
 pub fn count(number: u64, noun: &str) -> String {
-    let digits = number.to_string();
-    let mut out = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            out.push(',');
-        }
-        out.push(digit);
-    }
-    format!("{out} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
 }
 
 /// In units of 1,024, as `ls -h` counts.
