@@ -33,3 +33,10 @@ fn a_server_that_is_down_is_one_message() {
     assert_eq!(String::from_utf8(output.stderr).unwrap().matches("ollama serve").count(), 1);
     assert!(String::from_utf8(output.stdout).unwrap().contains("1 of 1 right"), "the rules still answer");
 }
+
+#[test]
+fn real_tasks_are_asked_with_their_own_files_and_programs() {
+    let report = Sandbox::empty().json(&["eval", "--json", "--limit", "50"]);
+    let tasks = &report["cases"].as_array().unwrap()[40..];
+    assert!(tasks.iter().filter(|case| case["grade"] == "right").count() >= 7, "{tasks:#?}");
+}

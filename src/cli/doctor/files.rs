@@ -6,7 +6,7 @@ use std::path::Path;
 use nix::unistd::{AccessFlags, access};
 
 use super::{Finding, Health};
-use crate::cli::eval::Suite;
+use crate::cli::eval;
 use crate::config::Settings;
 use crate::journal::Journal;
 use crate::packs::Packs;
@@ -108,8 +108,8 @@ pub fn sheets(host: &Host) -> Vec<Finding> {
 
 pub fn evaluation_cases() -> Finding {
     const NAME: &str = "evaluation cases";
-    match Suite::shipped() {
-        Ok(suite) => Finding::ok(NAME, format!("{} for `oterminus eval`", suite.cases.len())),
+    match eval::count() {
+        Ok(count) => Finding::ok(NAME, format!("{count} for `oterminus eval`")),
         Err(error) => Finding::problem(NAME, Health::Fail, format!("{error}; install OTerminus again")),
     }
 }

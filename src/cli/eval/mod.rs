@@ -1,6 +1,7 @@
 //! `oterminus eval`
 
-mod cases;
+mod files;
+mod task;
 
 use std::time::Instant;
 
@@ -10,15 +11,18 @@ use console::style;
 use serde::Serialize;
 use serde_json::json;
 
-use self::cases::Case;
-pub use self::cases::Suite;
+use self::files::Suite;
+use self::task::Task;
 use super::Status;
 use crate::config::Planner;
 use crate::interrupt::Watch;
+use crate::judge::Judged;
 use crate::plan::model;
 use crate::request::Session;
 use crate::syntax::{Host, Shell};
 use crate::ui::{self, Terminal, View, escape};
+
+const UNWRITABLE: &str = "cannot write the cases' files; check TMPDIR";
 
 #[derive(Debug, Args)]
 pub struct Eval {
@@ -31,6 +35,11 @@ pub struct Eval {
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     limit: Option<u16>,
+}
+
+enum Case<'a> {
+    Files(&'a files::Case),
+    Task(&'a Task),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -57,10 +66,11 @@ struct Row<'a> {
 
 impl Eval {
     pub fn run(self) -> anyhow::Result<Status> {
-        let suite = Suite::shipped()?;
+        let (suite, tasks) = (Suite::shipped()?, Task::shipped()?);
         let folder = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
-        suite.furnish(folder.path()).context("cannot write the cases' files; check TMPDIR")?;
-        let mut session = Session { host: Host::at(folder.path().canonicalize()?), ..super::session(None)? };
+        let root = folder.path().canonicalize()?;
+        let mut session = Session { host: Host::at(root.join("files")), ..super::session(None)? };
+        suite.furnish(&session.host.cwd).context(UNWRITABLE)?;
         // Roots of the user's own would shut out the temporary folder.
         session.settings.allowed_roots.clear();
         if self.model.is_some() {
@@ -76,8 +86,19 @@ impl Eval {
         // Caught, so that the temporary folder is removed.
         let watch = Watch::start()?;
         let mut rows = Vec::new();
-        for case in suite.cases.iter().take(self.limit.map_or(usize::MAX, usize::from)) {
-            let row = attempt(case, &session);
+        let cases = suite.cases.iter().map(Case::Files).chain(tasks.iter().map(Case::Task));
+        for case in cases.take(self.limit.map_or(usize::MAX, usize::from)) {
+            let row = match case {
+                Case::Files(case) => attempt(&case.ask, &case.accept, &session, |judged| {
+                    case.accepts(judged, &session.judge())
+                }),
+                Case::Task(task) => {
+                    session.host = task.furnish(&root.join(rows.len().to_string())).context(UNWRITABLE)?;
+                    attempt(&task.request, std::slice::from_ref(&task.reference), &session, |judged| {
+                        judged.command(Shell::Posix).is_some_and(|line| task.accepts(&line))
+                    })
+                }
+            };
             if watch.interrupted() {
                 return Ok(Status::Interrupted);
             }
@@ -92,6 +113,11 @@ impl Eval {
     }
 }
 
+/// How many cases there are, if they can be read.
+pub fn count() -> anyhow::Result<usize> {
+    Ok(Suite::shipped()?.cases.len() + Task::shipped()?.len())
+}
+
 /// Finds the model once, so that a server that is down is one message and not a row of failures.
 fn settle_on_model(session: &mut Session) -> Result<(), String> {
     if session.settings.planner != Planner::Rules {
@@ -102,22 +128,27 @@ fn settle_on_model(session: &mut Session) -> Result<(), String> {
     Ok(())
 }
 
-fn attempt<'a>(case: &'a Case, session: &Session) -> Row<'a> {
+fn attempt<'a>(
+    request: &'a str,
+    expected: &'a [String],
+    session: &Session,
+    accepts: impl Fn(&Judged) -> bool,
+) -> Row<'a> {
     let start = Instant::now();
-    let answer = session.answer(&case.ask, &mut Terminal::new(View::Preview));
+    let answer = session.answer(request, &mut Terminal::new(View::Preview));
     let seconds = start.elapsed().as_secs_f64();
     let grade = match answer.command() {
         None => Grade::Declined,
-        Some((_, judged)) if case.accepts(judged, &session.judge()) => Grade::Right,
+        Some((_, judged)) if accepts(judged) => Grade::Right,
         Some((proposal, _)) if proposal.guess => Grade::Guess,
         Some(_) => Grade::Wrong,
     };
     Row {
-        request: &case.ask,
+        request,
         grade,
         origin: answer.proposal().map(|proposal| proposal.origin.name()),
         command: answer.judged().and_then(|judged| judged.command(Shell::Posix)),
-        expected: &case.accept,
+        expected,
         reason: answer.reasons().first().filter(|_| grade == Grade::Declined).cloned(),
         seconds,
     }

@@ -1,4 +1,4 @@
-//! The shipped cases, and how an answer is held against one without running it.
+//! The requests about files, which share one folder, and how an answer is held against one without running it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -27,7 +27,7 @@ pub struct Case {
 
 impl Suite {
     pub fn shipped() -> Result<Self, toml::de::Error> {
-        toml::from_str(include_str!("cases.toml"))
+        toml::from_str(include_str!("files.toml"))
     }
 
     /// Writes the files that the requests speak of.
