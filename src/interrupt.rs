@@ -5,9 +5,14 @@
 
 use std::cell::OnceCell;
 use std::io;
+use std::os::fd::BorrowedFd;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
+use nix::errno::Errno;
+use nix::sys::select::{FdSet, select};
+use nix::sys::time::{TimeVal, TimeValLike};
 use signal_hook::{consts::SIGINT, flag};
 
 thread_local! {
@@ -54,6 +59,17 @@ pub fn pass_on() {
     if !is_called_off() {
         // Raising a valid signal cannot fail.
         let _ = signal_hook::low_level::raise(SIGINT);
+    }
+}
+
+/// Waits at most `longest` for a key, or for a signal. This is `select`, as macOS cannot `poll` a terminal.
+pub fn has_input(terminal: BorrowedFd, longest: Duration) -> io::Result<bool> {
+    let mut ready = FdSet::new();
+    ready.insert(terminal);
+    let mut longest = TimeVal::milliseconds(longest.as_millis() as i64);
+    match select(None, &mut ready, None, None, &mut longest) {
+        Err(Errno::EINTR) => Ok(false),
+        count => Ok(count? > 0),
     }
 }
 

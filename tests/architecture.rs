@@ -147,6 +147,6 @@ fn a_circle_is_seen_through_a_module_that_passes_names_on() {
         ("a::leaf", "use super::Own;"),
         ("a::user", "use super::left::Left;"),
     ];
-    let circles = Imports::of(&files.map(|(name, text)| (name.into(), text.into())).into()).circles();
+    let circles = Imports::of(&files.map(|(name, text)| (name.into(), format!("\n{text}"))).into()).circles();
     assert_eq!(circles.keys().collect::<Vec<_>>(), ["a::left", "a::right"]);
 }

@@ -90,3 +90,9 @@ fn it_takes_no_request_and_no_planning_flag() {
         Sandbox::empty().oterminus(&args).assert().code(2);
     }
 }
+
+#[test]
+fn the_tools_are_named_under_their_flavour() {
+    let sandbox = Sandbox::empty().with_env("OTERMINUS_TEST_FLAVOUR", "bsd");
+    assert_reports(&sandbox, 0, &["flavours ok BSD: cp date find"]);
+}

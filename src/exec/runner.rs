@@ -23,6 +23,7 @@ use super::streams::Streams;
 use super::terminal::Terminal;
 use super::{Ending, Limits, Supervisor};
 use crate::catalog::{Behaviour, Risk};
+use crate::interrupt::has_input;
 use crate::judge::{Judged, Step};
 use crate::syntax::{Stream, When};
 
@@ -224,12 +225,13 @@ impl Runner<'_> {
     /// Relays output until something happens or `longest` is over. True if the user has answered.
     fn idle(&mut self, longest: Duration) -> bool {
         let keyboard = self.terminal.as_ref().filter(|_| self.asking).map(AsFd::as_fd);
-        let sources =
-            keyboard.into_iter().chain([self.signals.as_fd()]).chain(self.relays.iter().map(AsFd::as_fd));
+        let longest = if keyboard.is_some() { longest.min(TICK) } else { longest };
+        let sources = [self.signals.as_fd()].into_iter().chain(self.relays.iter().map(AsFd::as_fd));
         let mut sources: Vec<_> = sources.map(|source| PollFd::new(source, PollFlags::POLLIN)).collect();
         let rounded_up = longest.saturating_add(Duration::from_micros(999));
         let _ = poll(&mut sources, PollTimeout::try_from(rounded_up).unwrap_or(PollTimeout::MAX));
-        let answered = keyboard.is_some() && sources[0].any() == Some(true);
+        // A keyboard that has failed reads as a no.
+        let answered = keyboard.is_some_and(|keyboard| has_input(keyboard, Duration::ZERO).unwrap_or(true));
         self.pump();
         answered
     }

@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use nix::poll::{PollFd, PollFlags, poll};
 use nix::unistd::{getpgrp, tcgetpgrp};
 
 use super::{escape, explanation, json, json_line, preview, print, report, warn};
 use crate::exec::{Refusal, Respondent, Supervisor, Tty};
-use crate::interrupt::Watch;
+use crate::interrupt::{Watch, has_input};
 use crate::plan::Dialogue;
 use crate::request::{Answer, Session, User};
 use crate::syntax::Stream;
@@ -58,7 +57,8 @@ impl Terminal {
         tty.write_all(prompt.as_bytes()).map_err(|_| Refusal::Absent)?;
         let mut reply = Vec::new();
         while !reply.ends_with(b"\n") {
-            let is_ready = poll(&mut [PollFd::new(tty.as_fd(), PollFlags::POLLIN)], TICK_MS) == Ok(1);
+            let is_ready =
+                has_input(tty.as_fd(), Duration::from_millis(TICK_MS.into())).map_err(|_| Refusal::Absent)?;
             let mut byte = [0];
             let cut_short = match () {
                 () if watch.interrupted() => Refusal::Interrupted,

@@ -84,6 +84,18 @@ fn busybox(host: &Host) -> Option<Finding> {
     (!small.is_empty()).then(|| Finding::problem("tools", Health::Warn, message))
 }
 
+/// Which flavour each of the main tools is taken for.
+fn flavours(host: &Host) -> Finding {
+    let tools = ["cp", "date", "find", "grep", "ls", "sed", "sort", "stat", "tar"];
+    let of_flavour = |flavour: Flavour| {
+        let own: Vec<_> = tools.into_iter().filter(|tool| Flavour::of(host, tool) == flavour).collect();
+        (!own.is_empty()).then(|| format!("{}: {}", flavour.name(), own.join(" ")))
+    };
+    let groups: Vec<_> =
+        [Flavour::Gnu, Flavour::Bsd, Flavour::BusyBox].into_iter().filter_map(of_flavour).collect();
+    Finding::ok("flavours", groups.join("; "))
+}
+
 fn examine() -> Vec<Finding> {
     let mut found = vec![Finding::ok("version", env!("CARGO_PKG_VERSION"))];
     let host = Host::current().unwrap_or_else(|error| {
@@ -102,6 +114,7 @@ fn examine() -> Vec<Finding> {
             found.extend(files::stores(&settings));
             found.extend(files::catalogue(&host, &settings));
             found.extend(files::sheets(&host));
+            found.push(flavours(&host));
             found.extend(busybox(&host));
         }
         // The other checks would report on defaults that are not the user's.

@@ -6,15 +6,15 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
+use std::time::Duration;
 
 use console::Term;
-use nix::errno::Errno;
-use nix::sys::select::{FdSet, select};
 use nix::sys::termios::{FlushArg, InputFlags, LocalFlags, SetArg, Termios, tcflush, tcgetattr, tcsetattr};
-use nix::sys::time::{TimeVal, TimeValLike};
+
+use crate::interrupt::has_input;
 
 /// How soon a resize or a late row shows.
-const TICK_MS: i64 = 50;
+const TICK: Duration = Duration::from_millis(50);
 /// From the second column down, since tmux would copy a screen that is erased from its corner to the scrollback.
 const ERASE: &str = "\r\x1b[K\x1b[C\x1b[J\r";
 
@@ -122,14 +122,7 @@ impl Screen {
     }
 
     fn raw_key(&self) -> io::Result<Option<console::Key>> {
-        // macOS cannot `poll` a terminal.
-        let mut ready = FdSet::new();
-        ready.insert(self.tty.as_fd());
-        match select(None, &mut ready, None, None, &mut TimeVal::milliseconds(TICK_MS)) {
-            Ok(0) | Err(Errno::EINTR) => Ok(None),
-            Ok(_) => Term::stderr().read_key_raw().map(Some),
-            Err(error) => Err(error.into()),
-        }
+        has_input(self.tty.as_fd(), TICK)?.then(|| Term::stderr().read_key_raw()).transpose()
     }
 }
 
