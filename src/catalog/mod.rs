@@ -64,7 +64,7 @@ impl Catalog {
         self.names_from(String::new())
     }
 
-    fn names_under(&self, parent: &str) -> impl Iterator<Item = &'static str> + use<'_> {
+    pub fn names_under(&self, parent: &str) -> impl Iterator<Item = &'static str> + use<'_> {
         self.names_from(format!("{parent} "))
     }
 

@@ -3,7 +3,6 @@
 //! A secret is known by its shape or by what stands before it, never by looking random, so that long paths
 //! and hashes stay readable.
 
-mod listed;
 mod named;
 mod programs;
 mod shapes;
@@ -67,17 +66,11 @@ fn stands_alone(text: &str, place: &Range<usize>) -> bool {
 
 fn spans(text: &str, catalog: &Catalog) -> Spans {
     let mut found = Spans::new();
-    for find in [
-        shapes::tokens,
-        shapes::url_passwords,
-        shapes::private_keys,
-        named::values,
-        listed::values,
-        shapes::webhooks,
-    ] {
+    for find in [shapes::tokens, shapes::url_passwords, shapes::private_keys, named::values, shapes::webhooks]
+    {
         find(text, &mut found);
     }
-    programs::arguments(text, catalog, &mut found);
+    programs::values(text, catalog, &mut found);
     found
         .retain(|span| text.get(span.clone()).is_some_and(|value| !value.is_empty() && !is_reference(value)));
     found
@@ -135,6 +128,8 @@ mod tests {
         sshpass -p «hunter2» ssh -p 2222 host
         docker login -u me -p «hunter2»; docker run -p 80:80 web
         curl example.com/file -fsSLu «me:hunter2» -Xu --user='«a b»' | sort -u a
+        curl -d 'a;b|c' -o zip `cat url` 2>/dev/null >out -u «me:pw»; mysql -e 'select 1;' -u curl -vp«abc»
+        az storage blob list --account-key «abc»; ssh-keygen -qN «abc»; htpasswd -b users bob «abc» 2>&1 >log
         cd x; echo «hunter2» | sudo -S ls | wc -l
         printf '%s\n' "«a b»" | docker login --password-stdin
         sudo unzip -qP«hunter2» a.zip; zip --passw «x» a.zip b
@@ -222,6 +217,22 @@ mod tests {
             Secrets::new(&catalog).mask("safebox open -v 'a b' | wc x"),
             "safebox open -v '[REDACTED]' | wc x"
         );
+    }
+
+    #[test]
+    fn the_table_repeats_no_mark_of_a_program_without_subcommands() {
+        let catalog = Catalog::builtin();
+        let plain = catalog.entries().filter(|entry| catalog.names_under(&entry.name).next().is_none());
+        let mut repeated = Vec::new();
+        for (entry, name) in plain.flat_map(|entry| entry.names().map(move |name| (entry, name))) {
+            let rows = crate::catalog::secret_places(name);
+            let places =
+                rows.iter().filter(|(signs, _)| signs.trim().is_empty()).flat_map(|row| row.1.split(", "));
+            let marked =
+                places.filter(|place| entry.flag(place.trim_end_matches("=?")).is_some_and(|it| it.secret));
+            repeated.extend(marked.filter(|_| !name.contains(' ')).map(|place| format!("{name} {place}")));
+        }
+        assert_eq!(repeated, [""; 0]);
     }
 
     #[test]

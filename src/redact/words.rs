@@ -52,7 +52,7 @@ pub fn value(text: &str, start: usize, mut open: Option<char>) -> Range<usize> {
     start + opening.min(end)..start + end
 }
 
-/// The words from `start` to the end of their command, each without its outer quotes.
+/// The words from `start` to the end of their command, each without its outer quotes. Redirects are passed over.
 pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
     /// With a bound, time grows no faster than the text, however many commands seem to begin in it.
     const MOST: usize = 200;
@@ -63,13 +63,20 @@ pub fn arguments(text: &str, start: usize) -> impl Iterator<Item = Range<usize>>
         let word = rest.trim_start_matches([' ', '\t', '\\']);
         let word = if rest[..rest.len() - word.len()].ends_with('\\') { word.trim_start() } else { word };
         let at = text.len() - word.len();
+        let arrow = word.strip_prefix(['1', '2', '&']).unwrap_or(word);
         let span = match word {
             _ if word.starts_with("<<<") => at..at + "<<<".len(),
-            _ if word.is_empty() || word.starts_with(ends_word) || word.starts_with("2>") => return None,
+            _ if arrow.starts_with(['<', '>']) => {
+                let target = text.len() - arrow.trim_start_matches(['<', '>', '&', ' ']).len();
+                next = value(text, target, None).end;
+                return Some(None);
+            }
+            _ if word.starts_with('`') && at > next => at..at + word[1..].find('`')? + "``".len(),
+            _ if word.is_empty() || word.starts_with(ends_word) => return None,
             _ => value(text, at, None),
         };
         next = span.end;
-        Some(span)
+        Some(Some(span))
     });
-    words.take(MOST)
+    words.take(MOST).flatten()
 }
