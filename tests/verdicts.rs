@@ -90,7 +90,7 @@ fn what_is_not_understood_needs_review() {
         "review unknown",
         &[
             "frobnicate",
-            "make install",
+            "make deploy",
             "cat --no-such-flag",
             "ls $(frobnicate)",
             "find . $NOT_SET",
@@ -372,4 +372,33 @@ fn a_line_is_read_as_the_installed_flavour_reads_it() {
     let warnings =
         |sandbox: &Sandbox| sandbox.json(&["check", "--json", "rm notes.txt -i"])["warnings"].to_string();
     assert!(warnings(&bsd).contains("put flags first") && !warnings(&gnu).contains("put flags first"));
+}
+
+#[test]
+fn removing_is_destructive_wherever_it_happens_and_running_an_image_is_not() {
+    let sandbox = extended();
+    let removals = [
+        "curl -X DELETE https://example.com/a",
+        "curl -sXDELETE https://example.com/a",
+        "ssh web curl --request DELETE https://example.com/a",
+        "ssh web git push origin :old",
+        "git remote remove origin",
+        "docker run -v .:/src web rm -r /src/build",
+        "docker compose up --remove-orphans",
+    ];
+    for line in removals {
+        assert!(verdict(&sandbox, line).ends_with("write!"), "{line}");
+    }
+    let others = ["curl -X POST https://example.com/a", "docker run -v .:/src web", "docker compose up -d"];
+    assert_all(&sandbox, "insert write", &others);
+    assert_eq!(sandbox.json(&["check", "--json", others[1]])["effects_complete"], false);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn administration_is_inserted_and_switching_the_machine_off_is_not() {
+    let sandbox = extended();
+    assert_all(&sandbox, "insert dangerous", &["sudo make install", "sudo shutdown -c", "systemctl suspend"]);
+    let ruinous = ["sudo shutdown -r now", "sudo shutdown -c -r now", "sudo shutdown -r now -c", "poweroff"];
+    assert_all(&sandbox, "refuse dangerous", &ruinous);
 }

@@ -111,6 +111,16 @@ impl Stage {
         self.args.iter().filter(|arg| !arg.is_default()).map(|arg| arg.spec.traits())
     }
 
+    /// Whether the entry, or a word that was given, is declared to remove or overwrite data.
+    pub fn discards(&self) -> bool {
+        let discards = |arg: &Arg| {
+            let (traits, value) = (arg.spec.traits(), arg.value.as_deref().unwrap_or_default());
+            let starts_with = |prefix: &String| value.as_encoded_bytes().starts_with(prefix.as_bytes());
+            traits.destructive || traits.destructive_prefixes.iter().any(starts_with)
+        };
+        self.entry.destructive || self.args.iter().filter(|arg| !arg.is_default()).any(discards)
+    }
+
     pub fn flags(&self) -> impl Iterator<Item = &'static Flag> {
         self.options.iter().filter_map(Arg::flag)
     }

@@ -52,7 +52,7 @@ impl Inquiry<'_> {
             return;
         }
         self.found.raise(risk);
-        self.found.destructive |= discards(stage);
+        self.found.destructive |= stage.discards();
         let names_no_file = entry.behaviour.is_none()
             && !stage
                 .args
@@ -117,15 +117,4 @@ impl Inquiry<'_> {
             self.found.gap(format_args!("{} decides for itself which files it changes", stage.name));
         }
     }
-}
-
-fn discards(stage: &Stage) -> bool {
-    let has_prefix = stage.operands().any(|arg| match (arg.spec, &arg.value) {
-        (Spec::Operand(operand), Some(value)) => operand
-            .destructive_prefixes
-            .iter()
-            .any(|prefix| value.as_encoded_bytes().starts_with(prefix.as_bytes())),
-        _ => false,
-    });
-    stage.entry.destructive || has_prefix || stage.given().any(|traits| traits.destructive)
 }

@@ -171,9 +171,8 @@ fn may_lose_data(command: &Invocation, is_fed: bool) -> bool {
         };
         let is_unread = |sql: &OsStr| sql::check(&sql.to_string_lossy()) > Sql::Writes;
         !stage.problems.is_empty()
-            || stage.entry.destructive
+            || stage.discards()
             || stage.means(Meaning::Delete)
-            || stage.given().any(|traits| traits.destructive)
             || stage.args.iter().any(|arg| arg.kind.is_some_and(is_lossy))
             || stage.values(Kind::Sql).any(is_unread)
             || (is_fed

@@ -1,6 +1,6 @@
 //! A promise is earned: the code and the catalogue must each state that a command's changes are known.
 
-use crate::catalog::{Behaviour, Capability, Flag, Kind, Meaning, Risk, Stage};
+use crate::catalog::{Behaviour, Capability, Code, Flag, Kind, Meaning, Risk, Stage};
 use crate::judge::Bound;
 use crate::judge::inquiry::Inquiry;
 
@@ -78,7 +78,10 @@ impl Inquiry<'_> {
             let flag = stage.args.iter().find(|arg| arg.means(meaning)).map(|arg| arg.spec.name());
             self.found.raise(Risk::Write);
             let name = flag.unwrap_or(&stage.entry.name);
-            self.found.unsure(format_args!("the preview does not follow what {name} does"));
+            let why = format!("the preview does not follow what {name} does");
+            // As with a project's own code, the warning that an image runs says all that is known.
+            let runs_image = stage.entry.runs == Some(Code::Image);
+            self.settle(if runs_image { Account::Unknown(why) } else { Account::Unsure(why) });
         }
     }
 }

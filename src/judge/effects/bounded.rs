@@ -6,7 +6,7 @@ use super::account::Account;
 use super::record::Aim;
 use super::transfer::own_name;
 use super::typed::with_suffix;
-use crate::catalog::{Capability, Kind, Meaning, Risk};
+use crate::catalog::{Capability, Code, Kind, Meaning, Risk};
 use crate::judge::inquiry::Inquiry;
 use crate::judge::protect::Standing;
 use crate::judge::words::{Call, Named};
@@ -23,6 +23,7 @@ impl Inquiry<'_> {
             Capability::Git if entry.confined => Account::Tracked,
             _ if entry.confined && call.all(Kind::Within).next().is_some() => Account::Exact,
             Capability::Git | Capability::Project => Account::Unknown(why),
+            _ if entry.runs == Some(Code::Image) => Account::Unknown(why),
             _ => Account::Unsure(why),
         }
     }
