@@ -216,10 +216,7 @@ fn twins_list_the_victims_of_find_and_xargs() {
                 "grep -rl greet src | xargs -I F mv F backup",
                 "move src/main.py backup/main.py, move src/util.py backup/util.py",
             ),
-            (
-                "find src -type f -exec grep -q def {} \\; -delete",
-                "delete src/main.py, delete src/util.py, …",
-            ),
+            ("find src -type f -exec grep -q def {} \\; -delete", "delete src/util.py"),
             ("find . -name nothing -fls app.log -delete", "overwrite app.log, …"),
         ],
     );

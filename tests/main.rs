@@ -15,6 +15,7 @@ mod limits;
 mod model;
 mod one_shot;
 mod packs;
+mod previews;
 mod repl;
 mod runbook;
 mod settings;

@@ -22,6 +22,9 @@ pub struct Check {
     /// Explain each part of the command
     #[arg(long)]
     explain: bool,
+    /// List every file and process, and take the time that needs
+    #[arg(long)]
+    all: bool,
     /// The scope to judge it for
     #[arg(long)]
     scope: Option<Scope>,
@@ -36,6 +39,7 @@ impl Check {
     pub fn run(self) -> anyhow::Result<Status> {
         let mut session = super::session(self.scope)?;
         session.host.shell = self.shell.map_or(session.host.shell, Name::dialect);
+        session.take_time(self.all);
         let mut bytes = self.line.into_encoded_bytes();
         if bytes == b"-" {
             bytes.clear();
@@ -51,10 +55,11 @@ impl Check {
         let view = match (self.json, self.explain) {
             (true, _) => View::Json,
             (_, true) => View::Explanation,
+            _ if self.all => View::List,
             _ => View::Preview,
         };
-        Terminal::new(view).preview(&answer, &session);
-        if let (View::Preview, Some(advice)) = (view, answer.judged().and_then(ui::not_run)) {
+        Terminal::new(view).listing(self.all).preview(&answer, &session);
+        if let (View::Preview | View::List, Some(advice)) = (view, answer.judged().and_then(ui::not_run)) {
             ui::report(&advice);
         }
         Ok(Status::of(&answer, Finish::Looked))

@@ -32,6 +32,9 @@ pub struct Options {
     /// Explain each part of the command, and run nothing
     #[arg(long)]
     pub explain: bool,
+    /// List every file and process in the preview, and take the time that needs
+    #[arg(long)]
+    pub all: bool,
     /// Print the verdict as JSON, and run nothing
     #[arg(long)]
     pub json: bool,
@@ -79,6 +82,7 @@ impl Options {
     pub fn applied_to(&self, mut session: Session) -> Session {
         session.settings.scope = self.scope.unwrap_or(session.settings.scope);
         session.settings.undo_enabled &= !self.no_undo;
+        session.take_time(self.all);
         session.host.shell = self.shell.map_or(session.host.shell, Name::dialect);
         session
     }
@@ -88,12 +92,13 @@ impl Options {
         let (view, intent) = match self {
             Self { json: true, .. } => (View::Json, Intent::Look),
             Self { explain: true, .. } => (View::Explanation, Intent::Look),
+            Self { dry_run: true, all: true, .. } => (View::List, Intent::Look),
             Self { dry_run: true, .. } => (View::Preview, Intent::Look),
             &Self { yes, .. } => (View::Preview, Intent::Run { yes }),
         };
         // Whoever answers questions beforehand expects none.
         let picks = intent == Intent::Run { yes: false };
-        let mut terminal = Terminal::new(view).picking(picks);
+        let mut terminal = Terminal::new(view).picking(picks).listing(self.all);
         let mut answer = answer(&mut terminal);
         if Wrapper::get().is_private() {
             answer.input.insert(0, ' ');
@@ -123,7 +128,7 @@ impl Options {
                     None if !session.own_history => Handoff::say_if_left_behind(&answer, session),
                     None => {}
                 }
-                if view == View::Preview {
+                if matches!(view, View::Preview | View::List) {
                     Self::conclude(&answer, finish, session);
                 }
                 Status::of(&answer, finish)

@@ -9,6 +9,7 @@ mod expression;
 mod merge;
 mod pipe;
 mod site;
+mod spare;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,4 @@ pub use call::{Call, Merge, as_written};
 pub use command::{grafted, renamed, respelled};
 pub use pipe::{Pipe, Role};
 pub use site::{Site, sites};
+pub use spare::Sparing;

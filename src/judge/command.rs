@@ -18,7 +18,7 @@ impl Inquiry<'_> {
         self.upstream = Some(Vec::new());
         let mut commands = Vec::new();
         for command in &pipeline.commands {
-            let (invocation, _) = self.piped(command, None);
+            let invocation = self.piped(command, None);
             if invocation.builtin.is_some() && (pipeline.commands.len() > 1 || !command.redirects.is_empty())
             {
                 self.found.needs(Reach::Shell, "a built-in with a pipe or a redirect");
@@ -28,8 +28,8 @@ impl Inquiry<'_> {
         Step { when: pipeline.when, commands }
     }
 
-    /// Judges a command that `upstream` feeds, and makes it part of that. Also says whether all its words are known.
-    pub(super) fn piped(&mut self, command: &Command, input: Option<&Word>) -> (Invocation, bool) {
+    /// Judges a command that `upstream` feeds, and makes it part of that.
+    pub(super) fn piped(&mut self, command: &Command, input: Option<&Word>) -> Invocation {
         let words = self.expand(&command.words);
         let (marks, mut before) = (self.found.marks, self.upstream.clone());
         if let Some(text) = input.map(|word| self.scalar(word)) {
@@ -38,19 +38,19 @@ impl Inquiry<'_> {
             before = twin.map(|twin| vec![twin]);
             self.upstream = before.clone();
         }
-        let (invocation, is_known) = self.command(command, words);
+        let invocation = self.command(command, words);
         // Bare redirects pass on what they read to the compound command that they belong to.
         if !command.words.is_empty() {
-            let twin =
-                Twin::of(&invocation, &self.host.cwd).filter(|_| is_known && self.found.marks == marks);
+            let twin = Twin::of(&invocation, &self.host.cwd)
+                .filter(|_| invocation.is_known && self.found.marks == marks);
             let is_first = twin.as_ref().is_some_and(Twin::has_own_input) && self.walk.is_fed;
             let before = if is_first { Some(Vec::new()) } else { before };
             self.upstream = before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());
         }
-        (invocation, is_known)
+        invocation
     }
 
-    fn command(&mut self, command: &Command, words: Words) -> (Invocation, bool) {
+    fn command(&mut self, command: &Command, words: Words) -> Invocation {
         let mut is_known = words.are_known();
         let mut env = Vec::new();
         for (name, word) in &command.assignments {
@@ -63,6 +63,7 @@ impl Inquiry<'_> {
                 self.variable(name);
             }
         }
+        let (listed, drafted) = (self.found.effects.list.len(), self.found.effects.drafts.len());
         let redirects: Vec<_> =
             command.redirects.iter().map(|redirect| self.redirect(redirect, &mut is_known)).collect();
         if let Some(Redirect::Read(file)) =
@@ -72,12 +73,20 @@ impl Inquiry<'_> {
                 .filter(|_| is_known)
                 .map(|twin| vec![twin]);
         }
+        let (opened, marks) = (listed..self.found.effects.list.len(), self.found.marks);
         let program = self.call(&words);
+        self.drafts_inherit(drafted, &env);
         let stages = take(&mut self.stages);
         let builtin = stages.first().and_then(|stage| self.builtin(stage));
         let interactive = stages.iter().any(Stage::is_interactive);
         let program = program.filter(|_| builtin.is_none());
-        (Invocation { env, argv: words.argv, program, builtin, redirects, interactive, stages }, is_known)
+        let (argv, only_reads) = (words.argv, is_known && self.found.marks == marks);
+        let invocation =
+            Invocation { env, argv, program, builtin, redirects, interactive, stages, is_known, only_reads };
+        if only_reads {
+            self.draft_output(&invocation, opened);
+        }
+        invocation
     }
 
     pub(super) fn expand<'w>(&mut self, source: impl IntoIterator<Item = &'w Word>) -> Words {

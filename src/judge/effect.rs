@@ -1,7 +1,9 @@
 //! What a line will do to files.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use super::draft::Draft;
 
 /// One change. An entry for a folder stands for all that is in it, unless its action says otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -107,8 +109,27 @@ pub struct Effects {
     /// What is deleted and overwritten, with folders walked.
     pub deleted: Tally,
     pub overwritten: Tally,
-    /// How many of those files git could not restore. `None` outside a repository.
+    /// Those files, and the empty folders among them, up to [`MAX_LOST`].
+    pub lost: Vec<Lost>,
+    /// How many of the files git could not restore. `None` outside a repository.
     pub beyond_git: Option<u64>,
+    pub(super) drafts: Vec<Draft>,
+}
+
+/// More files than this are counted, but not kept by name.
+pub const MAX_LOST: usize = 200_000;
+
+/// Something on disk now that the line deletes or overwrites.
+#[derive(Clone, Debug)]
+pub struct Lost {
+    pub path: Box<Path>,
+    pub bytes: u64,
+    /// How far it lies below the path that the line aims at.
+    pub depth: u32,
+    pub deleted: bool,
+    pub is_folder: bool,
+    /// It is in a repository, and git does not hold it as it is now.
+    pub beyond_git: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

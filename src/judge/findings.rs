@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::time::Duration;
 
 use super::Effects;
 use super::danger::Danger;
@@ -9,6 +10,7 @@ use crate::catalog::{Reach, Risk};
 
 /// Enough to explain a verdict; a glob could otherwise give one for each file.
 pub const MAX_NOTES: usize = 4;
+const NO_TIME: &str = "there was no time to look at every file";
 
 #[derive(Default)]
 pub struct Findings {
@@ -19,6 +21,8 @@ pub struct Findings {
     /// Why it is forbidden under any policy mode.
     pub refusals: Notes,
     pub dangers: BTreeSet<Danger>,
+    /// Two moves to one name, which are refused if both are sure to be made.
+    pub collision: Option<String>,
     /// What is not understood.
     pub doubts: Notes,
     /// What needs the extended scope, and what only the user's shell may do.
@@ -32,6 +36,7 @@ pub struct Findings {
     pub effects: Effects,
     /// Counts each sign that the line does more than read, so that a part can be shown to have given none.
     pub marks: usize,
+    pub time_left: Duration,
 }
 
 #[derive(Default)]
@@ -105,6 +110,13 @@ impl Findings {
     }
 
     pub fn out_of_time(&mut self) {
-        self.unsure("there was no time to look at every file");
+        self.unsure(NO_TIME);
+    }
+
+    /// Any other gap may mean that only one of two moves is made, as in the branches of an `if`.
+    pub fn refuse_collision(&mut self) {
+        if self.effects.gap.as_ref().is_none_or(|gap| gap == NO_TIME) {
+            self.collision.iter().for_each(|collision| self.refusals.add(collision));
+        }
     }
 }

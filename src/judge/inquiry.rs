@@ -68,6 +68,7 @@ impl<'a> Inquiry<'a> {
         if self.walk.pastes_names && self.found.effects.gap.is_some() {
             self.found.doubt("names that cannot be known beforehand become part of a script");
         }
+        self.found.refuse_collision();
         self.tally();
         let effects = &mut self.found.effects;
         if effects.list.iter().any(|effect| effect.action != Action::Delete) {
@@ -78,6 +79,7 @@ impl<'a> Inquiry<'a> {
                 .cloned()
                 .collect();
         }
+        self.found.time_left = self.budget.deadline.saturating_duration_since(Instant::now());
         self.found
     }
 

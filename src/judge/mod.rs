@@ -11,6 +11,8 @@ mod command;
 mod compound;
 mod danger;
 mod declared;
+mod draft;
+mod edits;
 mod effect;
 mod effects;
 mod elsewhere;
@@ -18,9 +20,11 @@ mod exposure;
 mod findings;
 mod flow;
 mod inquiry;
+mod items;
 mod nested;
 mod policy;
 pub mod probe;
+mod processes;
 mod protect;
 mod root;
 mod scope;
@@ -28,6 +32,7 @@ mod scripts;
 mod search;
 mod stage;
 mod state;
+mod step;
 mod steps;
 #[cfg(test)]
 mod structure_tests;
@@ -43,15 +48,22 @@ mod world;
 
 use std::time::{Duration, Instant};
 
+pub use edits::{Content, Excerpt};
 pub use effect::*;
 use findings::Findings;
 use inquiry::Inquiry;
+pub use items::{Fate, Item};
+pub use processes::{Process, Signalled};
+pub use step::{Builtin, Invocation, Step};
 use verdict::Text;
-pub use verdict::{Builtin, Invocation, Judged, Mode, Outcome, Step};
+pub use verdict::{Judged, Mode, Outcome};
 
 use crate::catalog::{Catalog, Reach};
 use crate::config::Settings;
 use crate::syntax::{self, Host, Line, Malformed, Reading, Shell};
+
+/// The least time that a thorough judge has.
+pub const THOROUGH_MS: u64 = 10_000;
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -147,8 +159,7 @@ impl<'a> Judge<'a> {
 
     fn inquiry(&self) -> Inquiry<'a> {
         const AN_HOUR: u64 = 3_600_000;
-        const THOROUGH: u64 = 10_000;
-        let least = if self.is_thorough { THOROUGH } else { 0 };
+        let least = if self.is_thorough { THOROUGH_MS } else { 0 };
         let budget = Duration::from_millis(self.settings.preview_budget_ms.clamp(least, AN_HOUR));
         Inquiry::new(*self, Instant::now() + budget)
     }

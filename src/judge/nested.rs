@@ -79,13 +79,9 @@ impl Inquiry<'_> {
 
     /// Runs twins for what they print, if that is sure to be what the line's own commands will.
     pub(super) fn evaluate(&mut self, twins: &[Twin]) -> Option<Output> {
-        // The echo of a shell is not the program: they differ over backslashes.
-        let is_own = |twin: &Twin| {
-            twin.stage.name == "echo" && twin.argv.iter().any(|word| word.as_encoded_bytes().contains(&b'\\'))
-        };
-        let is_sure = twins.first()?.has_own_input() && !twins.iter().any(is_own) && !self.walk.scope.is_lost;
-        let is_current = |twin: &Twin| !self.is_changed_for(&twin.stage);
-        let output = (is_sure && !self.found.is_remote && twins.iter().all(is_current))
+        twins.first()?;
+        let output = self
+            .is_repeatable(twins)
             .then(|| probe::pipeline(twins, &self.host.cwd, self.budget.halfway()))
             .flatten()
             .filter(|output| output.succeeded.is_some());
@@ -93,6 +89,18 @@ impl Inquiry<'_> {
             self.walk.unread.extend(twins.first().map(|twin| twin.stage.clone()));
         }
         output
+    }
+
+    /// Whether these twins would print now what the line's own commands will.
+    pub(super) fn is_repeatable(&self, twins: &[Twin]) -> bool {
+        // The echo of a shell is not the program: they differ over backslashes.
+        let is_own = |twin: &Twin| {
+            twin.stage.name == "echo" && twin.argv.iter().any(|word| word.as_encoded_bytes().contains(&b'\\'))
+        };
+        twins.first().is_some_and(Twin::has_own_input)
+            && !self.walk.scope.is_lost
+            && !self.found.is_remote
+            && !twins.iter().any(|twin| is_own(twin) || self.is_changed_for(&twin.stage))
     }
 
     /// Judges `sh -c` and `watch` by their scripts. False if the script is not fixed, or may be read otherwise.

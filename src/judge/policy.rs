@@ -32,6 +32,8 @@ pub fn decide(text: Text, steps: Vec<Step>, found: Findings, settings: &Settings
         effects: found.effects,
         warnings,
         reasons,
+        time_left: found.time_left,
+        edits: Default::default(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{Read, Seek, Write};
+use std::ops::ControlFlow;
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ const GIT_SETTINGS: [(&str, &str); 4] = [
 ];
 
 /// A command that a preview may run, because it is on the catalogue's fixed list and was judged only to read.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Twin {
     program: PathBuf,
     pub argv: Vec<OsString>,
@@ -67,6 +68,10 @@ impl Twin {
         Some(Self { program, argv, env: Vec::new(), input: None, given: Some(text), stage })
     }
 
+    pub(super) fn inherit(&mut self, env: &[(String, OsString)]) {
+        self.env.splice(..0, env.iter().cloned());
+    }
+
     /// Whether it leaves alone what feeds it.
     pub fn has_own_input(&self) -> bool {
         let mut files = self.stage.operands().filter(|arg| arg.kind == Some(Kind::Read)).peekable();
@@ -81,12 +86,17 @@ impl Twin {
 
     /// The caller must have seen that judging the invocation found nothing but reading.
     pub fn of(invocation: &Invocation, cwd: &Path) -> Option<Self> {
+        Self::among(invocation, cwd, &[])
+    }
+
+    /// As [`Self::of`], with these programs on the list too.
+    pub fn among(invocation: &Invocation, cwd: &Path, more: &[&str]) -> Option<Self> {
         // Git's filters are turned off only for the working directory's own repository.
         let is_elsewhere = |stage: &Stage| invocation.stages.len() > 1 || stage.means(Meaning::Directory);
         let is_listed = |stage: &Stage| match stage.entry.behaviour {
             Some(Behaviour::Xargs) => true,
             Some(Behaviour::Git) if is_elsewhere(stage) => false,
-            _ => stage.entry.twin && !varies(stage),
+            _ => (stage.entry.twin || more.contains(&&*stage.entry.name)) && !varies(stage),
         };
         let mut input = None;
         for redirect in &invocation.redirects {
@@ -200,25 +210,38 @@ pub fn command(program: &Path, cwd: &Path, git_settings: &[(String, &str)]) -> C
 }
 
 pub fn run(command: &mut Command, deadline: Instant) -> Option<Output> {
+    let mut bytes = Vec::new();
+    let succeeded = stream(command, deadline, |more| {
+        bytes.extend(more);
+        if bytes.len() < MAX_OUTPUT_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Some(Output { bytes, succeeded })
+}
+
+/// Hands on what a command prints until `take` has had enough. Gives [`Output::succeeded`] if it could be run.
+pub fn stream(
+    command: &mut Command,
+    deadline: Instant,
+    mut take: impl FnMut(&[u8]) -> ControlFlow<()>,
+) -> Option<Option<bool>> {
     if Instant::now() >= deadline {
-        return Some(Output { bytes: Vec::new(), succeeded: None });
+        return Some(None);
     }
     let mut running = Running(command.spawn().ok()?);
     let mut stdout = running.0.stdout.take()?;
-    let mut bytes = Vec::new();
     let mut buffer = [0; 1 << 16];
-    while bytes.len() < MAX_OUTPUT_BYTES {
-        let Some(left) = deadline.checked_duration_since(Instant::now()) else { break };
+    while let Some(left) = deadline.checked_duration_since(Instant::now()) {
         let timeout = PollTimeout::try_from(left).unwrap_or(PollTimeout::MAX);
         if poll(&mut [PollFd::new(stdout.as_fd(), PollFlags::POLLIN)], timeout) != Ok(1) {
             continue;
         }
         match stdout.read(&mut buffer).ok()? {
-            0 => return Some(Output { bytes, succeeded: Some(running.0.wait().ok()?.success()) }),
-            count => bytes.extend(&buffer[..count]),
+            0 => return Some(Some(running.0.wait().ok()?.success())),
+            count if take(&buffer[..count]).is_break() => break,
+            _ => {}
         }
     }
-    Some(Output { bytes, succeeded: None })
+    Some(None)
 }
 
 /// A child that leads its own process group, which is ended when this is dropped.

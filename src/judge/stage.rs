@@ -175,12 +175,12 @@ impl Inquiry<'_> {
         }
         for arg in stage.of_kind(Kind::Command) {
             self.found.needs(Reach::Extended, format_args!("a command inside {name}"));
-            stage
-                .values(Kind::Assignment)
-                .filter_map(split_assignment)
-                .for_each(|(name, _)| self.variable(name));
-            let inner = call.inner(arg);
+            let assigned = stage.values(Kind::Assignment).filter_map(split_assignment);
+            let env: Vec<_> = assigned.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+            env.iter().for_each(|(name, _)| self.variable(name));
+            let (inner, drafted) = (call.inner(arg), self.found.effects.drafts.len());
             self.call(&inner);
+            self.drafts_inherit(drafted, &env);
             // A project's runner finds programs that are not on `PATH`.
             let missing = inner.argv.first().map(|program| format!("{} is not installed", program.display()));
             self.found.warnings.0.retain(|note| stage.entry.runs.is_none() || Some(note) != missing.as_ref());

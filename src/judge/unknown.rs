@@ -15,7 +15,8 @@ impl Inquiry<'_> {
             return self.doubt_value(first);
         }
         self.walk.scope.is_lost |= stage.entry.behaviour == Some(Behaviour::Cd);
-        if changes {
+        // Whichever process gets a signal, no file is named.
+        if changes && stage.entry.name != "kill" {
             self.found.gap("what it changes depends on a value that cannot be known beforehand");
         }
         // The command inside is asked in its turn.

@@ -1,11 +1,17 @@
 //! The judge's findings. Only this folder can build them.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::cell::OnceCell;
+use std::time::{Duration, Instant};
 
-use super::Effects;
+use super::edits::Edits;
+use super::items::{self, Item};
+use super::processes::{self, Signalled};
+use super::{Effects, Invocation, Step};
 use crate::catalog::{Risk, Stage};
-use crate::syntax::{Line, Redirect, Shell, When};
+use crate::syntax::{Host, Line, Shell};
+
+/// A closer look gets so long even where the verdict has spent the budget.
+const LEAST_TIME: Duration = Duration::from_millis(40);
 
 /// Ordered from the most to the least permissive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +43,9 @@ pub struct Judged {
     pub(super) effects: Effects,
     pub(super) warnings: Vec<String>,
     pub(super) reasons: Vec<String>,
+    /// What the verdict left of the preview's budget.
+    pub(super) time_left: Duration,
+    pub(super) edits: OnceCell<Edits>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,36 +55,6 @@ pub(super) enum Text {
     /// Outside the subset, so it cannot be rendered again.
     Verbatim(String),
     Malformed,
-}
-
-/// One pipeline, expanded.
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub when: When,
-    pub commands: Vec<Invocation>,
-}
-
-/// One command, expanded.
-#[derive(Clone, Debug)]
-pub struct Invocation {
-    pub env: Vec<(String, OsString)>,
-    /// Empty for a bare redirect.
-    pub argv: Vec<OsString>,
-    /// The file that was judged. `None` for a built-in, or a program that is not installed.
-    pub program: Option<PathBuf>,
-    pub builtin: Option<Builtin>,
-    /// In order. Relative paths start from the working directory of the moment.
-    pub redirects: Vec<Redirect<PathBuf>>,
-    /// It, or a command inside it, needs the terminal or runs until stopped.
-    pub interactive: bool,
-    /// Its own stage, then those of the commands inside it. Unknown programs have none.
-    pub stages: Vec<Stage>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Builtin {
-    Cd(PathBuf),
-    Clear,
 }
 
 impl Outcome {
@@ -168,6 +147,34 @@ impl Judged {
 
     pub fn effects(&self) -> &Effects {
         &self.effects
+    }
+
+    /// Runs the twins of its edits, once. A line that is not understood or not allowed has none.
+    pub fn edits(&self) -> &Edits {
+        self.edits.get_or_init(|| match self.outcome {
+            Outcome::Run | Outcome::Insert => Edits::of(&self.effects, self.deadline()),
+            Outcome::Review | Outcome::Refuse => Edits::default(),
+        })
+    }
+
+    /// Each file that really changes.
+    pub fn items(&self) -> Vec<Item<'_>> {
+        items::items(&self.effects, self.edits())
+    }
+
+    /// Each file that is touched, whatever comes of it. This runs no twin.
+    pub fn touched(&self) -> Vec<Item<'_>> {
+        items::items(&self.effects, &Edits::default())
+    }
+
+    /// The processes of this machine that it would signal now, if it signals any and they can be found.
+    pub fn signalled(&self, host: &Host) -> Option<Signalled> {
+        let is_understood = self.outcome <= Outcome::Insert && self.elsewhere.is_empty();
+        is_understood.then(|| processes::signalled(&self.steps, host, self.deadline()))?
+    }
+
+    fn deadline(&self) -> Instant {
+        Instant::now() + self.time_left.max(LEAST_TIME)
     }
 
     pub fn warnings(&self) -> &[String] {

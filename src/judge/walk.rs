@@ -169,8 +169,8 @@ impl Inquiry<'_> {
             inquiry.upstream = input;
             let mut commands = Vec::new();
             for node in nodes {
-                let (invocation, is_known) = inquiry.piped(&node.command, node.input.as_ref());
-                are_known &= is_known;
+                let invocation = inquiry.piped(&node.command, node.input.as_ref());
+                are_known &= invocation.is_known;
                 commands.push(invocation);
             }
             Step { when, commands }

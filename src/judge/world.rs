@@ -111,6 +111,13 @@ impl World {
         }
     }
 
+    /// Where the thing is now that the line will have moved to just this path.
+    pub fn moved_here(&self, path: &Path) -> Option<PathBuf> {
+        let has_arrived =
+            matches!(self.latest(path, self.count), Some((at, _, Change::Moved(_))) if at == path);
+        has_arrived.then(|| self.on_disk(path))?
+    }
+
     pub fn children(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         let listing = self.on_disk(folder).and_then(|real| real.read_dir().ok());
         let changed: Vec<_> =

@@ -2,26 +2,48 @@
 
 use std::collections::HashSet;
 
-use super::{Answer, Finish, Reply, Session, User, is_private};
-use crate::exec::{self, Confirmed, Consent, Limits, Proof, Refusal};
+use super::{Answer, Finish, Reply, Said, Session, User, is_private};
+use crate::exec::{self, Confirmed, Consent, Limits, Proof, Refusal, Respondent};
 use crate::journal::{self, Journal, Run};
 use crate::judge::{Action, Judged, Outcome};
 use crate::plan::Origin;
 use crate::undo::{self, Process};
+
+pub struct Asking<'a> {
+    pub user: &'a mut dyn User,
+    pub session: &'a Session,
+    /// What the user asked for in the place of the line that they declined.
+    pub instead: Option<Box<Answer>>,
+}
+
+struct Question<'q, 'a>(&'q mut Asking<'a>, &'q Answer);
+
+impl Respondent for Question<'_, '_> {
+    fn reply(&mut self, prompt: &str) -> Result<String, Refusal> {
+        let Self(asking, answer) = self;
+        match asking.user.reply_about(prompt, answer, asking.session)? {
+            Said::Text(text) => Ok(text),
+            Said::Instead(other) => {
+                asking.instead = Some(other);
+                Err(Refusal::No)
+            }
+        }
+    }
+}
 
 pub fn confirm_and_run(
     answer: &mut Answer,
     yes: bool,
     run: &Run,
     journal: &Journal,
-    session: &Session,
-    user: &mut dyn User,
+    asking: &mut Asking,
 ) -> Result<Finish, journal::Error> {
     journal.ensure_not_paused()?;
-    let proof = match confirm(answer, yes, session, user) {
+    let proof = match confirm(answer, yes, asking) {
         Ok(proof) => proof,
         Err(finish) => return Ok(finish),
     };
+    let (session, user) = (asking.session, &mut *asking.user);
     let Some(confirmed) = answer.judged().and_then(|judged| Confirmed::new(judged, proof)) else {
         return Ok(Finish::Stopped);
     };
@@ -63,22 +85,26 @@ pub fn confirm_and_run(
 }
 
 /// Asks, then judges again, since the files may have changed meanwhile. Asks anew for as long as it gets worse.
-fn confirm(answer: &mut Answer, yes: bool, session: &Session, user: &mut dyn User) -> Result<Proof, Finish> {
+fn confirm(answer: &mut Answer, yes: bool, asking: &mut Asking) -> Result<Proof, Finish> {
+    let session = asking.session;
     loop {
-        let Reply::Command { proposal, judged } = &mut answer.reply else { return Err(Finish::Stopped) };
+        let (proposal, judged) = answer.command().ok_or(Finish::Stopped)?;
         let line = judged.line().filter(|_| judged.outcome() == Outcome::Run).ok_or(Finish::Stopped)?;
         let consent = Consent::needed_for(judged);
-        let proof =
-            consent.ask(yes && proposal.origin != Origin::Model, user).map_err(Finish::Unconfirmed)?;
+        let proof = consent
+            .ask(yes && proposal.origin != Origin::Model, &mut Question(asking, answer))
+            .map_err(Finish::Unconfirmed)?;
         let now = session.judge().thorough().line(line);
         let is_worse = Consent::needed_for(&now) > consent || is_worse(&now, judged);
-        **judged = now;
+        if let Reply::Command { judged, .. } = &mut answer.reply {
+            **judged = now;
+        }
         if !is_worse {
             return Ok(proof);
         }
-        user.warn("on a second look it does more than the preview showed");
+        asking.user.warn("on a second look it does more than the preview showed");
         answer.promise.take();
-        user.preview(answer, session);
+        asking.user.preview(answer, session);
     }
 }
 

@@ -5,13 +5,17 @@ mod ask;
 mod execute;
 mod offer;
 mod session;
+mod spare;
 mod vet;
 
 pub use answer::{Answer, Reply, Vetted};
 pub use offer::{Offer, Start};
 pub use session::Session;
+pub use spare::can_spare;
 #[cfg(test)]
 pub use vet::tests::session_in;
+
+use execute::Asking;
 
 use crate::exec::{self, Refusal, Respondent, Supervisor};
 use crate::journal::{self, Journal, Run};
@@ -21,6 +25,14 @@ use crate::plan::Dialogue;
 /// Whoever made the request.
 pub trait User: Dialogue + Respondent + Supervisor {
     fn preview(&mut self, answer: &Answer, session: &Session);
+    /// Asks whether to run what was last previewed.
+    fn reply_about(&mut self, prompt: &str, answer: &Answer, session: &Session) -> Result<Said, Refusal>;
+}
+
+pub enum Said {
+    Text(String),
+    /// The user has unticked files, and wants this instead.
+    Instead(Box<Answer>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,9 +71,13 @@ pub fn carry_out(
     let finish = match intent {
         Intent::Run { yes } if answer.outcome() == Some(Outcome::Run) => {
             let run = journal.planned(answer.record(session))?;
-            let finish = execute::confirm_and_run(answer, yes, &run, &journal, session, user);
+            let mut asking = Asking { user, session, instead: None };
+            let finish = execute::confirm_and_run(answer, yes, &run, &journal, &mut asking);
+            let instead = asking.instead;
             end(&journal, Ok(run), *finish.as_ref().unwrap_or(&Finish::Stopped), user);
-            return finish;
+            let Some(instead) = instead else { return finish };
+            *answer = *instead;
+            return carry_out(answer, intent, session, user);
         }
         Intent::Run { .. } => Finish::Stopped,
         Intent::Look => Finish::Looked,

@@ -3,7 +3,7 @@
 use crate::catalog::Catalog;
 use crate::config::Settings;
 use crate::journal::Journal;
-use crate::judge::Judge;
+use crate::judge::{Judge, THOROUGH_MS};
 use crate::plan::Context;
 use crate::syntax::Host;
 use crate::tasks::Library;
@@ -24,6 +24,13 @@ impl Session {
 
     pub fn judge(&self) -> Judge<'_> {
         Judge::new(&self.host, &self.catalog, &self.settings)
+    }
+
+    /// With `all`, previews get as long as the look before running does.
+    pub fn take_time(&mut self, all: bool) {
+        if all {
+            self.settings.preview_budget_ms = self.settings.preview_budget_ms.max(THOROUGH_MS);
+        }
     }
 
     pub fn journal(&self) -> Journal<'_> {

@@ -19,6 +19,8 @@ pub fn uncover(
     is_function: impl Fn(&str) -> bool,
 ) -> Option<Vec<Word>> {
     let (name, arguments) = call.split_first()?;
+    // fish's own `kill` only turns `%1` into a job's ids, and no such word is taken for an id.
+    let body = &body.replace("(__fish_expand_pid_args $argv)", "$argv");
     let commands = commands(body, dialect)?;
     let is_arguments = |word: &Word| stands_for_arguments(word, dialect.shell);
     let cover = match &commands[..] {

@@ -1,18 +1,157 @@
-//! Shows how content changed, as a unified diff for text.
+//! Shows how content changed: in brief before an edit, and as a unified diff afterwards.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use console::{Style, style};
-use similar::{ChangeTag, TextDiff};
+use console::{Style, measure_text_width, style, truncate_str};
+use similar::{Algorithm, DiffOp, DiffTag, TextDiff, capture_diff_slices_deadline};
 
 use super::git;
-use super::text::{escape, escape_path, size};
+use super::layout::{dim, ending};
+use super::text::{count, escape, escape_path, size};
+use crate::judge::Excerpt;
 use crate::syntax::Host;
 use crate::undo::{Difference, Differences, Version};
 
-/// After this the diff is still right, but may not be the shortest.
+/// After this a diff is still right, but may not be the shortest. A preview waits less.
 const PATIENCE: Duration = Duration::from_millis(500);
+const BRIEF_PATIENCE: Duration = Duration::from_millis(30);
+/// Of a file that is too long to compare whole.
+const MOST_CUT_LINES: usize = 500;
+
+/// A line that is removed or added.
+#[derive(Clone, Copy)]
+struct Changed<'a> {
+    is_new: bool,
+    /// Counted from 0 in its own version.
+    index: usize,
+    text: &'a str,
+    /// The line that takes its place, or whose place it takes.
+    other: Option<&'a str>,
+}
+
+/// The lines that one operation removes, and those that it adds.
+fn sides<'a>(diff: &'a TextDiff<str>, op: &DiffOp) -> [Vec<Changed<'a>>; 2] {
+    let old: Vec<_> = op.old_range().filter_map(|index| Some((index, diff.old_slice(index)?))).collect();
+    let new: Vec<_> = op.new_range().filter_map(|index| Some((index, diff.new_slice(index)?))).collect();
+    [(false, &old, &new), (true, &new, &old)].map(|(is_new, own, others)| {
+        let other = |place: usize| others.get(place).map(|&(_, text)| text);
+        let line = |(place, &(index, text))| Changed { is_new, index, text, other: other(place) };
+        own.iter().enumerate().map(line).collect()
+    })
+}
+
+impl<'a> Changed<'a> {
+    fn sign(&self) -> (char, Style) {
+        if self.is_new { ('+', Style::new().green()) } else { ('-', Style::new().red()) }
+    }
+
+    /// `text`, which is the line or its start, in pieces that each say whether the other line lacks them.
+    fn pieces(&self, text: &'a str) -> Vec<(&'a str, bool)> {
+        let Some(other) = self.other else { return vec![(text, false)] };
+        let (own, other) = (words(self.text), words(other));
+        let (old, new) = if self.is_new { (&other, &own) } else { (&own, &other) };
+        let ops =
+            capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + BRIEF_PATIENCE));
+        let mut rest = text;
+        let piece = |op: &DiffOp| {
+            let range = if self.is_new { op.new_range() } else { op.old_range() };
+            let length: usize = own[range].iter().map(|word| word.len()).sum();
+            let piece;
+            (piece, rest) = rest.split_at(length.min(rest.len()));
+            (piece, op.tag() != DiffTag::Equal)
+        };
+        ops.iter().map(piece).filter(|(piece, _)| !piece.is_empty()).collect()
+    }
+
+    /// Cut to `width` around its first changed word. Its line break shows only if that is what changes.
+    fn in_brief(&self, width: usize) -> String {
+        let other = self.other.unwrap_or(self.text);
+        let shared = |end| self.text.strip_suffix(end).filter(|_| other.ends_with(end));
+        let mut pieces: Vec<_> = self
+            .pieces(shared("\r\n").or(shared("\n")).unwrap_or(self.text))
+            .into_iter()
+            .map(|(text, is_changed)| match is_changed {
+                true => (escape(text).into_owned(), true),
+                false => (escape(&text.replace('\t', "  ")).into_owned(), false),
+            })
+            .collect();
+        // The other line has the same start, so the two stay aligned.
+        if let Some((start, false)) = pieces.first_mut().filter(|_| self.other.is_some())
+            && measure_text_width(start) > width / 2
+            && [self.text, other].iter().any(|line| measure_text_width(&line.replace('\t', "  ")) > width)
+        {
+            *start = ending(start, width / 2);
+        }
+        let look = self.sign().1.for_stderr();
+        let text: String = pieces.iter().map(|(text, is_changed)| marked(&look, text, *is_changed)).collect();
+        if measure_text_width(&text) <= width { text } else { truncate_str(&text, width, "…").into() }
+    }
+}
+
+fn marked(look: &Style, text: &str, is_changed: bool) -> String {
+    if is_changed { look.clone().reverse().apply_to(text) } else { look.apply_to(text) }.to_string()
+}
+
+/// Runs of letters and digits, and each other character by itself.
+fn words(line: &str) -> Vec<&str> {
+    let is_inner = |c: char| c.is_alphanumeric() || c == '_';
+    let mut rest = line;
+    let word = || {
+        let first = rest.chars().next()?;
+        let length = if is_inner(first) {
+            rest.find(|c| !is_inner(c)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
+        let word;
+        (word, rest) = rest.split_at(length);
+        Some(word)
+    };
+    std::iter::from_fn(word).collect()
+}
+
+/// Up to `most` of the lines that an edit changes, numbered, for standard error.
+pub fn first_changes(excerpt: &Excerpt, most: usize, width: usize) -> Vec<String> {
+    let versions = [&excerpt.before, &excerpt.after];
+    // Versions that were cut are given equally many lines, and an unfinished one only if there is no other.
+    let ends = |bytes| memchr::memchr_iter(b'\n', bytes).take(MOST_CUT_LINES);
+    let lines = versions.iter().map(|bytes| ends(bytes).count()).filter(|&lines| lines > 0).min();
+    let [before, after] = versions.map(|bytes| {
+        let end = lines.filter(|_| !excerpt.is_whole).and_then(|lines| ends(bytes).nth(lines - 1));
+        let chunks = bytes[..end.map_or(bytes.len(), |end| end + 1)].utf8_chunks();
+        chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect::<String>()
+    });
+    if before.contains('\0') || after.contains('\0') {
+        return vec![dim("its binary content changes")];
+    }
+    let diff = TextDiff::configure().timeout(BRIEF_PATIENCE).diff_lines(&*before, &*after);
+    // Where the two versions were cut, they only seem to differ.
+    let trusted = diff.ops().len() - usize::from(!excerpt.is_whole && diff.ops().len() > 1);
+    let mut changed = Vec::new();
+    for op in diff.ops()[..trusted].iter().filter(|op| op.tag() != DiffTag::Equal) {
+        let [old, new] = sides(&diff, op);
+        let turns = (0..old.len().max(new.len())).flat_map(|place| [old.get(place), new.get(place)]);
+        changed.extend(turns.flatten().filter(|line| line.other != Some(line.text)));
+    }
+    let splits_pair = changed.get(most).is_some_and(|next: &Changed| next.is_new && next.other.is_some());
+    let shown = &changed[..changed.len().min(most.saturating_add(splits_pair.into()))];
+    let digits =
+        shown.iter().map(|line| (excerpt.first_line + line.index).to_string().len()).max().unwrap_or(0);
+    let row = |line: &Changed| {
+        let (number, (sign, look)) =
+            (dim(&format!("{:digits$}", excerpt.first_line + line.index)), line.sign());
+        let text = line.in_brief(width.saturating_sub(digits + 3).max(4));
+        format!("{number} {} {text}", look.for_stderr().apply_to(sign))
+    };
+    let rest = match ((changed.len() - shown.len()) as u64, excerpt.is_whole) {
+        (0, true) => None,
+        (rest, true) => Some(format!("+{}", count(rest, "more line"))),
+        (0, false) => Some("the rest was not compared".into()),
+        (_, false) => Some("and more lines".into()),
+    };
+    shown.iter().map(row).chain(rest.as_deref().map(dim)).collect()
+}
 
 /// The hunks that lead from one content to the other, coloured for standard output. `None` unless both are text.
 pub fn hunks(before: &[u8], after: &[u8]) -> Option<String> {
@@ -21,24 +160,30 @@ pub fn hunks(before: &[u8], after: &[u8]) -> Option<String> {
     let mut out = String::new();
     for hunk in diff.unified_diff().iter_hunks() {
         let _infallible = writeln!(out, "{}", style(hunk.header()).cyan());
-        for change in hunk.iter_changes() {
-            let (sign, look) = match change.tag() {
-                ChangeTag::Delete => ('-', Style::new().red()),
-                ChangeTag::Insert => ('+', Style::new().green()),
-                ChangeTag::Equal => (' ', Style::new()),
-            };
-            let line = change.value();
-            let (line, end) = match (line.strip_suffix("\r\n"), line.strip_suffix('\n')) {
-                (Some(line), _) => (line, "\r\n"),
-                (None, Some(line)) => (line, "\n"),
-                (None, None) if line.ends_with('\r') => (line, "\n"),
-                (None, None) => (line, "\n\\ No newline at end of file\n"),
-            };
-            let shown = line.split('\t').map(escape).collect::<Vec<_>>().join("\t");
-            let _infallible = write!(out, "{}{end}", look.apply_to(format!("{sign}{shown}")));
+        for op in hunk.ops() {
+            let [old, new] = sides(&diff, op);
+            match op.tag() {
+                DiffTag::Equal => out.extend(old.iter().map(|line| unified(line, (' ', Style::new())))),
+                _ => out.extend(old.iter().chain(&new).map(|line| unified(line, line.sign()))),
+            }
         }
     }
     Some(out)
+}
+
+fn unified(line: &Changed, (sign, look): (char, Style)) -> String {
+    let (text, end) = match (line.text.strip_suffix("\r\n"), line.text.strip_suffix('\n')) {
+        (Some(text), _) => (text, "\r\n"),
+        (None, Some(text)) => (text, "\n"),
+        (None, None) if line.text.ends_with('\r') => (line.text, "\n"),
+        (None, None) => (line.text, "\n\\ No newline at end of file\n"),
+    };
+    let pieces =
+        if sign != ' ' && console::colors_enabled() { line.pieces(text) } else { vec![(text, false)] };
+    let shown = |text: &str| text.split('\t').map(escape).collect::<Vec<_>>().join("\t");
+    let text: String =
+        pieces.iter().map(|(text, is_changed)| marked(&look, &shown(text), *is_changed)).collect();
+    format!("{}{text}{end}", look.apply_to(sign))
 }
 
 /// All that a saved command changed, a piece for each path.

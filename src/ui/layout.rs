@@ -1,11 +1,17 @@
 //! The pieces that previews, the picker and undo lay their lines out with.
 
-use console::{Color, measure_text_width, style};
+use console::{Color, Term, measure_text_width, style};
 
 use super::escape;
 
 pub(super) const INDENT: &str = "  ";
 pub(super) const SEPARATOR: &str = " · ";
+
+const FALLBACK_WIDTH: usize = 100;
+
+pub(super) fn width() -> usize {
+    Term::stderr().size_checked().map_or(FALLBACK_WIDTH, |(_, columns)| columns.into())
+}
 
 /// Joins facts, breaking lines only between them.
 pub(super) fn wrapped(facts: &[String], width: usize) -> Vec<String> {
@@ -27,4 +33,13 @@ pub(super) fn labelled(label: &str, colour: Color, text: &str) -> String {
 
 pub(super) fn dim(text: &str) -> String {
     style(text).for_stderr().dim().to_string()
+}
+
+/// As much of the end as fits, since that tells a path apart and is where the user types.
+pub(super) fn ending(text: &str, width: usize) -> String {
+    if measure_text_width(text) <= width {
+        return text.into();
+    }
+    let ends = text.char_indices().rev().map(|(at, _)| &text[at..]);
+    format!("…{}", ends.take_while(|end| measure_text_width(end) < width).last().unwrap_or_default())
 }

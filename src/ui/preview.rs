@@ -2,24 +2,34 @@
 
 use console::{Color, Term, measure_text_width, style};
 
-use super::layout::{INDENT, SEPARATOR, dim, labelled, wrapped};
-use super::{effects, escape, undo};
+use super::items::{Extent, Table};
+use super::layout::{INDENT, SEPARATOR, dim, labelled, width, wrapped};
+use super::{effects, escape, processes, undo};
 use crate::catalog::Risk;
-use crate::judge::{Judged, Outcome};
+use crate::judge::{Item, Judged, Outcome, Signalled};
 use crate::plan::{Origin, Proposal};
 use crate::request::{Answer, Reply, Session};
-use crate::undo::{Loss, Promise};
+use crate::undo::{Loss, Obstacle, Promise};
 
-/// The lines of the preview, each ending in a line break, for a screen `width` columns wide.
-pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
+pub struct Preview {
+    /// Its lines each end in a line break.
+    pub text: String,
+    /// It does not name every file that changes.
+    pub is_cut: bool,
+}
+
+/// For a screen `width` columns wide.
+pub fn preview(answer: &Answer, session: &Session, width: usize, extent: Extent) -> Preview {
     let width = width.saturating_sub(INDENT.len());
     let paragraph = |label, colour, text: &str| folded(&labelled(label, colour, text), width);
-    let mut lines = match &answer.reply {
+    let (mut lines, is_cut) = match &answer.reply {
         Reply::Command { proposal, judged } => {
-            command(proposal, judged, answer.promise(&session.settings), session, width)
+            let table =
+                Table { judged, host: &session.host, width: width.saturating_sub(INDENT.len() + 1), extent };
+            command(proposal, table, answer.promise(&session.settings), session, width)
         }
-        Reply::Ambiguous(vague) => vec![paragraph("no command", Color::Yellow, &vague.reason)],
-        Reply::NoPlan(declined) => vec![paragraph("no command", Color::Yellow, &declined.reason)],
+        Reply::Ambiguous(vague) => (vec![paragraph("no command", Color::Yellow, &vague.reason)], false),
+        Reply::NoPlan(declined) => (vec![paragraph("no command", Color::Yellow, &declined.reason)], false),
     };
     lines.extend(answer.warnings().map(|warning| paragraph("note", Color::Yellow, warning)));
     match answer.outcome() {
@@ -30,7 +40,7 @@ pub fn preview(answer: &Answer, session: &Session, width: usize) -> String {
         _ => {}
     }
     lines.extend(super::picker::listing(answer, session, width));
-    lines.iter().map(|line| format!("{INDENT}{line}\n")).collect()
+    Preview { text: lines.into_iter().map(|line| format!("{INDENT}{line}\n")).collect(), is_cut }
 }
 
 /// For a verdict of `insert` or `review` outside the widget: why it was not run, and how it can be.
@@ -43,7 +53,10 @@ pub fn not_run(judged: &Judged) -> Option<String> {
         Outcome::Insert if judged.needs_extended() => format!(
             "{}\n{INDENT}{}",
             escape(&judged.reasons()[..1].concat()),
-            dim(&format!("{yourself}, add --scope extended, or use `oterminus config set scope extended`"))
+            dim(&folded(
+                &format!("{yourself}, add --scope extended, or use `oterminus config set scope extended`"),
+                width().saturating_sub(INDENT.len())
+            ))
         ),
         Outcome::Insert => escape(&judged.reasons().join("; ")).into_owned(),
     };
@@ -52,91 +65,102 @@ pub fn not_run(judged: &Judged) -> Option<String> {
 
 /// A quiet line under a preview that says what to do next.
 pub fn hint(text: &str) -> String {
-    format!("{INDENT}{}\n", dim(&escape(text)))
+    format!("{INDENT}{}\n", dim(&folded(&escape(text), width().saturating_sub(INDENT.len()))))
 }
 
+/// The lines about a command, and whether they leave a file unnamed.
 fn command(
     proposal: &Proposal,
-    judged: &Judged,
+    table: Table,
     promise: &Promise,
     session: &Session,
     width: usize,
-) -> Vec<String> {
-    let Some(text) = judged.command(session.host.shell) else { return Vec::new() };
+) -> (Vec<String>, bool) {
+    let judged = table.judged;
+    let Some(text) = judged.command(session.host.shell) else { return (Vec::new(), false) };
     let text = style(escape(&text)).for_stderr().bold().to_string();
     let is_refused = judged.outcome() == Outcome::Refuse;
-    let mut changes = if is_refused { Vec::new() } else { changes(judged) };
-    changes.extend(undo::promise(promise, &session.host));
-    let is_brief = changes.is_empty();
-    let facts: Vec<_> = [risk(judged)]
-        .into_iter()
-        .chain(changes)
-        .chain([origin(proposal), dim(judged.mode().name())])
-        .collect();
+    let (items, signalled) =
+        if is_refused { Default::default() } else { (judged.items(), judged.signalled(&session.host)) };
+    let gap = judged.effects().gap.as_ref().filter(|_| !is_refused && judged.outcome() != Outcome::Review);
+
+    let mut facts = if is_refused { Vec::new() } else { changes(judged, &items, signalled.as_ref()) };
+    facts.extend(match promise {
+        _ if signalled.as_ref().is_some_and(|it| it.processes.is_empty()) && items.is_empty() => None,
+        // The line on what is incomplete or unchecked gives the reason, and a signal needs none.
+        Promise::Not(Obstacle::Unlisted) if judged.effects().gap.is_some() => Some(undo::none()),
+        Promise::Not(_) if signalled.is_some() && items.is_empty() => Some(undo::none()),
+        _ => undo::promise(promise, &session.host),
+    });
+    let is_brief = facts.is_empty();
+    match facts
+        .first_mut()
+        .filter(|_| judged.risk() == Risk::Write && (!items.is_empty() || signalled.is_some()))
+    {
+        // What it does says that it writes.
+        Some(first) => *first = style(&*first).for_stderr().fg(colour(judged)).to_string(),
+        None => facts.insert(0, style(judged.risk().name()).for_stderr().fg(colour(judged)).to_string()),
+    }
+    facts.extend(origin(proposal).into_iter().chain([dim(judged.mode().name())]));
 
     let one_line = format!("{text}   {}", facts.join(&dim(SEPARATOR)));
     if is_brief && measure_text_width(&one_line) < width {
-        return vec![one_line];
+        return (vec![one_line], false);
     }
-    let mut lines = vec![text];
-    lines.extend(wrapped(&facts, width));
-    if !is_refused {
-        let paths = effects::paths(judged.effects(), &session.host, width.saturating_sub(INDENT.len() + 1));
-        lines.extend(paths.iter().map(|paths| format!("{INDENT}{paths}")));
-        let gap = judged.effects().gap.as_ref().filter(|_| judged.outcome() != Outcome::Review);
-        lines.extend(gap.map(|gap| labelled("incomplete", Color::Yellow, gap)));
-        lines.extend(undo::notes(promise, &session.settings));
-    }
-    lines
+    let facts = wrapped(&facts, width).into_iter().map(|line| folded(&line, width));
+    let (files, is_whole) = table.lines(&items);
+    let named = signalled.iter().flat_map(|it| processes::rows(it, table.extent, table.width)).chain(files);
+    let gap = gap.map(|gap| labelled("incomplete", Color::Yellow, gap));
+    let notes = gap.into_iter().chain(signalled.as_ref().and_then(processes::note));
+    let notes = notes.chain(undo::notes(promise, &session.settings)).map(|note| folded(&note, width));
+    let lines =
+        [text].into_iter().chain(facts).chain(named.map(|line| format!("{INDENT}{line}"))).chain(notes);
+    (lines.collect(), !is_whole)
 }
 
-fn changes(judged: &Judged) -> Vec<String> {
+fn changes(judged: &Judged, items: &[Item], signalled: Option<&Signalled>) -> Vec<String> {
     let user = judged.acts_as().map(|user| format!("as {}", escape(user)));
     let places = judged.elsewhere().iter().map(|place| escape(place).into_owned());
-    let mut phrases: Vec<_> =
-        user.into_iter().chain(places).chain(effects::summary(judged.effects())).collect();
     let loss = Loss::of(judged);
-    phrases.extend(loss.map(effects::loss));
-    let is_listed = !judged.effects().list.is_empty() || loss.is_some();
-    match (is_listed, judged.destructive(), judged.effects().is_complete()) {
-        (false, false, true) if !judged.effects().exposed.is_empty() => {
-            phrases.push("may change files".into())
+    let mut listed: Vec<_> = signalled.map(processes::summary).into_iter().collect();
+    listed.extend(effects::summary(judged, items).into_iter().chain(loss.map(effects::loss)));
+    let effects = judged.effects();
+    let unlisted = match (judged.destructive(), effects.is_complete()) {
+        _ if !listed.is_empty() => None,
+        (false, true) if !effects.exposed.is_empty() || !effects.list.is_empty() => Some("may change files"),
+        (true, true) => Some("destructive"),
+        (true, false) => Some("may delete or overwrite"),
+        (false, false) if judged.outcome() != Outcome::Review => Some("may change files"),
+        (false, true) if judged.risk() == Risk::Write && effects.irreversible.is_none() => {
+            Some("changes no file")
         }
-        (false, true, true) => phrases.push("destructive".into()),
-        (false, true, false) => phrases.push("may delete or overwrite".into()),
-        (false, false, false) if judged.outcome() != Outcome::Review => {
-            phrases.push("may change files".into())
-        }
-        (false, false, true) if judged.risk() == Risk::Write && judged.effects().irreversible.is_none() => {
-            phrases.push("changes no file".into());
-        }
-        _ => {}
-    }
-    phrases
+        _ => None,
+    };
+    user.into_iter().chain(places).chain(listed).chain(unlisted.map(String::from)).collect()
 }
 
-fn risk(judged: &Judged) -> String {
-    let colour = match judged.risk() {
+fn colour(judged: &Judged) -> Color {
+    match judged.risk() {
         Risk::Safe => Color::Green,
         Risk::Write | Risk::Unknown if !judged.destructive() => Color::Yellow,
         _ => Color::Red,
-    };
-    style(judged.risk().name()).for_stderr().fg(colour).to_string()
+    }
 }
 
-fn origin(proposal: &Proposal) -> String {
-    match proposal.origin {
-        Origin::Model if proposal.guess => style("a model's guess").for_stderr().yellow().to_string(),
-        Origin::Fix if proposal.guess => {
-            let reason = escape(proposal.reason.as_deref().unwrap_or_default());
-            style(format!("a guess: {reason}")).for_stderr().yellow().to_string()
-        }
-        _ if proposal.guess => style("a guess").for_stderr().yellow().to_string(),
-        Origin::Fix => dim(&format!("fix: {}", escape(proposal.reason.as_deref().unwrap_or_default()))),
-        Origin::Direct => dim("typed"),
+/// Who proposed it, where that is a surprise.
+fn origin(proposal: &Proposal) -> Option<String> {
+    let reason = || escape(proposal.reason.as_deref().unwrap_or_default());
+    let warning = |text: &str| style(text).for_stderr().yellow().to_string();
+    Some(match proposal.origin {
+        Origin::Model if proposal.guess => warning("a model's guess"),
+        Origin::Fix if proposal.guess => warning(&format!("a guess: {}", reason())),
+        _ if proposal.guess => warning("a guess"),
+        Origin::Fix => dim(&format!("fix: {}", reason())),
+        Origin::Rule if proposal.follow_up => dim("revised"),
+        Origin::Direct | Origin::Rule => return None,
         origin if proposal.follow_up => dim(&format!("revised by {}", origin.name())),
         origin => dim(origin.name()),
-    }
+    })
 }
 
 /// Breaks prose between words, as a terminal would not. A log or a pipe gets it as one line.

@@ -7,22 +7,24 @@ use std::time::Duration;
 
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use nix::unistd::{getpgrp, tcgetpgrp};
+use nix::sys::termios::{SetArg, SpecialCharacterIndices, tcgetattr, tcsetattr};
 
-use super::{escape, explanation, json, json_line, preview, print, report, warn};
+use super::picker::{LISTS_ALL, Left, Then, browse, can_open, has_files, tty};
+use super::{Extent, Preview, escape, explanation, hint, json, json_line, preview, print, report, warn};
 use crate::exec::{Refusal, Respondent, Supervisor, Tty};
 use crate::interrupt::{Watch, has_input};
 use crate::plan::Dialogue;
-use crate::request::{Answer, Session, User};
+use crate::request::{Answer, Said, Session, User};
 use crate::syntax::Stream;
 
-const FALLBACK_WIDTH: usize = 100;
 const TICK_MS: u16 = 100;
 
 /// How an answer is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Preview,
+    /// A preview on standard output, since it is what was asked for.
+    List,
     Explanation,
     Json,
 }
@@ -31,11 +33,13 @@ pub struct Terminal {
     view: View,
     spinner: Option<ProgressBar>,
     picks: bool,
+    extent: Extent,
+    is_cut: bool,
 }
 
 impl Terminal {
     pub fn new(view: View) -> Self {
-        Self { view, spinner: None, picks: false }
+        Self { view, spinner: None, picks: false, extent: Extent::Short, is_cut: false }
     }
 
     /// For a caller that will offer any choices with [`super::pick`].
@@ -43,37 +47,64 @@ impl Terminal {
         Self { picks, ..self }
     }
 
+    /// With `all`, a preview names every file.
+    pub fn listing(self, all: bool) -> Self {
+        Self { extent: if all { Extent::All } else { Extent::Short }, ..self }
+    }
+
+    /// Whether the latest preview left a file unnamed, which the whole list names.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
     pub fn width() -> usize {
-        Term::stderr().size_checked().map_or(FALLBACK_WIDTH, |(_, columns)| columns.into())
+        super::layout::width()
     }
 
     /// Asks at the terminal itself, so that standard input stays the command's. An error is why there is no reply.
     pub fn ask(prompt: &str) -> Result<String, Refusal> {
-        let mut tty = tty().ok_or(Refusal::Absent)?;
-        // Inside a widget, keys are not echoed, and those typed while waiting were no answer to this.
-        let mut modes = Tty::open().filter(Tty::is_raw);
-        modes.iter_mut().for_each(Tty::prepare_question);
-        let watch = Watch::start().map_err(|_| Refusal::Absent)?;
-        tty.write_all(prompt.as_bytes()).map_err(|_| Refusal::Absent)?;
-        let mut reply = Vec::new();
-        while !reply.ends_with(b"\n") {
-            let is_ready =
-                has_input(tty.as_fd(), Duration::from_millis(TICK_MS.into())).map_err(|_| Refusal::Absent)?;
-            let mut byte = [0];
-            let cut_short = match () {
-                () if watch.interrupted() => Refusal::Interrupted,
-                () if !is_ready => continue,
-                () if tty.read_exact(&mut byte).is_err() => Refusal::No,
-                () => {
-                    reply.extend(byte);
-                    continue;
-                }
-            };
-            let _ = tty.write_all(b"\n");
-            return Err(cut_short);
-        }
-        Ok(String::from_utf8_lossy(&reply).trim().into())
+        ask_until(prompt, b'\n').map(|reply| reply.trim().into())
     }
+}
+
+/// The reply with the line break that ends it, or with `end`, which ends it at once too.
+fn ask_until(prompt: &str, end: u8) -> Result<String, Refusal> {
+    let mut tty = tty().ok_or(Refusal::Absent)?;
+    // Inside a widget, keys are not echoed, and those typed while waiting were no answer to this.
+    let mut modes = Tty::open().filter(Tty::is_raw);
+    modes.iter_mut().for_each(Tty::prepare_question);
+    let watch = Watch::start().map_err(|_| Refusal::Absent)?;
+    let usual = tcgetattr(&tty).map_err(|_| Refusal::Absent)?;
+    let mut ours = usual.clone();
+    ours.control_chars[SpecialCharacterIndices::VEOL as usize] = end;
+    let _ = tcsetattr(&tty, SetArg::TCSANOW, &ours);
+    let reply = tty
+        .write_all(prompt.as_bytes())
+        .map_err(|_| Refusal::Absent)
+        .and_then(|()| read_until(&mut tty, end, &watch));
+    let _ = tcsetattr(&tty, SetArg::TCSANOW, &usual);
+    reply
+}
+
+fn read_until(tty: &mut File, end: u8, watch: &Watch) -> Result<String, Refusal> {
+    let mut reply = Vec::new();
+    while !reply.ends_with(b"\n") && !reply.ends_with(&[end]) {
+        let is_ready =
+            has_input(tty.as_fd(), Duration::from_millis(TICK_MS.into())).map_err(|_| Refusal::Absent)?;
+        let mut byte = [0];
+        let cut_short = match () {
+            () if watch.interrupted() => Refusal::Interrupted,
+            () if !is_ready => continue,
+            () if tty.read_exact(&mut byte).is_err() => Refusal::No,
+            () => {
+                reply.extend(byte);
+                continue;
+            }
+        };
+        let _ = tty.write_all(b"\n");
+        return Err(cut_short);
+    }
+    Ok(String::from_utf8_lossy(&reply).into())
 }
 
 impl Respondent for Terminal {
@@ -82,20 +113,39 @@ impl Respondent for Terminal {
     }
 }
 
-/// The controlling terminal, unless this is a background job, which would be stopped for reading it.
-pub(super) fn tty() -> Option<File> {
-    let tty = File::options().read(true).write(true).open("/dev/tty").ok()?;
-    (tcgetpgrp(&tty) == Ok(getpgrp())).then_some(tty)
-}
-
 impl User for Terminal {
+    fn reply_about(&mut self, prompt: &str, answer: &Answer, session: &Session) -> Result<Said, Refusal> {
+        // A runbook's step is recorded as it is written.
+        if !has_files(answer) || answer.step.is_some() || !can_open() {
+            return Self::ask(prompt).map(Said::Text);
+        }
+        if self.is_cut {
+            report(&hint(&format!("Tab {LISTS_ALL}")));
+        }
+        loop {
+            let reply = ask_until(prompt, b'\t')?;
+            if !reply.ends_with('\t') {
+                return Ok(Said::Text(reply.trim().into()));
+            }
+            match browse(answer, session, Then::Ask) {
+                Some(Ok(Some(other))) => return Ok(Said::Instead(other.into())),
+                Some(Err(Left::Interrupted)) => return Err(Refusal::Interrupted),
+                Some(Ok(None) | Err(Left::Escaped)) | None => {}
+            }
+        }
+    }
+
     fn preview(&mut self, answer: &Answer, session: &Session) {
         self.waiting(None);
+        let mut text = || {
+            let Preview { text, is_cut } = preview(answer, session, Self::width(), self.extent);
+            self.is_cut = is_cut && has_files(answer);
+            text
+        };
         let printed = match self.view {
-            View::Preview => return report(&preview(answer, session, Self::width())),
-            View::Explanation => {
-                print(&(preview(answer, session, Self::width()) + &explanation(answer, session)))
-            }
+            View::Preview => return report(&text()),
+            View::List => print(&text()),
+            View::Explanation => print(&(text() + &explanation(answer, session))),
             View::Json => print(&json_line(json(answer, session))),
         };
         printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe).into_iter().for_each(warn);
@@ -104,7 +154,7 @@ impl User for Terminal {
 
 impl Dialogue for Terminal {
     fn will_pick(&self) -> bool {
-        self.picks && super::picker::can_open()
+        self.picks && can_open()
     }
 
     fn choose(&mut self, question: &str, options: &[String]) -> Option<usize> {

@@ -33,8 +33,12 @@ pub fn escape_path(path: impl AsRef<Path>) -> String {
     out
 }
 
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
+pub fn count(amount: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(amount), if amount == 1 { "" } else { "s" })
+}
+
+pub fn number(amount: u64) -> String {
+    HumanCount(amount).to_string()
 }
 
 /// In units of 1,024, as `ls -h` counts.

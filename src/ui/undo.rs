@@ -39,8 +39,12 @@ pub fn promise(promise: &Promise, host: &Host) -> Option<String> {
     })
 }
 
+pub fn none() -> String {
+    style("cannot be undone").for_stderr().yellow().to_string()
+}
+
 fn obstacle(why: &Obstacle) -> String {
-    format!("{}: {}", style("cannot be undone").for_stderr().yellow(), escape(&why.to_string()))
+    format!("{}: {}", none(), escape(&why.to_string()))
 }
 
 fn places_named(places: &[PathBuf], host: &Host) -> String {

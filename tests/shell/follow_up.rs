@@ -9,7 +9,7 @@ fn a_comment_revises_the_command_by_rule_and_then_by_model() {
         let (sandbox, server) = with_model(sandbox, [Reply::command("tail -n 3 notes.txt")]);
         let session = Session::start(&sandbox, shell);
         let revised = "find . -type f -name '*.py'";
-        session.ask("find . -type f # only the python ones").expect("revised by rule", revised);
+        session.ask("find . -type f # only the python ones").expect("revised", revised);
         session.press(" # count them").press(KEY).wait_for_line(&format!("{revised} | wc -l"));
         assert!(server.chats().is_empty());
         session.enter().expect("1\n", "");

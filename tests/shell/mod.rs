@@ -7,6 +7,7 @@ mod load;
 mod neighbours;
 mod one_shot;
 mod picker;
+mod previews;
 mod promises;
 mod protect;
 mod recipes;

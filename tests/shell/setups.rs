@@ -69,7 +69,7 @@ fn a_proposal_is_spelled_past_a_name_that_was_given_to_something_else() {
         let global = shell.pick("alias -g H='| head'", "", "abbr -a --position anywhere H '| head'");
         let session = with_setup(&sandbox, shell, &format!("alias head=tail; alias show='rm -f'; {global}"));
         session.ask(HARMLESS.0).wait_for_line(&format!("command {}", HARMLESS.1)).abandon();
-        session.ask("show disk usage").expect("rule", "df -h").abandon();
+        session.ask("show disk usage").expect("structured", "df -h").abandon();
         session.ask("delete H").expect(AGAIN, "delete H").press(KEY);
         session.wait_for_line(shell.pick("rm 'H'", "rm H", "rm 'H'")).enter();
         assert!(!sandbox.path("H").exists());

@@ -29,7 +29,7 @@ pub fn plan(desk: &mut Desk) -> anyhow::Result<Status> {
                 let is_handed = matches!(answer.outcome(), Some(Outcome::Insert | Outcome::Review));
                 (
                     if is_handed { "for your prompt" } else { "" },
-                    ui::preview(answer, &desk.session, Terminal::width()),
+                    ui::preview(answer, &desk.session, Terminal::width(), ui::Extent::Short).text,
                 )
             }
         };

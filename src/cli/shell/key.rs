@@ -100,6 +100,10 @@ impl Press<'_> {
         if picked.is_none() && self.is_for_executor(&answer) {
             return self.execute(&mut answer);
         }
+        let is_armed = self.state.armed.as_ref().is_some_and(|armed| armed.line == self.line);
+        if let Some(verb) = is_armed.then(|| self.browse(&answer)).flatten() {
+            return verb;
+        }
         self.user.preview(&answer, session);
         let Some((proposal, judged)) = answer.command() else { return self.stop(&answer) };
         let is_typed = proposal.origin == Origin::Direct;
@@ -109,20 +113,44 @@ impl Press<'_> {
         let command = judged.command(session.host.shell).filter(|_| judged.outcome() != Outcome::Refuse);
         let Some(command) = command else { return self.stop(&answer) };
         if is_typed {
-            if self.state.armed.as_ref().is_none_or(|armed| armed.line != self.line) {
+            if !is_armed {
                 let offer = Offer::new(self.line.into(), &answer, session, &mut self.user);
                 self.insert(offer);
             }
+            self.offer_list();
             return Verb::Keep;
         }
         let space = if is_private(self.line) || is_private(&answer.input) { " " } else { "" };
         let offer = Offer::new(format!("{space}{command}"), &answer, session, &mut self.user);
         if !needs_second_press(proposal, judged) {
+            self.offer_list();
             return self.insert(offer);
         }
-        ui::report(&ui::hint(&format!("{} again to insert", self.key())));
+        let list =
+            if self.user.is_cut() { format!(", and once more {}", ui::LISTS_ALL) } else { String::new() };
+        ui::report(&ui::hint(&format!("{} again to insert{list}", self.key())));
         self.state.held = Some(Held { request: self.line.into(), offer });
         Verb::Hold
+    }
+
+    /// A press on a command that has been previewed opens its files. `None` if it is to be previewed again.
+    fn browse(&mut self, answer: &Answer) -> Option<Verb> {
+        let spared = match ui::browse(answer, self.session, ui::Then::Insert)? {
+            Ok(Some(spared)) => spared,
+            Ok(None) | Err(ui::Left::Interrupted) => return Some(Verb::Keep),
+            Err(ui::Left::Escaped) => return None,
+        };
+        self.user.preview(&spared, self.session);
+        let space = if is_private(self.line) { " " } else { "" };
+        let line = format!("{space}{}", spared.judged()?.command(self.session.host.shell)?);
+        let offer = Offer::new(line, &spared, self.session, &mut self.user);
+        Some(self.insert(offer))
+    }
+
+    fn offer_list(&self) {
+        if self.user.is_cut() {
+            ui::report(&ui::hint(&format!("{} again {}", self.key(), ui::LISTS_ALL)));
+        }
     }
 
     fn insert(&mut self, offer: Offer) -> Verb {

@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::account::Account;
+use super::drafting::spelled_alone;
 use super::record::Aim;
 use super::supply::Template;
 use crate::catalog::{Arg, Kind, Meaning, Stage};
@@ -16,11 +17,14 @@ use crate::judge::probe;
 use crate::judge::state::Trial;
 use crate::judge::words::{Basis, Call};
 
+/// So many names fit on any command line.
+const SIFTED_TOGETHER: usize = 512;
+
 impl Inquiry<'_> {
     pub(super) fn find(&mut self, call: Call) -> Account {
         let stage = call.stage;
-        // Set by a command whose status may decide whether a later action is reached.
-        let mut decided_by = None;
+        // The commands whose status may decide whether a later action is reached.
+        let mut deciders = Vec::new();
         let mut is_first = true;
         for action in
             stage.args.iter().filter(|arg| arg.means(Meaning::Delete) || arg.kind == Some(Kind::Command))
@@ -34,11 +38,14 @@ impl Inquiry<'_> {
                 }
             };
             if !trial.changes {
-                decided_by =
-                    action.value.as_ref().filter(|_| stage.argv[action.words.end - 1] == ";").or(decided_by);
+                deciders.extend(Some(action).filter(|_| stage.argv[action.words.end - 1] == ";"));
                 continue;
             }
-            if let Some(program) = decided_by {
+            let sieve = deciders.first().filter(|_| is_first && deciders.len() == 1);
+            let sieve = sieve.and_then(|test| self.sieve(call, test, action));
+            if let Some(program) =
+                deciders.last().and_then(|test| test.value.as_ref()).filter(|_| sieve.is_none())
+            {
                 self.found.unsure(format_args!(
                     "which files are affected depends on what {} says of each",
                     program.display()
@@ -53,7 +60,7 @@ impl Inquiry<'_> {
                             .unsure("an earlier part of the line may change the status that find tests");
                     }
                 }
-                self.act(stage, action, template.as_ref());
+                self.act(stage, action, template.as_ref(), sieve);
             }
         }
         Account::Exact
@@ -76,8 +83,17 @@ impl Inquiry<'_> {
         true
     }
 
-    fn act(&mut self, stage: &Stage, action: &Arg, template: Option<&Template>) {
-        let names = self.matches(stage, action, false);
+    fn act(
+        &mut self,
+        stage: &Stage,
+        action: &Arg,
+        template: Option<&Template>,
+        sieve: Option<Vec<OsString>>,
+    ) {
+        let mut names = self.matches(stage, action, false);
+        if let Some(grep) = sieve {
+            names = names.chunks(SIFTED_TOGETHER).flat_map(|names| self.sifted(&grep, names)).collect();
+        }
         match template {
             None if stage.means(Meaning::Empty) => self.delete_emptied(stage, action, &names),
             None => names.iter().for_each(|name| self.delete_match(name)),
@@ -86,6 +102,49 @@ impl Inquiry<'_> {
             }
             Some(template) => self.supply(template, &names),
         }
+    }
+
+    /// For `-exec grep -q … {} ;` just before `action`: the arguments with which grep lists the files that pass.
+    fn sieve(&self, call: Call, test: &Arg, action: &Arg) -> Option<Vec<OsString>> {
+        let (stage, words) = (call.stage, call.inner(test));
+        let grep = self.judge.catalog.lift(&words.argv).filter(|grep| grep.argv[0] == "grep")?;
+        let is_negated = ["!", "-not"].iter().any(|sign| stage.argv[test.words.start - 1] == *sign);
+        let differs = |spelling| grep.flags().any(|flag| flag.is_spelled(spelling));
+        let is_plain = test.words.end == action.words.start
+            && !is_negated
+            && !test.means(Meaning::Directory)
+            && !stage.means(Meaning::Empty)
+            && !["-L", "-c", "-r", "-R", "-d"].into_iter().any(differs)
+            && grep.problems.is_empty()
+            && grep.values(Kind::Read).eq(["{}"])
+            && words.argv.iter().filter(|word| word.to_string_lossy().contains("{}")).count() == 1
+            && !self.found.doubts.any()
+            && !self.is_changed_for(stage);
+        let kept = grep.args.iter().filter(|arg| arg.kind != Some(Kind::Read));
+        let args = kept.flat_map(|arg| match arg.flag() {
+            Some(flag) if flag.is_spelled("-q") => Vec::new(),
+            Some(_) => spelled_alone(arg),
+            None => ["-e".into()].into_iter().chain(arg.value.clone()).collect(),
+        });
+        is_plain.then(|| args.chain(["-l", "--null", "--"].map(OsString::from)).collect())
+    }
+
+    fn sifted(&mut self, args: &[OsString], names: &[OsString]) -> Vec<OsString> {
+        // grep would wait on a pipe, or drain it.
+        let is_special =
+            |name| self.host.cwd.join(name).metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        let output = self.host.which("grep").filter(|_| !names.iter().any(is_special)).and_then(|grep| {
+            let mut command = probe::command(&grep, &self.host.cwd, &[]);
+            probe::run(command.args(args).args(names), self.budget.deadline)
+        });
+        match output {
+            Some(output) if output.succeeded.is_some() => {
+                return output.records(0).map(|name| OsStr::from_bytes(name).into()).collect();
+            }
+            Some(_) => self.found.out_of_time(),
+            None => self.found.unsure("which files are affected depends on what grep says of each"),
+        }
+        Vec::new()
     }
 
     /// What reaches `action`. With `any_folder`, `-empty` is taken to hold for every folder.

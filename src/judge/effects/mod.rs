@@ -4,6 +4,7 @@ mod account;
 mod archive;
 mod bounded;
 mod compress;
+mod drafting;
 mod find;
 mod git;
 mod members;
@@ -17,6 +18,7 @@ mod transfer;
 mod typed;
 mod xargs;
 
+pub use drafting::spelled_alone;
 pub use perl::{is_plain_edit, is_plain_rename};
 pub use record::Aim;
 

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
+use std::fs::Metadata;
+use std::io;
 use std::path::PathBuf;
-
-use walkdir::WalkDir;
+use std::time::Instant;
 
 use super::repository::Repository;
-use crate::judge::Action;
 use crate::judge::budget::ALWAYS_LISTED;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::state::Doomed;
+use crate::judge::{Action, Lost, MAX_LOST, Tally};
 
 /// Beyond this many paths it is quicker to ask git about the whole work tree.
 const MAX_PATHSPECS: usize = 32;
@@ -26,44 +27,25 @@ impl Inquiry<'_> {
             return self.found.gap("the files were not counted");
         }
         let restorable = self.restorable(&doomed);
-        let (mut seen, mut beyond_git) = (0, 0);
-        let mut counted = HashSet::new();
-        let moves =
-            self.found.effects.list.iter().filter(|effect| matches!(effect.action, Action::Move { .. }));
-        let moved: HashSet<_> = moves.map(|effect| effect.path.clone()).collect();
-        'all: for Doomed { path, deleted } in &doomed {
-            let mut walk = WalkDir::new(path).follow_root_links(false).into_iter();
-            while let Some(entry) = walk.next() {
-                let Some((entry, about)) =
-                    entry.ok().and_then(|entry| entry.metadata().ok().map(|about| (entry, about)))
-                else {
-                    self.found.gap("some of the files cannot be read");
-                    continue;
-                };
-                // What was moved out of a folder does not go with it.
-                if counted.contains(entry.path()) || (entry.depth() > 0 && moved.contains(entry.path())) {
-                    about.is_dir().then(|| walk.skip_current_dir());
-                    continue;
-                }
-                let effects = &mut self.found.effects;
-                let tally = if *deleted { &mut effects.deleted } else { &mut effects.overwritten };
-                if about.is_dir() {
-                    tally.folders += 1;
-                } else {
-                    tally.files += 1;
-                    tally.bytes += about.len();
-                    beyond_git += u64::from(
-                        restorable.as_ref().is_some_and(|set| !set.contains(entry.path().as_os_str())),
-                    );
-                }
-                seen += 1;
-                if seen >= ALWAYS_LISTED && self.is_late() {
-                    break 'all;
-                }
-            }
-            counted.insert(path.as_path());
+        let effects = &self.found.effects;
+        let moves = effects.list.iter().filter(|effect| matches!(effect.action, Action::Move { .. }));
+        let mut census = Census {
+            restorable,
+            moved: moves.map(|effect| effect.path.as_os_str()).collect(),
+            deadline: Some(self.budget.deadline),
+            ..Census::default()
+        };
+        let is_whole = doomed.iter().try_for_each(|doomed| census.count(doomed)).is_some();
+        let Census { deleted, overwritten, lost, beyond_git, restorable, has_unread, .. } = census;
+        let effects = &mut self.found.effects;
+        (effects.deleted, effects.overwritten, effects.lost) = (deleted, overwritten, lost);
+        effects.beyond_git = restorable.map(|_| beyond_git);
+        if has_unread {
+            self.found.gap("some of the files cannot be read");
         }
-        self.found.effects.beyond_git = restorable.map(|_| beyond_git);
+        if !is_whole {
+            self.found.out_of_time();
+        }
     }
 
     /// The doomed files that git holds as they are now. `None` outside a repository, or if git is too slow.
@@ -87,5 +69,90 @@ impl Inquiry<'_> {
             }
         }
         Some(restorable)
+    }
+}
+
+#[derive(Default)]
+struct Census<'a> {
+    restorable: Option<HashSet<OsString>>,
+    /// What was moved out of a folder does not go with it.
+    moved: HashSet<&'a OsStr>,
+    counted: HashSet<&'a OsStr>,
+    deadline: Option<Instant>,
+    seen: usize,
+    deleted: Tally,
+    overwritten: Tally,
+    lost: Vec<Lost>,
+    beyond_git: u64,
+    has_unread: bool,
+}
+
+impl<'a> Census<'a> {
+    /// `None` once the time is up.
+    fn count(&mut self, Doomed { path, deleted }: &'a Doomed) -> Option<()> {
+        if !self.counted.insert(path.as_os_str()) {
+            return Some(());
+        }
+        let mut folders = Vec::from_iter(self.add(path.clone(), path.symlink_metadata(), 0, *deleted)?);
+        while let Some(folder) = folders.pop() {
+            let entries = folder.path.read_dir();
+            self.has_unread |= entries.is_err();
+            let mut entries = entries.into_iter().flatten().flatten().peekable();
+            if entries.peek().is_none() {
+                self.keep(folder);
+                continue;
+            }
+            for entry in entries {
+                let path = entry.path();
+                if !self.counted.contains(path.as_os_str()) && !self.moved.contains(path.as_os_str()) {
+                    // By way of the open folder, which saves the kernel a walk along the whole path.
+                    folders.extend(self.add(path, entry.metadata(), folder.depth + 1, *deleted)?);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Gives a folder back, to be entered. `None` once the time is up.
+    fn add(
+        &mut self,
+        path: PathBuf,
+        about: io::Result<Metadata>,
+        depth: u32,
+        deleted: bool,
+    ) -> Option<Option<Lost>> {
+        self.seen += 1;
+        if self.seen > ALWAYS_LISTED && self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return None;
+        }
+        let Ok(about) = about else {
+            self.has_unread = true;
+            return Some(None);
+        };
+        let tally = if deleted { &mut self.deleted } else { &mut self.overwritten };
+        let lost = Lost {
+            path: path.into(),
+            bytes: 0,
+            depth,
+            deleted,
+            is_folder: about.is_dir(),
+            beyond_git: false,
+        };
+        if lost.is_folder {
+            tally.folders += 1;
+            return Some(Some(lost));
+        }
+        tally.files += 1;
+        tally.bytes += about.len();
+        let beyond_git = self.restorable.as_ref().is_some_and(|set| !set.contains(lost.path.as_os_str()));
+        self.beyond_git += u64::from(beyond_git);
+        self.keep(Lost { bytes: about.len(), beyond_git, ..lost });
+        Some(None)
+    }
+
+    fn keep(&mut self, lost: Lost) {
+        if self.lost.len() < MAX_LOST {
+            self.lost.push(lost);
+        }
     }
 }

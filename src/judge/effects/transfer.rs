@@ -31,6 +31,8 @@ struct Transfer {
     forced: bool,
     /// A symbolic link leads to the source as it is named from here, not from the link.
     relative: bool,
+    /// It asks, or keeps a backup, where a name is taken.
+    settles_clashes: bool,
 }
 
 impl Transfer {
@@ -60,6 +62,7 @@ impl Transfer {
             unlinks: stage.means(Meaning::Replace) || stage.means(Meaning::HardLink),
             forced: stage.means(Meaning::Force),
             relative: stage.means(Meaning::Relative),
+            settles_clashes: stage.is_interactive() || stage.means(Meaning::Unlisted),
         }
     }
 }
@@ -158,6 +161,9 @@ impl Inquiry<'_> {
 
     fn transfer_one(&mut self, transfer: &Transfer, source: Named, destination: &Path) {
         let there = self.world.node(destination);
+        if there.is_some() && transfer.behaviour == Behaviour::Move && !transfer.settles_clashes {
+            self.mind_collision(source, destination, transfer.replaces);
+        }
         if there.is_some() && !transfer.replaces && !transfer.recursive {
             let shown = self.judge.host.shorten(destination);
             return self.found.warnings.add(format_args!("{} exists and is left as it is", shown.display()));
@@ -196,6 +202,21 @@ impl Inquiry<'_> {
             }
             (Behaviour::Copy, _) => self.copy_one(transfer, &from, destination),
             _ => self.put(destination, Change::Mirror(from)),
+        }
+    }
+
+    /// Two files that are given one name cannot both keep it. `mv -n a/x b/x c` asks for no more than the first.
+    fn mind_collision(&mut self, source: Named, destination: &Path, replaces: bool) {
+        let Some(first) = self.world.moved_here(destination) else { return };
+        let Some(second) = self.located(source, false).and_then(|path| self.world.on_disk(&path)) else {
+            return;
+        };
+        let is_renamed = [&first, &second].iter().any(|path| path.file_name() != destination.file_name());
+        let is_there = second.symlink_metadata().is_ok();
+        if first != second && is_there && (replaces || is_renamed) && self.trial.is_none() {
+            let [first, second, name] =
+                [&first, &second, destination].map(|path| self.judge.host.shorten(path).display());
+            self.found.collision.get_or_insert(format!("{first} and {second} would both become {name}"));
         }
     }
 

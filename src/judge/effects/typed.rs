@@ -16,6 +16,10 @@ impl Inquiry<'_> {
     pub(super) fn typed_paths(&mut self, call: Call) {
         let stage = call.stage;
         let options = Options::of(stage);
+        let (first, sorted) = (self.found.effects.list.len(), self.sorted_output(call));
+        // After a program whose changes cannot be listed, the disk does not show what an edit will meet.
+        let (is_current, mut edits) =
+            (self.found.effects.bounds.is_empty() && !self.found.effects.git_decides, Vec::new());
         // A dry run spares its operands, but still writes the log or listing that a flag names.
         for arg in stage.args.iter().filter(|arg| arg.flag().is_some() || !options.dry_run) {
             let (Some(kind), Some(named)) = (arg.kind, call.named(arg)) else { continue };
@@ -31,13 +35,18 @@ impl Inquiry<'_> {
                 }
                 Kind::Overwrite | Kind::Append | Kind::Touch => self.write(kind, named),
                 Kind::Folder => self.make_folder(named, &options),
-                Kind::Edit => self.edit(named, stage.value_meaning(Meaning::Suffix)),
+                Kind::Edit => edits.extend(self.edit(named, stage.value_meaning(Meaning::Suffix))),
                 Kind::Delete => self.delete(named, &options),
                 Kind::DeleteFolder => self.delete_folders(named, options.parents),
                 Kind::Shred => self.shred(named, stage.means(Meaning::RemoveSources)),
                 Kind::Chmod | Kind::Chown => self.chmod(named, &options),
                 _ => {}
             }
+        }
+        match sorted.filter(|_| self.found.effects.list.len() == first + 1) {
+            Some(twins) => self.draft(first, twins),
+            None if is_current => self.draft_edits(call, edits),
+            None => {}
         }
     }
 
@@ -113,12 +122,11 @@ impl Inquiry<'_> {
     }
 
     /// Editors such as `sed -i` replace the name, so a link becomes a file and its target is left alone.
-    fn edit(&mut self, named: Named, backup_suffix: Option<&OsStr>) {
+    /// Gives the place of the effect, if it is a file's content alone that changes.
+    fn edit(&mut self, named: Named, backup_suffix: Option<&OsStr>) -> Option<usize> {
         self.aim(named, true, Aim::Itself);
-        let Some(path) = self.aim_in_time(named, false, Aim::Itself) else { return };
-        if !matches!(self.existing(named, true), Some((_, Node::File))) {
-            return;
-        }
+        let path = self.aim_in_time(named, false, Aim::Itself)?;
+        let Some((target, Node::File)) = self.existing(named, true) else { return None };
         match backup_suffix.filter(|suffix| !suffix.is_empty()) {
             Some(suffix) if suffix.to_string_lossy().contains(['*', '/']) => {
                 self.found.doubt("the backup's name is a pattern");
@@ -126,7 +134,9 @@ impl Inquiry<'_> {
             Some(suffix) => self.put(&with_suffix(&path, suffix), Change::Mirror(path.clone())),
             None => {}
         }
+        let place = self.found.effects.list.len();
         self.put_file(&path);
+        (target == path && self.found.effects.list.len() > place).then_some(place)
     }
 
     fn delete(&mut self, named: Named, options: &Options) {

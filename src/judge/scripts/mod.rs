@@ -4,6 +4,8 @@ mod awk;
 mod sed;
 pub mod sql;
 
+pub use sed::commands as sed_commands;
+
 use crate::catalog::Kind;
 
 #[derive(Debug, PartialEq, Eq)]

@@ -4,14 +4,24 @@ use super::{Access, Cursor, Fault, RUNS, UNCLEAR};
 use crate::catalog::Kind;
 
 pub fn check(script: &str) -> Result<Vec<Access>, Fault> {
+    read(script).map(|(_, accesses)| accesses)
+}
+
+/// The letters of its commands, if it neither opens a file nor runs anything.
+pub fn commands(script: &str) -> Option<String> {
+    read(script).ok().filter(|(_, accesses)| accesses.is_empty()).map(|(letters, _)| letters)
+}
+
+fn read(script: &str) -> Result<(String, Vec<Access>), Fault> {
     let mut cursor = Cursor(script);
-    let mut accesses = Vec::new();
+    let (mut letters, mut accesses) = (String::new(), Vec::new());
     loop {
         cursor.take_while(|c| c.is_whitespace() || c == ';');
         if cursor.peek().is_none() {
-            return Ok(accesses);
+            return Ok((letters, accesses));
         }
         addresses(&mut cursor)?;
+        letters.extend(cursor.peek());
         accesses.extend(command(&mut cursor)?);
     }
 }

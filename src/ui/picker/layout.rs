@@ -5,7 +5,7 @@ use console::{Alignment, measure_text_width as width_of, pad_str, style, truncat
 use super::list::{Kind, List, Row};
 use super::screen::{Picture, Size};
 use crate::ui::escape;
-use crate::ui::layout::{INDENT, dim, wrapped};
+use crate::ui::layout::{INDENT, dim, ending, wrapped};
 
 const GAP: &str = "  ";
 /// With less room than this for a text and its note together, the note goes below.
@@ -35,40 +35,57 @@ struct Columns {
 
 impl Frame<'_> {
     pub fn picture(&self, list: &List, size: Size) -> Picture {
+        let columns = Columns::of(list, size.columns.saturating_sub(1));
+        let height = if columns.note.is_some() { 1 } else { 2 };
+        let selected = list.selected.and_then(|index| list.rows.get(index));
+        let cut_off =
+            selected.map(|row| columns.cut_from(row, size.columns.saturating_sub(1 + INDENT.len())));
+        self.around(&list.typed, cut_off.unwrap_or_default(), height, size, |room| {
+            let room = (room / height).clamp(1, MOST_ROWS);
+            let shown = list.shown();
+            let at = shown.iter().position(|&index| Some(index) == list.selected).unwrap_or(0);
+            let window = shown.iter().skip((at + 1).saturating_sub(room)).take(room);
+            let mut rows: Vec<_> = window.flat_map(|&index| columns.lines(list, index)).collect();
+            rows.extend((rows.is_empty() && list.kind == Kind::Menu).then(nothing_fits));
+            rows
+        })
+    }
+
+    /// Frames the lines that `rows` gives for the room that is left, which is `least` where the screen allows.
+    /// `detail` stands just below them.
+    pub fn around(
+        &self,
+        typed: &str,
+        detail: Vec<String>,
+        least: usize,
+        size: Size,
+        rows: impl FnOnce(usize) -> Vec<String>,
+    ) -> Picture {
         // The last column stays free, since some terminals wrap as soon as it is written.
         let width = size.columns.saturating_sub(1);
         let inner = width.saturating_sub(INDENT.len());
-        let typed = tail(&escape(&list.typed), inner.saturating_sub(width_of(self.prompt) + 1));
+        let typed = ending(&escape(typed), inner.saturating_sub(width_of(self.prompt) + 1));
         let first = format!("{INDENT}{} {typed}", style(self.prompt).for_stderr().cyan());
-        let quiet = |line: &String| format!("{INDENT}{}", dim(line));
+        let quiet = |text| fold(text, inner, MOST_REMARK_LINES).into_iter().map(|line| dim(&line));
         let keys: Vec<_> = self.keys.iter().map(|key| dim(key)).collect();
-        let keys = wrapped(&keys, inner + 1).into_iter().take(2).map(|line| format!("{INDENT}{line}"));
-        let remark = fold(self.remark, inner, MOST_REMARK_LINES);
-        let (mut above, mut below): (Vec<_>, Vec<_>) = (remark.iter().map(quiet).collect(), keys.collect());
-
-        below.splice(..0, fold(self.status, inner, MOST_REMARK_LINES).iter().map(quiet));
-
-        let columns = Columns::of(list, width);
-        let height = if columns.note.is_some() { 1 } else { 2 };
-        if let Some(row) = list.selected.and_then(|index| list.rows.get(index)) {
-            below.splice(..0, columns.cut_from(row, inner).iter().map(|line| format!("{INDENT}{line}")));
-        }
-        if size.rows < 1 + above.len() + height + below.len() {
+        let keys = wrapped(&keys, inner + 1).into_iter().take(2);
+        let indented = |line| format!("{INDENT}{line}");
+        let mut above: Vec<_> = quiet(self.remark).map(indented).collect();
+        let mut below: Vec<_> =
+            detail.into_iter().chain(quiet(self.status)).chain(keys).map(indented).collect();
+        if size.rows < 1 + above.len() + least + below.len() {
             (above, below) = Default::default();
         }
-        let room = (size.rows.saturating_sub(1 + above.len() + below.len()) / height).clamp(1, MOST_ROWS);
-        let shown = list.shown();
-        let at = shown.iter().position(|&index| Some(index) == list.selected).unwrap_or(0);
-        let window = shown.iter().skip((at + 1).saturating_sub(room)).take(room);
-        let mut rows: Vec<_> = window.flat_map(|&index| columns.lines(list, index)).collect();
-        if rows.is_empty() && list.kind == Kind::Menu {
-            rows.push(quiet(&"nothing fits; Backspace widens".into()));
-        }
+        let rows = rows(size.rows.saturating_sub(1 + above.len() + below.len()).max(1));
 
         let cursor = width_of(&first).min(width);
         let lines = [vec![first], above, rows, below].concat().into_iter().take(size.rows.max(1));
         Picture { lines: lines.map(|line| cut(line.trim_end(), width)).collect(), cursor }
     }
+}
+
+pub fn nothing_fits() -> String {
+    format!("{INDENT}{}", dim("nothing fits; Backspace widens"))
 }
 
 /// Every row in full, for where there is nobody to pick one.
@@ -137,12 +154,6 @@ fn tag(row: &Row) -> String {
 
 fn cut(text: &str, width: usize) -> String {
     if width_of(text) <= width { text.into() } else { truncate_str(text, width, "…").into() }
-}
-
-/// As much of the end as fits, since that is where the user is typing.
-fn tail(text: &str, width: usize) -> String {
-    let mut starts = text.char_indices().rev().map(|(at, _)| &text[at..]);
-    starts.by_ref().take_while(|end| width_of(end) <= width).last().unwrap_or_default().into()
 }
 
 /// Breaks between words. What does not fit is cut.

@@ -1,8 +1,9 @@
 //! The picker: the user takes one of the choices, and gives the values that it lacks.
 //!
 //! `screen` draws and reads keys, `list` keeps the selection and `layout` fits it all in. `late` asks the model
-//! meanwhile. Only this file knows what the rows mean.
+//! meanwhile. Only this file knows what the rows mean. `files` puts a line's files in the same frame.
 
+mod files;
 mod late;
 mod layout;
 mod list;
@@ -13,9 +14,11 @@ use std::sync::mpsc;
 
 use console::Color;
 
+pub use self::files::{LISTS_ALL, browse, has_files};
 use self::late::{Late, News};
 use self::layout::Frame;
 use self::list::{Kind, List, Row};
+pub(super) use self::screen::tty;
 use self::screen::{Key, Screen};
 use super::escape;
 use super::layout::dim;

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use console::Term;
 use nix::sys::termios::{FlushArg, InputFlags, LocalFlags, SetArg, Termios, tcflush, tcgetattr, tcsetattr};
+use nix::unistd::{getpgrp, tcgetpgrp};
 
 use crate::interrupt::has_input;
 
@@ -22,6 +23,9 @@ const ERASE: &str = "\r\x1b[K\x1b[C\x1b[J\r";
 pub enum Key {
     Up,
     Down,
+    PageUp,
+    PageDown,
+    ToggleAll,
     Enter,
     Tab,
     Save,
@@ -51,10 +55,16 @@ pub struct Screen {
     drawn: Option<(Picture, Size)>,
 }
 
+/// The controlling terminal, unless this is a background job, which would be stopped for reading it.
+pub fn tty() -> Option<File> {
+    let tty = File::options().read(true).write(true).open("/dev/tty").ok()?;
+    (tcgetpgrp(&tty) == Ok(getpgrp())).then_some(tty)
+}
+
 /// The terminal, if somebody is there to see a screen and to answer.
 pub fn attended() -> Option<File> {
     let can_draw = Term::stderr().is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-    crate::ui::terminal::tty().filter(|_| can_draw)
+    tty().filter(|_| can_draw)
 }
 
 impl Screen {
@@ -89,6 +99,9 @@ impl Screen {
         Ok(self.raw_key()?.and_then(|raw| match raw {
             Raw::ArrowUp | Raw::BackTab | Raw::Char('\x10') => Some(Key::Up),
             Raw::ArrowDown | Raw::Char('\x0e') => Some(Key::Down),
+            Raw::PageUp => Some(Key::PageUp),
+            Raw::PageDown => Some(Key::PageDown),
+            Raw::Char('\x14') => Some(Key::ToggleAll),
             Raw::Enter => Some(Key::Enter),
             Raw::Tab => Some(Key::Tab),
             Raw::Char('\x13') => Some(Key::Save),

@@ -1,0 +1,62 @@
+//! A line's changes file by file, in the order in which they matter.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::edits::{Content, Edits};
+use super::{Action, Effects, Lost};
+
+/// The gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Fate {
+    Delete,
+    Overwrite,
+    /// Overwritten, and known to come out different.
+    Edit,
+    Move,
+    Chmod,
+    Modify,
+    Create,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Item<'a> {
+    pub fate: Fate,
+    pub path: &'a Path,
+    pub to: Option<&'a Path>,
+    /// With its place in [`Effects::lost`].
+    pub lost: Option<(usize, &'a Lost)>,
+}
+
+/// What git cannot restore leads, and then the largest. Files that `edits` leave the same are left out.
+pub(super) fn items<'a>(effects: &'a Effects, edits: &Edits) -> Vec<Item<'a>> {
+    let lost = effects.lost.iter().enumerate().filter_map(|(place, lost)| {
+        let fate = match edits.content(place) {
+            _ if lost.deleted => Fate::Delete,
+            Some(Content::Same) => return None,
+            Some(Content::Differs) => Fate::Edit,
+            Some(Content::Unseen) | None => Fate::Overwrite,
+        };
+        Some(Item { fate, path: &lost.path, to: None, lost: Some((place, lost)) })
+    });
+    let others = effects.list.iter().filter_map(|effect| {
+        let (fate, to) = match &effect.action {
+            Action::Delete | Action::Overwrite => return None,
+            Action::Move { to } => (Fate::Move, Some(&**to)),
+            Action::Chmod { .. } => (Fate::Chmod, None),
+            Action::Modify => (Fate::Modify, None),
+            Action::Create => (Fate::Create, None),
+        };
+        (!edits.scaffolding.contains(&effect.path)).then_some(Item {
+            fate,
+            path: &effect.path,
+            to,
+            lost: None,
+        })
+    });
+    let mut items: Vec<_> = lost.chain(others).collect();
+    // The rest keep the order in which they happen.
+    let rank = |lost: &'a Lost| (Reverse((lost.beyond_git, lost.bytes)), lost.path.as_os_str());
+    items.sort_by_key(|item| (item.fate, item.lost.map(|(_, lost)| rank(lost))));
+    items
+}

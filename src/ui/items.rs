@@ -1,0 +1,247 @@
+//! The files under a preview: the few that matter most, or all of them.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use console::{Alignment, measure_text_width as width_of, pad_str, style};
+use indexmap::IndexMap;
+
+use super::diff;
+use super::layout::{INDENT, dim, ending};
+use super::text::{count, escape_path, number, size};
+use crate::judge::{Fate, Item, Judged};
+use crate::syntax::Host;
+
+/// The rows of a short list, for all fates together and for each at least.
+const MOST_ROWS: usize = 8;
+const LEAST_ROWS: usize = 3;
+/// The files whose diff a short list shows, and the lines of diff that they share.
+const MOST_DIFFS: usize = 3;
+const MOST_DIFF_LINES: usize = 8;
+const GAP: &str = "   ";
+const BEYOND_GIT: &str = "not in git";
+/// A column of names is no wider than this for the sake of one long name.
+const WIDEST_COLUMN: usize = 48;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Short,
+    /// Every file, and no name cut.
+    All,
+}
+
+/// Lays out items for a screen `width` columns wide.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    pub judged: &'a Judged,
+    pub host: &'a Host,
+    pub width: usize,
+    pub extent: Extent,
+}
+
+/// A file, or a folder that stands for all that is lost in it.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    path: &'a Path,
+    to: Option<&'a Path>,
+    /// For what is lost: whether it is a folder, its size, and whether git lacks any of it.
+    loss: Option<(bool, u64, bool)>,
+}
+
+impl<'a> From<&Item<'a>> for Row<'a> {
+    fn from(item: &Item<'a>) -> Self {
+        let loss = item.lost.map(|(_, lost)| (lost.is_folder, lost.bytes, lost.beyond_git));
+        Self { path: item.path, to: item.to, loss }
+    }
+}
+
+pub fn label(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Delete => "delete",
+        Fate::Overwrite => "overwrite",
+        Fate::Edit => "edit",
+        Fate::Move => "move",
+        Fate::Chmod => "chmod",
+        Fate::Modify => "modify",
+        Fate::Create => "create",
+    }
+}
+
+pub fn groups<'i, 'a>(items: &'i [Item<'a>]) -> impl Iterator<Item = &'i [Item<'a>]> {
+    items.chunk_by(|one, next| one.fate == next.fate)
+}
+
+/// The room that labels take, which is none where all items share one fate.
+pub fn label_width(items: &[Item]) -> usize {
+    let widths: Vec<_> = groups(items).map(|group| label(group[0].fate).len() + 2).collect();
+    widths.iter().copied().max().filter(|_| widths.len() > 1).unwrap_or(0)
+}
+
+impl Table<'_> {
+    /// The lines, and whether they name every item.
+    pub fn lines(&self, items: &[Item]) -> (Vec<String>, bool) {
+        let (margin, mut lines, mut is_whole) = (label_width(items), Vec::new(), true);
+        let table = Self { width: self.width.saturating_sub(margin), ..*self };
+        let most = match self.extent {
+            Extent::Short => (MOST_ROWS / groups(items).count().max(1)).max(LEAST_ROWS),
+            Extent::All => usize::MAX,
+        };
+        for group in groups(items) {
+            let (mut own, named) = match group[0].fate {
+                Fate::Edit => table.diffs(group),
+                Fate::Delete | Fate::Overwrite | Fate::Move => table.columns(group, most, items.len() > 1),
+                _ if self.extent == Extent::All => table.columns(group, most, false),
+                _ => table.in_a_row(group),
+            };
+            is_whole &= named == group.len();
+            for (index, line) in own.iter_mut().enumerate().filter(|_| margin > 0) {
+                let label = if index == 0 { label(group[0].fate) } else { "" };
+                line.insert_str(0, &dim(&format!("{label:margin$}")));
+            }
+            lines.append(&mut own);
+        }
+        (lines, is_whole)
+    }
+
+    /// Each of these gives its lines, and how many items they name.
+    fn columns(&self, group: &[Item], most: usize, with_notes: bool) -> (Vec<String>, usize) {
+        let mut rows = match self.extent {
+            Extent::Short => gathered(group),
+            Extent::All => group.iter().map(Row::from).collect(),
+        };
+        let (total, is_gathered) = (rows.len(), rows.len() < group.len());
+        rows.truncate(if total > most { most - 1 } else { most });
+        let column = self.column(&rows);
+        let lines = rows.iter().flat_map(|row| self.row(row, column, with_notes));
+        let lines = lines.chain(more(total - rows.len())).collect();
+        (lines, if is_gathered { 0 } else { rows.len() })
+    }
+
+    fn in_a_row(&self, group: &[Item]) -> (Vec<String>, usize) {
+        let mut names: Vec<_> = group.iter().take(MOST_ROWS).map(|item| self.name(&item.into())).collect();
+        let line = |names: &[String]| [names, more(group.len() - names.len()).as_slice()].concat().join(GAP);
+        while names.len() > 1 && width_of(&line(&names)) > self.width {
+            names.pop();
+        }
+        match width_of(&line(&names)) > self.width {
+            true => (names.iter().map(|name| self.fitted(name, 0)).chain(more(group.len() - 1)).collect(), 1),
+            false => (vec![line(&names)], names.len()),
+        }
+    }
+
+    fn diffs(&self, group: &[Item]) -> (Vec<String>, usize) {
+        let (shown, most) = match self.extent {
+            Extent::Short => (group.len().min(MOST_DIFFS), MOST_DIFF_LINES / group.len().min(MOST_DIFFS)),
+            Extent::All => (group.len(), usize::MAX),
+        };
+        let mut lines = Vec::new();
+        for item in &group[..shown] {
+            let mark =
+                Some(&item.into()).filter(|row| self.marks(row)).map(|_| format!("{GAP}{}", beyond_git()));
+            let mark = mark.unwrap_or_default();
+            lines.push(self.fitted(&self.name(&item.into()), width_of(&mark)) + &mark);
+            lines.extend(self.diff(item, most).iter().map(|line| format!("{INDENT}{line}")));
+        }
+        let rest = group.len() - shown;
+        lines.extend((rest > 0).then(|| dim(&format!("+{}", count(rest as u64, "more file")))));
+        (lines, shown)
+    }
+
+    /// At most so many changed lines of an edited file.
+    pub fn diff(&self, item: &Item, most: usize) -> Vec<String> {
+        let place = item.lost.filter(|_| item.fate == Fate::Edit).map(|(place, _)| place);
+        let excerpt = place.and_then(|place| self.judged.edits().excerpt(place, self.judged.effects()));
+        let width =
+            if self.extent == Extent::All { usize::MAX } else { self.width.saturating_sub(INDENT.len()) };
+        excerpt.map(|excerpt| diff::first_changes(&excerpt, most, width)).unwrap_or_default()
+    }
+
+    /// The width to which the first names of these rows are padded.
+    pub fn column(&self, rows: &[Row]) -> usize {
+        let widths = rows.iter().map(|row| width_of(&self.name(row)));
+        widths.filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
+    }
+
+    /// One line, or two for a move that one cannot hold.
+    pub fn row(&self, row: &Row, column: usize, with_notes: bool) -> Vec<String> {
+        let name = self.name(row);
+        let padded = |name: &str, rest: usize| {
+            let width =
+                if self.extent == Extent::All { column } else { column.min(self.width.saturating_sub(rest)) };
+            pad_str(name, width, Alignment::Left, None).into_owned()
+        };
+        if let Some(to) = row.to {
+            let slash = if name.ends_with('/') { "/" } else { "" };
+            let (arrow, to) = (dim("->"), escape_path(self.host.shorten(to)) + slash);
+            let line = format!("{} {arrow} {to}", padded(&name, width_of(&to) + 4));
+            return match self.extent == Extent::All || width_of(&line) <= self.width {
+                true => vec![line],
+                false => vec![
+                    self.fitted(&name, 0),
+                    format!("{INDENT}{arrow} {}", self.fitted(&to, INDENT.len() + 3)),
+                ],
+            };
+        }
+        let Some((_, bytes, _)) = row.loss.filter(|_| with_notes) else { return vec![self.fitted(&name, 0)] };
+        let mut note = dim(&format!("  {:>7}", size(bytes)));
+        let room = width_of(&note) + if self.has_marks() { 2 + BEYOND_GIT.len() } else { 0 };
+        if self.marks(row) {
+            note += &format!("  {}", beyond_git());
+        }
+        vec![padded(&self.fitted(&name, room), room) + &note]
+    }
+
+    /// Rows are marked only where they differ, since the summary speaks for all.
+    fn has_marks(&self) -> bool {
+        let effects = self.judged.effects();
+        effects
+            .beyond_git
+            .is_some_and(|lacks| lacks > 0 && lacks < effects.deleted.files + effects.overwritten.files)
+    }
+
+    fn marks(&self, row: &Row) -> bool {
+        self.has_marks() && row.loss.is_some_and(|(.., beyond_git)| beyond_git)
+    }
+
+    pub fn name(&self, row: &Row) -> String {
+        let on_disk = || row.path.symlink_metadata().is_ok_and(|about| about.is_dir());
+        let is_folder = row.loss.map_or_else(on_disk, |(is_folder, ..)| is_folder);
+        escape_path(self.host.shorten(row.path)) + if is_folder { "/" } else { "" }
+    }
+
+    /// A name with `rest` columns beside it.
+    fn fitted(&self, name: &str, rest: usize) -> String {
+        if self.extent == Extent::All { name.into() } else { ending(name, self.width.saturating_sub(rest)) }
+    }
+}
+
+fn beyond_git() -> String {
+    style(BEYOND_GIT).for_stderr().yellow().to_string()
+}
+
+fn more(rest: usize) -> Option<String> {
+    (rest > 0).then(|| dim(&format!("+{} more", number(rest as u64))))
+}
+
+/// A row for each path that the line aims at, so that one large folder hides no other. If it aims at only one,
+/// a row for each thing in that.
+fn gathered<'a>(group: &[Item<'a>]) -> Vec<Row<'a>> {
+    let mut level = 0;
+    loop {
+        let mut rows = IndexMap::<&std::ffi::OsStr, Row>::new();
+        for item in group {
+            let Some((_, lost)) = item.lost else { return group.iter().map(Row::from).collect() };
+            let up = lost.depth.saturating_sub(level) as usize;
+            let path = if up == 0 { item.path } else { item.path.ancestors().nth(up).unwrap_or(item.path) };
+            let row = rows.entry(path.as_os_str()).or_insert(Row { path, to: None, loss: None });
+            let (_, bytes, beyond_git) = row.loss.unwrap_or_default();
+            row.loss = Some((up > 0 || lost.is_folder, bytes + lost.bytes, beyond_git || lost.beyond_git));
+        }
+        if rows.len() > 1 || rows.values().all(|row| row.path == group[0].path) {
+            let mut rows: Vec<_> = rows.into_values().collect();
+            rows.sort_by_key(|row| Reverse(row.loss.map(|(_, bytes, beyond_git)| (beyond_git, bytes))));
+            return rows;
+        }
+        level += 1;
+    }
+}

@@ -1,0 +1,105 @@
+//! Diffs, the whole list and processes, on the screen.
+
+use super::{CTRL_U, in_each_shell, small_project};
+use crate::previews::{Idler, SED};
+use crate::support::sandbox::Sandbox;
+use crate::support::session::{KEY, Session};
+use crate::support::terminal::{ENTER, Terminal};
+use crate::support::tree::Tree;
+
+const OPEN: &str = "Space spares";
+const TAX: &str = "d/Tax [2025]'s.pdf";
+
+fn with_300_files(sandbox: &Sandbox) -> Tree {
+    let marks = [" ", "'", "\"", "$x", "*", "é", "\\", ";"];
+    (1..300).for_each(|n| sandbox.write(format!("d/{n}{}.pdf", marks[n % 8]), "xx"));
+    sandbox.write(TAX, "x");
+    Tree::of(&sandbox.project)
+}
+
+/// Narrows the open list to the one file, unticks it and accepts.
+fn spare_tax_return(terminal: &Terminal) {
+    terminal.wait_for(OPEN).wait_for("300 items").send("tax").wait_for("> [x] d/Tax");
+    terminal.send(" ").wait_for("> [ ] d/Tax").wait_for("-path").send(ENTER).wait_for("deletes 299 files");
+}
+
+#[test]
+fn an_edit_shows_its_changed_words_marked() {
+    in_each_shell(|shell, sandbox| {
+        let (session, line) =
+            (Session::start(&sandbox, shell), format!("{SED} s/second/last/ notes.txt src/main.py"));
+        session.ask(&line).expect("edits 1 file · leaves 1 unchanged", &line).wait_for("2 - second note");
+        session.wait_until("only the changed words marked", |screen| {
+            let (rows, columns) = screen.size();
+            let cells = (0..rows.get())
+                .flat_map(|row| (0..columns.get()).filter_map(move |column| screen.cell(row, column)));
+            cells.filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect::<String>()
+                == "secondlast"
+        });
+        session.enter().run("oterminus undo --yes");
+        assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
+    });
+}
+
+#[test]
+fn the_key_opens_the_whole_list_and_what_is_unticked_is_spared() {
+    in_each_shell(|shell, sandbox| {
+        let (before, session) = (with_300_files(&sandbox), Session::start(&sandbox, shell));
+        session.ask("delete the pdf files").expect("once more to list all", "delete the pdf files");
+        session.press(KEY).wait_for_line("find . -type f -iname '*.pdf' -delete").press(KEY);
+        spare_tax_return(&session);
+        let path = shell.pick(
+            r"'./d/Tax \[2025]'\''s.pdf'",
+            r"'./d/Tax \[2025]'\''s.pdf'",
+            r"'./d/Tax \\[2025]\'s.pdf'",
+        );
+        session.wait_for_line(&format!("find . -type f -iname '*.pdf' -not -path {path} -delete")).enter();
+        assert_eq!((sandbox.path("d").read_dir().unwrap().count(), &*sandbox.read(TAX)), (1, "x"));
+        session.run("oterminus undo --yes");
+        before.assert_is(&sandbox.project);
+
+        session.ask("rm -r d").expect("again to list all", "rm -r d").press(KEY).wait_for(OPEN);
+        session.press("\x14").wait_for("nothing is left to do").send(ENTER).send("\x03");
+        session.wait_for_line("rm -r d");
+    });
+}
+
+#[test]
+fn tab_opens_it_at_the_question_of_a_one_shot_and_of_the_repl() {
+    for request in [Some("rm -r d"), None] {
+        let sandbox = small_project();
+        with_300_files(&sandbox);
+        let mut terminal =
+            Terminal::start(sandbox.program("oterminus").args(["--scope", "extended"]).args(request));
+        if request.is_none() {
+            terminal.wait_for("oterminus project>").wait_for_raw_mode().send("rm -r d\r");
+        }
+        terminal.wait_for("Tab to list all").wait_for("Type EXECUTE").send("\t");
+        spare_tax_return(&terminal);
+        terminal.wait_until("the question", |screen| {
+            screen.contents().rsplit("299 files").next().unwrap().contains("EXECUTE")
+        });
+        terminal.send("EXECUTE\r");
+        if request.is_none() {
+            terminal.wait_until("a prompt", |screen| screen.contents().matches("project>").count() == 2);
+            terminal.wait_for_raw_mode().send("exit\r");
+        }
+        assert!(terminal.wait_for_exit().success());
+        assert_eq!((sandbox.path("d").read_dir().unwrap().count(), &*sandbox.read(TAX)), (1, "x"));
+    }
+}
+
+#[test]
+fn a_process_is_named_before_it_is_ended() {
+    in_each_shell(|shell, sandbox| {
+        let mark = format!("{}.m{}", shell.name(), std::process::id());
+        let (mut idler, session) = (Idler::start(&sandbox, &[&mark]), Session::start(&sandbox, shell));
+        let request = format!("kill the {mark} process");
+        session.ask(&request).expect("ends 1 process", &request).wait_for(&format!("sh -c read x {mark}"));
+        session.press(CTRL_U).wait_for_line("");
+        let line = format!("kill {}", idler.0.id());
+        session.ask(&line).expect("the process numbers", &line).enter();
+        assert_eq!(idler.0.wait().unwrap().code(), None);
+        session.ask(&line).expect("no process matches", &line);
+    });
+}
