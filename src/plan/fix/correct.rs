@@ -1,12 +1,14 @@
 //! What to offer for a line that failed: its translation if it was English, or else its correction.
 
+use std::cell::LazyCell;
+
 use super::{Failure, UNEXPLAINED};
 use crate::catalog::Flavour;
 use crate::config::{Planner, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::plan::model::{self, Task};
-use crate::plan::{Attempt, Context, Dialogue, Input, ambiguity, answer, detect, rules_then_model};
+use crate::plan::{Attempt, Context, Dialogue, Input, Proposal, Source, ambiguity, answer, detect, rules_then_model};
 
 pub fn correct(
     failure: &Failure,
@@ -17,28 +19,36 @@ pub fn correct(
 ) -> Attempt {
     let line = failure.line.trim();
     // Enter may have been pressed where the key was meant.
-    let is_request = line.contains(' ') && ambiguity::check(line).is_none();
-    let input = if is_request { detect(line, &context) } else { Input::Command };
+    let is_request = || line.contains(' ') && ambiguity::check(line).is_none();
+    let input = LazyCell::new(|| if is_request() { detect(line, &context) } else { Input::Command });
     let translated = || {
         let proposal = answer::plan(line, &context).ok()?;
         // A mistyped program reads as mistyped English, but its operands need a look too.
         let is_mistyped = proposal.trace.iter().any(|step| step.starts_with("typo:"));
         (!is_mistyped && !proposal.is_same_as(line)).then_some(proposal)
     };
-    let task = match input == Input::English && failure.error.is_none() {
-        true => Task::Request(line),
-        false => Task::Correct { command: line, error: failure.error.as_deref() },
+    let by_model = || {
+        let task = match failure.error.is_none() && *input == Input::English {
+            true => Task::Request(line),
+            false => Task::Correct { command: line, error: failure.error.as_deref() },
+        };
+        model::solve(task, &context, settings, journal, dialogue)
     };
-    let by_model = || model::solve(task, &context, settings, journal, dialogue);
     if settings.planner == Planner::Model {
         return { by_model }();
     }
     let fixed = super::by_rules(failure, context, &Ground::new(context.host, Flavour::USUAL));
     let trace = fixed.as_ref().map_or_else(|declined| &declined.trace, |proposal| &proposal.trace);
     let is_explained = trace.first().is_some_and(|step| step != UNEXPLAINED && step != "fix:program");
+    // `gti status` could be anything, but `git status` could not.
+    let is_plain_command = |fixed: &Proposal| {
+        trace.iter().eq(["fix:program"])
+            && matches!(&fixed.source, Source::Text(text) if detect(text, &context) == Input::Command)
+    };
     let may_be_english = match failure.error {
-        Some(_) => input == Input::English && !is_explained,
-        None => input != Input::Command,
+        Some(_) => !is_explained && *input == Input::English,
+        None if *input == Input::Either => !fixed.as_ref().is_ok_and(is_plain_command),
+        None => *input == Input::English,
     };
     match may_be_english.then(translated).flatten() {
         Some(proposal) => Ok(proposal),

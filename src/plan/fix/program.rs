@@ -13,6 +13,8 @@ const NOT_FOUND: i32 = 127;
 const COMMON: &str = "git ls cd cat grep docker npm vim sudo python3 python ssh make cp mv rm mkdir exit clear echo \
     less kubectl curl cargo node pip find man tail head touch ps top nano code go yarn apt brew chmod tar pwd kill \
     sed awk sort wc which history ping du df diff systemctl wget ln scp tmux date source export";
+/// What a slip for a program that is not among them scores at best. `PATH` is listed only if that could win.
+const BEST_OF_THE_RARE: usize = 4;
 /// Those that people pipe into.
 const FILTERS: &str = "grep less head tail sort wc uniq awk sed cut tr xargs tee jq more cat";
 
@@ -162,31 +164,35 @@ fn run_together<'a>(typed: &'a str, case: Case) -> Option<(&'a str, &'a str)> {
 
 /// The rest of the line decides between near names, and then how common they are.
 fn nearest_program(suspect: &Suspect, typed: &str) -> Option<String> {
-    let (context, setup) = (suspect.context, &suspect.context.host.setup);
-    let rank = |list: &str, name: &str| list.split_whitespace().position(|known| known == name);
-    // `/bin` is often `/usr/bin`, which need be listed only once.
-    let folders = context.host.path().filter(|folder| folder.is_absolute());
-    let folders: BTreeSet<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
-    let installed = folders.iter().flat_map(|folder| paths::names_in(folder));
-    let defined =
-        setup.aliases.keys().chain(setup.functions.keys()).chain(setup.abbreviations.keys()).cloned();
-    let names = installed.chain(defined).chain(suspect.ground.shell_commands().map(String::from));
-    near::best(names.filter_map(|name| {
-        // Two letters are near too many names, unless they are a common one that lost a letter.
-        let is_short_for = || {
-            typed.len() == 2
-                && name.len() == 3
-                && strsim::osa_distance(typed, &name) == 1
-                && rank(COMMON, &name).is_some()
-        };
-        let distance = near::distance(typed, &name).or_else(|| is_short_for().then_some(3))?;
-        let common = rank(COMMON, &name).or(setup.defines(&name).then_some(COMMON.len()));
-        let stage = lift(&renamed(suspect.command, [&*name]).words, context);
-        let doubts = usize::from(common.is_none())
-            + 2 * usize::from(suspect.is_piped && rank(FILTERS, &name).is_none())
-            + stage.map_or(1, |stage| misfit(suspect, &stage));
-        exists(&name, suspect.case).then_some(((distance + 2 * doubts, common.unwrap_or(usize::MAX)), name))
-    }))
+    let (host, setup) = (suspect.context.host, &suspect.context.host.setup);
+    let scored = |name: String| Some((score(suspect, typed, &name)?, name));
+    let defined = setup.aliases.keys().chain(setup.functions.keys()).chain(setup.abbreviations.keys());
+    let familiar = COMMON.split_whitespace().map(String::from).chain(defined.cloned());
+    let mut found: Vec<_> = familiar.filter_map(scored).collect();
+    if found.iter().all(|((score, _), _)| *score > BEST_OF_THE_RARE) {
+        // `/bin` is often `/usr/bin`, which need be listed only once.
+        let folders = host.path().filter(|folder| folder.is_absolute());
+        let folders: BTreeSet<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
+        let installed = folders.iter().flat_map(|folder| paths::names_in(folder));
+        found.extend(installed.chain(suspect.ground.shell_commands().map(String::from)).filter_map(scored));
+    }
+    near::best(found.into_iter())
+}
+
+/// How unlikely it is that this program was meant, and its place among the common ones.
+fn score(suspect: &Suspect, typed: &str, name: &str) -> Option<(usize, usize)> {
+    let rank = |list: &str| list.split_whitespace().position(|known| known == name);
+    // Two letters are near too many names, unless they are a common one that lost a letter.
+    let is_short_for = || {
+        typed.len() == 2 && name.len() == 3 && rank(COMMON).is_some() && strsim::osa_distance(typed, name) == 1
+    };
+    let distance = near::distance(typed, name).or_else(|| is_short_for().then_some(3))?;
+    let common = rank(COMMON).or(suspect.context.host.setup.defines(name).then_some(COMMON.len()));
+    let stage = lift(&renamed(suspect.command, [name]).words, suspect.context);
+    let doubts = usize::from(common.is_none())
+        + 2 * usize::from(suspect.is_piped && rank(FILTERS).is_none())
+        + stage.map_or(1, |stage| misfit(suspect, &stage));
+    exists(name, suspect.case).then_some((distance + 2 * doubts, common.unwrap_or(usize::MAX)))
 }
 
 /// How badly the arguments suit a program. Nothing suits it better than one of its subcommands.
