@@ -179,3 +179,13 @@ fn completions_load_in_their_shells_and_the_manual_covers_subcommands() {
             && !manual.contains("__shell")
     );
 }
+
+#[test]
+fn a_request_builds_on_the_last_command_and_oops_takes_it_back() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("notes.txt", "one\ntwo\n");
+    let lines = "cat notes.txt\nsing of the frobnitz\ncount the lines in it\ncopy it to kept.txt\nls\noops\n";
+    let (out, _) = converse(&sandbox, lines);
+    assert!(out.contains("2 notes.txt") && out.contains("kept.txt"), "{out}");
+    assert!(!sandbox.path("kept.txt").exists());
+}

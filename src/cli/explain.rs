@@ -20,7 +20,7 @@ impl Explain {
     pub fn run(self, session: Session) -> anyhow::Result<Status> {
         let Some((id, json)) = self.id() else {
             let options = Options { explain: true, ..self.options };
-            return Ok(OneShot { options, words: self.words }.serve(session));
+            return OneShot { options, words: self.words }.serve(session);
         };
         let entry = history::find(&session, id)?;
         ui::print(&if json { ui::json_line(records::entry_json(&entry)) } else { records::details(&entry) })?;

@@ -21,8 +21,10 @@ mod runbook;
 mod setup;
 mod shell;
 mod status;
+mod trials;
 mod trust;
 mod undo;
+mod wish;
 
 use std::io;
 use std::process::ExitCode;

@@ -5,7 +5,9 @@ use std::ffi::OsString;
 use clap::Args;
 
 use super::Status;
-use super::shell::{Handoff, Name, Wrapper};
+use super::shell::{Handoff, Last, Name, Wrapper};
+use super::undo::Undo;
+use super::wish::Wish;
 use crate::config::Scope;
 use crate::exec::{Consent, Ending, Refusal};
 use crate::judge::Outcome;
@@ -62,10 +64,10 @@ impl OneShot {
             );
             return super::repl::run(self.options);
         }
-        Ok(self.serve(super::session(None)?))
+        self.serve(super::session(None)?)
     }
 
-    pub fn serve(self, session: Session) -> Status {
+    pub fn serve(self, session: Session) -> anyhow::Result<Status> {
         let session = self.options.applied_to(session);
         let mut input = join(&self.words, &session);
         if let Some(posix) = self.options.shell.map(|shell| shell.dialect().to_posix(&input))
@@ -73,7 +75,7 @@ impl OneShot {
         {
             input = posix;
         }
-        self.options.serve(&session, |terminal| session.answer(&input, terminal))
+        self.options.request(&input, &Last::from_wrapper(&session), &session)
     }
 }
 
@@ -85,6 +87,14 @@ impl Options {
         session.take_time(self.all);
         session.host.shell = self.shell.map_or(session.host.shell, Name::dialect);
         session
+    }
+
+    /// Serves a request, which may build on the last command or ask to take it back.
+    pub fn request(&self, input: &str, last: &Last, session: &Session) -> anyhow::Result<Status> {
+        if !self.json && Wish::read(input, session) == Some(Wish::Undo) {
+            return Undo::last(self.yes, self.dry_run || self.explain).run();
+        }
+        Ok(self.serve(session, |terminal| session.answer_after(&|| last.earlier(session), input, terminal)))
     }
 
     /// Gets an answer and takes it as far as these options ask.

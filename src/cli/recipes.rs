@@ -6,13 +6,14 @@ use console::{Alignment, measure_text_width, pad_str};
 
 use super::Status;
 use super::shell::Last;
+use crate::plan::Dialogue;
 use crate::plan::picks::Picks;
 use crate::plan::recipes::{Recipe, Recipes};
-use crate::ui::{self, escape};
+use crate::ui::{self, Terminal, View, escape};
 
 #[derive(Debug, Args)]
 pub struct Save {
-    /// What you will call it, as one argument
+    /// What you will call it, as one argument; a word such as {env} is a hole for a value
     words: String,
     /// The line to save, if it is not the last one
     #[arg(long, value_name = "LINE")]
@@ -44,7 +45,11 @@ impl Save {
         let session = super::session(None)?;
         let command = self.command.map_or_else(|| Last::from_wrapper(&session).command(&session), Ok);
         let command = command.map_err(|why| anyhow!("{why}; give the line with --command"))?;
-        let recipe = Recipe::new(&self.words, &command)?;
+        let mut ask = |name: &str, parts: &[String]| {
+            Terminal::new(View::Preview)
+                .choose(&format!("Which part of `{}` is {{{name}}}?", escape(&command)), parts)
+        };
+        let recipe = Recipe::with_holes(&self.words, &command, &session.catalog, &mut ask)?;
         let replaced = Recipes::of(&session.settings.paths).save(&recipe)?;
         ui::report(&format!("saved \"{}\": {}\n", recipe.words, escape(&recipe.command)));
         if let Some(old) = replaced.filter(|old| old.command != recipe.command) {
@@ -61,7 +66,7 @@ impl Manage {
         match self.action {
             None | Some(Action::List) => list(&recipes.list()?)?,
             Some(Action::Remove { words }) => {
-                let Recipe { words, command } = recipes.remove(&words.join(" "))?;
+                let Recipe { words, command, .. } = recipes.remove(&words.join(" "))?;
                 ui::report(&format!("removed \"{}\": {}\n", escape(&words), escape(&command)));
             }
             Some(Action::ForgetPicks) => {
@@ -77,7 +82,7 @@ fn list(recipes: &[Recipe]) -> std::io::Result<()> {
         ui::report("no recipes yet; `oterminus save \"WORDS\"` saves the last command\n");
     }
     let width = recipes.iter().map(|recipe| measure_text_width(&escape(&recipe.words))).max().unwrap_or(0);
-    let row = |Recipe { words, command }: &Recipe| {
+    let row = |Recipe { words, command, .. }: &Recipe| {
         format!("{}  {}\n", pad_str(&escape(words), width, Alignment::Left, None), escape(command))
     };
     ui::print(&recipes.iter().map(row).collect::<String>())

@@ -57,7 +57,19 @@ fn operand(word: OsString) -> Result<PathBuf, &'static str> {
 impl Undo {
     /// As `oterminus undo ID`.
     pub fn of(id: u64, yes: bool, dry_run: bool) -> Self {
-        Self { operands: vec![id.to_string().into()], yes, dry_run, ..Self::default() }
+        Self { operands: vec![id.to_string().into()], ..Self::last(yes, dry_run) }
+    }
+
+    /// Shows what a plain `oterminus undo` would take back, or gives the reason that there is nothing.
+    pub fn preview(session: &Session) -> Result<Header, String> {
+        let (store, wish) = (Store::of(&session.settings), Wish::new(false, &[], &session.host.cwd));
+        let choice = Self::default().choose(None, &wish, &store, &session.host)?;
+        Ok(shown(&choice, &wish, &store, &session.host).map_err(|why| why.to_string())?.header)
+    }
+
+    /// As `oterminus undo`.
+    pub fn last(yes: bool, dry_run: bool) -> Self {
+        Self { yes, dry_run, ..Self::default() }
     }
 
     pub fn run(self) -> anyhow::Result<Status> {
@@ -107,9 +119,7 @@ impl Undo {
         store: &Store,
         session: &Session,
     ) -> anyhow::Result<Status> {
-        ui::report(&ui::passed_over(&choice.passed));
-        let plan = Restoration::plan(store, choice.id, wish)?;
-        ui::report(&ui::restoration(&plan, &session.host, Terminal::width()));
+        let plan = shown(choice, wish, store, &session.host)?;
         let paths: String = wish
             .paths
             .iter()
@@ -174,6 +184,12 @@ impl Undo {
     fn agrees(&self, question: &str) -> Result<(), Refusal> {
         if self.yes { Ok(()) } else { Terminal::new(View::Preview).agrees(question) }
     }
+}
+
+fn shown(choice: &Choice, wish: &Wish, store: &Store, host: &Host) -> Result<Restoration, Error> {
+    ui::report(&ui::passed_over(&choice.passed));
+    Restoration::plan(store, choice.id, wish)
+        .inspect(|plan| ui::report(&ui::restoration(plan, host, Terminal::width())))
 }
 
 fn list(store: &Store, host: &Host) -> anyhow::Result<Status> {

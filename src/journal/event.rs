@@ -60,6 +60,9 @@ pub struct Planned {
     pub rerun_of: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<StepId>,
+    /// The process id of its shell or REPL, where history is shared among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<i32>,
 }
 
 /// A plan as it was stored.

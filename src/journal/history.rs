@@ -72,6 +72,13 @@ impl Journal<'_> {
         Ok(self.history_log()?.tail())
     }
 
+    /// The latest entries of this shell or REPL alone, newest first.
+    pub fn own_entries(&self) -> impl Iterator<Item = Entry> + use<> {
+        let (own, events) = (self.session.id(), self.history().into_iter().flatten());
+        let latest = Entry::fold(events).take(self.settings.history_limit);
+        latest.filter(move |entry| entry.plan.session.is_none_or(|session| session == own))
+    }
+
     /// The entry with this id, among the latest `history_limit`.
     pub fn find(&self, id: u64) -> Result<Option<Entry>, Error> {
         let mut tail = self.history()?;

@@ -113,6 +113,7 @@ impl<'a> Journal<'a> {
     pub fn planned(&self, plan: Planned) -> Result<Run, Error> {
         self.reap();
         let id = ids::next(self.settings)?;
+        let plan = Planned { session: self.settings.history_enabled.then(|| self.session.id()), ..plan };
         self.record(Some(id), Happening::Planned(plan.into()), Durability::Cached)?;
         Ok(Run::from_id(id))
     }

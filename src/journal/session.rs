@@ -7,7 +7,7 @@ use nix::errno::Errno;
 use nix::sys::signal::kill;
 use nix::unistd::{Pid, getsid};
 
-use super::Log;
+use super::{Journal, Log};
 use crate::config::{Paths, private};
 
 const PREFIX: &str = "session-";
@@ -22,6 +22,10 @@ impl Session {
 
     pub fn of_process() -> Self {
         Self(Pid::this())
+    }
+
+    pub fn id(&self) -> i32 {
+        self.0.as_raw()
     }
 
     pub fn log(&self, paths: &Paths) -> io::Result<Log> {
@@ -39,6 +43,17 @@ impl Session {
         if paths.runtime.exists() && private::claim_folder(&paths.runtime).is_ok() {
             remove_where(paths, |owner| owner == self.0 || is_dead(owner));
         }
+    }
+}
+
+impl Journal<'_> {
+    /// Whether this session has yet to be given this advice. From now on it has.
+    pub fn is_news(&self, advice: &str) -> bool {
+        let paths = &self.settings.paths;
+        let topic = BuildHasherDefault::<DefaultHasher>::default().hash_one((&paths.state, advice));
+        let mark = paths.runtime.join(format!("{PREFIX}{}-{topic:x}.told", self.session.0));
+        let made = private::claim_folder(&paths.runtime).and_then(|()| fs::File::create_new(mark));
+        !made.is_err_and(|cause| cause.kind() == io::ErrorKind::AlreadyExists)
     }
 }
 

@@ -67,3 +67,11 @@ pub enum Failure {
     #[error("cannot set up a connection ({0}); try again")]
     Local(String),
 }
+
+impl Failure {
+    /// Whether there is no model to ask, as opposed to one that did not answer.
+    pub fn is_lack(&self) -> bool {
+        use Failure::{NoModels, NoneChosen, NotInstalled, NotPulled, NotRunning};
+        matches!(self, NotInstalled(_) | NotRunning(_) | NoModels | NoneChosen(_) | NotPulled(_))
+    }
+}

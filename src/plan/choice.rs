@@ -27,6 +27,7 @@ pub struct Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChoiceSource {
     Task,
+    Recipe,
     Sheet(Format),
 }
 
@@ -49,6 +50,7 @@ impl ChoiceSource {
     pub fn name(self) -> &'static str {
         match self {
             Self::Task => "task",
+            Self::Recipe => "recipe",
             Self::Sheet(format) => format.name(),
         }
     }

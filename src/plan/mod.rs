@@ -6,6 +6,7 @@ pub mod choice;
 mod detect;
 pub mod fix;
 mod follow_up;
+mod memory;
 pub mod model;
 mod partial;
 pub mod picks;
@@ -21,9 +22,11 @@ pub use choice::{Choice, Choices};
 pub use detect::is_command;
 pub use fix::correct;
 pub use follow_up::FollowUp;
+pub use memory::{Earlier, RECALLED, Recall};
 pub use proposal::{Context, Declined, Dialogue, Origin, Plan, Proposal, Source, Vague};
 
 use self::detect::{Input, detect};
+use self::memory::{Memory, Miss, Rest};
 use self::recipes::Recipes;
 use crate::config::{ModelServer, Planner, Settings};
 use crate::journal::Journal;
@@ -34,6 +37,7 @@ const MAX_REQUEST_CHARS: usize = 2000;
 
 pub fn plan(
     input: &str,
+    recall: Recall,
     context: Context,
     settings: &Settings,
     journal: &Journal,
@@ -44,24 +48,43 @@ pub fn plan(
     if syntax::check_characters(input).is_err() {
         return Proposal::typed(input).into();
     }
-    match Recipes::of(&settings.paths).answer(input) {
-        Ok(Some(recipe)) => return recipe.into(),
-        Ok(None) => {}
-        Err(unreadable) => dialogue.warn(&unreadable.to_string()),
+    let saved = Recipes::of(&settings.paths).list().inspect_err(|why| dialogue.warn(&why.to_string()));
+    let saved = saved.unwrap_or_default();
+    if let Some(attempt) = recipes::answer(&saved, input, &context) {
+        return attempt.into();
     }
     if let Some(follow_up) = FollowUp::read(input, &context) {
         return follow_up.revise_or_keep(context, settings, journal, dialogue).into();
     }
-    let answer = match detect(input, &context) {
-        Input::Command => return Proposal::typed(input).into(),
-        Input::Either => match answer::plan(input, &context) {
-            Ok(answer) if !answer.is_same_as(input) => Some(answer),
-            _ => return Proposal::typed(input).into(),
-        },
-        Input::English => None,
+    let (memory, sort) = (Memory::new(input, context, recall), detect(input, &context));
+    if sort == Input::Command {
+        return memory.as_command().unwrap_or_else(|| Proposal::typed(input)).into();
+    } else if let Some(reason) = out_of_bounds(input).filter(|_| sort == Input::English) {
+        return Declined::because(reason).into();
+    }
+    let vague = ambiguity::check(input);
+    match (settings.planner != Planner::Model).then(|| memory.first()).flatten() {
+        Some(Ok(proposal)) => return proposal.into(),
+        Some(Err(miss)) if vague.is_none() || !miss.declined.choices.list.is_empty() => {
+            return finish_with_model(input, miss, context, settings, journal, dialogue).into();
+        }
+        _ => {}
+    }
+    let plain = || answer::plan(input, &context).or_else(|declined| memory.failing_that().ok_or(declined));
+    let near = || recipes::choices(&saved, input, &context);
+    // `deploy` is no program here, but most of a recipe's name.
+    let is_recipe = || {
+        let program = input.split(' ').next().unwrap_or_default();
+        !near().is_empty() && context.host.which(program).is_none() && !context.host.setup.defines(program)
+    };
+    let answer = match (sort == Input::Either && !is_recipe()).then(plain) {
+        Some(Ok(answer)) if !answer.is_same_as(input) => Some(answer),
+        Some(_) => return Proposal::typed(input).into(),
+        None => None,
     };
     let by_rules = || {
-        answer.map_or_else(|| answer::plan(input, &context), Ok).map_err(|mut declined| {
+        answer.map_or_else(plain, Ok).map_err(|mut declined| {
+            declined.choices.list.splice(..0, near());
             declined.choices = sheet_choices::add(declined.choices, input, &context, &settings.paths);
             match detect::is_other_language(input, &context) {
                 true => Declined { reason: "the built-in rules read only English".into(), ..declined },
@@ -69,22 +92,44 @@ pub fn plan(
             }
         })
     };
-    match input.chars().count() {
-        0 => {
-            Declined::because("the request is empty; say what you want, such as \"list large files\"").into()
+    match vague {
+        Some(vague) => Plan::Vague(ambiguity::with_choices(vague, &context)),
+        None if model_can_be_late(settings, dialogue) => {
+            by_rules().map_err(|declined| Declined { awaits_model: true, ..declined }).into()
         }
-        1..=MAX_REQUEST_CHARS => match ambiguity::check(input) {
-            Some(vague) => Plan::Vague(ambiguity::with_choices(vague, &context)),
-            None if model_can_be_late(settings, dialogue) => {
-                by_rules().map_err(|declined| Declined { awaits_model: true, ..declined }).into()
-            }
-            None => answer_request(input, by_rules, context, settings, journal, dialogue),
-        },
-        _ => Declined::because(format!(
-            "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
-        ))
-        .into(),
+        None => answer_request(input, by_rules, context, settings, journal, dialogue),
     }
+}
+
+fn out_of_bounds(request: &str) -> Option<String> {
+    match request.chars().count() {
+        0 => Some("the request is empty; say what you want, such as \"list large files\"".into()),
+        1..=MAX_REQUEST_CHARS => None,
+        _ => Some(format!(
+            "the request is longer than {MAX_REQUEST_CHARS} characters; ask for one thing at a time"
+        )),
+    }
+}
+
+/// A model is told what the request builds on. Where that is not known, it could only invent it.
+fn finish_with_model(
+    request: &str,
+    Miss { declined, rest }: Miss,
+    context: Context,
+    settings: &Settings,
+    journal: &Journal,
+    dialogue: &mut dyn Dialogue,
+) -> Attempt {
+    let task = match &rest {
+        Rest::Nothing => return Err(declined),
+        Rest::Request(named) => model::Task::Request(named),
+        Rest::Revision(command) => model::Task::Revise { command, follow_up: request },
+    };
+    rules_then_model(
+        settings.planner,
+        || Err(declined),
+        || model::solve(task, &context, settings, journal, dialogue),
+    )
 }
 
 /// Whether the model can be asked behind the picker. It cannot while the user has yet to say which.
@@ -125,7 +170,10 @@ fn rules_then_model(
                 ..proposal
             }),
             Err(second) => Err(Declined {
-                reason: format!("{}, and {}", first.reason, second.reason),
+                reason: match second.reason.is_empty() {
+                    true => first.reason,
+                    false => format!("{}, and {}", first.reason, second.reason),
+                },
                 trace: [first.trace, second.trace].concat(),
                 choices: first.choices,
                 awaits_model: false,

@@ -1,6 +1,6 @@
 //! What planners are given, and what they give back.
 
-use super::{Choice, Choices};
+use super::choice::{Choice, ChoiceSource, Choices};
 use crate::catalog::Catalog;
 use crate::syntax::{Host, Line, Part, Word, parse};
 use crate::tasks::Library;
@@ -79,6 +79,10 @@ pub trait Dialogue {
     fn warn(&mut self, text: &str);
     /// Shows that something slow is under way, until it is called with `None`.
     fn waiting(&mut self, on: Option<&str>);
+    /// Whether the answer is for a program, which remembers no advice from one request to the next.
+    fn is_program(&self) -> bool {
+        false
+    }
     /// Whether choices will go to the picker, which can take a model's answer late.
     fn will_pick(&self) -> bool {
         false
@@ -94,6 +98,20 @@ impl Proposal {
     /// A command that the user typed.
     pub fn typed(line: &str) -> Self {
         Self::new(Source::Text(line.into()), Origin::Direct)
+    }
+
+    pub(super) fn built(&self) -> Option<&Line> {
+        match &self.source {
+            Source::Built(line) => Some(line),
+            Source::Text(_) => None,
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        match &self.source {
+            Source::Built(line) => line.to_string(),
+            Source::Text(text) => text.clone(),
+        }
     }
 
     /// Whether it is this command, however that is quoted.
@@ -116,7 +134,11 @@ impl Choice {
         self.holes.is_empty().then(|| Proposal {
             reason: Some(format!("you picked it: {}", self.does)),
             trace: vec![format!("choice:{}", self.id)],
-            ..Proposal::new(Source::of(self.line.clone()), Origin::Rule)
+            ..match self.source {
+                // The user's aliases are part of what they saved.
+                ChoiceSource::Recipe => Proposal::new(Source::Text(self.line.to_string()), Origin::Recipe),
+                _ => Proposal::new(Source::of(self.line.clone()), Origin::Rule),
+            }
         })
     }
 }

@@ -122,6 +122,7 @@ impl Answer {
             cwd: session.host.cwd.to_string_lossy().into(),
             rerun_of: self.rerun_of,
             step: self.step.clone(),
+            session: None,
         }
     }
 }

@@ -3,15 +3,26 @@
 use std::cell::OnceCell;
 
 use super::vet::vet;
-use super::{Answer, Reply, Session};
+use super::{Answer, Reply, Session, is_private};
 use crate::plan::fix::Failure;
-use crate::plan::{self, Dialogue, FollowUp, Plan, Proposal, Source, model};
+use crate::plan::{self, Dialogue, FollowUp, Plan, Proposal, RECALLED, Recall, Source, model};
 
 impl Session {
-    /// Plans and judges.
+    /// Plans and judges a request that stands alone.
     pub fn answer(&self, input: &str, dialogue: &mut dyn Dialogue) -> Answer {
+        self.answer_after(&|| None, input, dialogue)
+    }
+
+    /// Plans and judges a request that may build on the last command. What builds on a private line is private.
+    pub fn answer_after(&self, recall: Recall, input: &str, dialogue: &mut dyn Dialogue) -> Answer {
         let (context, journal) = (self.context(), self.journal());
-        let answer = self.answer_with(input, plan::plan(input, context, &self.settings, &journal, dialogue));
+        let plan = plan::plan(input, recall, context, &self.settings, &journal, dialogue);
+        let mut answer = self.answer_with(input, plan);
+        if answer.trace().iter().any(|step| step == RECALLED)
+            && recall().is_some_and(|last| is_private(&last.line))
+        {
+            answer.input.insert(0, ' ');
+        }
         match answer.reply {
             // There is nothing to pick from in the meantime.
             Reply::NoPlan(declined) if declined.awaits_model && answer.choices.is_empty() => {

@@ -23,7 +23,7 @@ pub use explain::{annotations, explanation};
 pub use items::Extent;
 pub use json::{json, json_line};
 pub use picker::{LISTS_ALL, Left, Then, browse, pick};
-pub use preview::{Preview, hint, not_run, preview};
+pub use preview::{Preview, hint, not_run, note, preview};
 pub use tasks::Tasks;
 pub use terminal::{Terminal, View};
 pub use text::{count, escape, escape_path, print, report, size, use_colour, warn};

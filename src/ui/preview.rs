@@ -63,6 +63,12 @@ pub fn not_run(judged: &Judged) -> Option<String> {
     Some(format!("{INDENT}{} {advice}\n", style("not run:").for_stderr().yellow()))
 }
 
+/// A remark under something else's preview.
+pub fn note(text: &str, width: usize) -> String {
+    let width = width.saturating_sub(INDENT.len());
+    format!("{INDENT}{}\n", folded(&labelled("note", Color::Yellow, text), width))
+}
+
 /// A quiet line under a preview that says what to do next.
 pub fn hint(text: &str) -> String {
     format!("{INDENT}{}\n", dim(&folded(&escape(text), width().saturating_sub(INDENT.len()))))

@@ -153,6 +153,10 @@ impl User for Terminal {
 }
 
 impl Dialogue for Terminal {
+    fn is_program(&self) -> bool {
+        self.view == View::Json
+    }
+
     fn will_pick(&self) -> bool {
         self.picks && can_open()
     }

@@ -13,6 +13,7 @@ use rustyline::{CompletionType, Config, Editor};
 use self::complete::Completion;
 use super::args::{self, Invocation};
 use super::one_shot::Options;
+use super::shell::Last;
 use super::{Command, Status};
 use crate::interrupt::Watch;
 use crate::journal::Entry;
@@ -129,8 +130,7 @@ impl Repl {
             (_, Some(Err(usage))) => return Ok(usage.print().map(|()| Status::Usage)?),
             (_, None) => line,
         };
-        let session = &self.session()?;
-        Ok(options.serve(session, |terminal| session.answer(request, terminal)))
+        options.request(request, &Last::default(), &self.session()?)
     }
 
     fn built_in(&self, command: Command) -> anyhow::Result<Status> {

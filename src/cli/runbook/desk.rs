@@ -262,7 +262,7 @@ impl Desk {
             request.strip_suffix('.').filter(|rest| !rest.ends_with([' ', '.'])).unwrap_or(&request);
         let Session { settings, .. } = &self.session;
         let (context, journal) = (self.session.context(), self.session.journal());
-        match plan::plan(request, context, settings, &journal, &mut Terminal::new(View::Preview)) {
+        match plan::plan(request, &|| None, context, settings, &journal, &mut Terminal::new(View::Preview)) {
             Plan::Proposed(proposal) if matches!(proposal.origin, Origin::Rule | Origin::Recipe) => {
                 (!proposal.guess && !proposal.follow_up).then_some(proposal)
             }

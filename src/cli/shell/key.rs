@@ -2,13 +2,15 @@
 
 use super::last::{Last, Missing};
 use super::protocol::{Held, Message, Response, State, Verb};
+use super::wishes;
+use crate::cli::wish::Wish;
 use crate::config::WidgetAction;
 use crate::english;
 use crate::interrupt::Watch;
 use crate::journal::Ending;
 use crate::judge::{Builtin, Judged, Mode, Outcome};
-use crate::plan::recipes::Recipes;
-use crate::plan::{self, Origin, Proposal};
+use crate::plan::recipes::{self, Recipes};
+use crate::plan::{self, Earlier, Origin, Proposal};
 use crate::request::{self, Answer, Finish, Intent, Offer, Reply, Session, User, is_private};
 use crate::ui::{self, Terminal, View};
 
@@ -18,18 +20,31 @@ const MOST_WORDS: usize = 3;
 struct Press<'a> {
     line: &'a str,
     state: State,
+    last: Last,
+    /// What was proposed at this prompt and has not run, which is more recent than any command that has.
+    offered: Option<String>,
     session: &'a Session,
     user: Terminal,
 }
 
 pub fn press(message: Message, session: &Session, watch: &Watch) -> Response {
     let Message { state, line, last, statuses, .. } = message;
-    let mut press = Press { line: &line, state, session, user: Terminal::new(View::Preview).picking(true) };
+    let last = if state.executed { Last::default() } else { Last::new(&last, statuses, session) };
+    let offer = state.held.as_ref().map(|held| &held.offer).or(state.armed.as_ref());
+    let offered = offer.map(|offer| session.host.shell.to_posix(&offer.line));
+    let user = Terminal::new(View::Preview).picking(true);
+    let mut press = Press { line: &line, state, last, offered, session, user };
     let verb = press.second().unwrap_or_else(|| {
-        let answer = match line.trim() {
-            "" => press.fix(&last, statuses),
-            text => Some(press.plan(text)),
-        };
+        let text = line.trim();
+        // fish defines `help`, and so do many who use zsh.
+        let answer =
+            match Wish::read(text, session).filter(|wish| *wish == Wish::Help || !is_own(text, session)) {
+                Some(Wish::Help) => return wishes::help(&press.key(), session),
+                Some(Wish::Undo) => return wishes::undo(press.last.typed(), session),
+                Some(Wish::Fix) => press.fix(),
+                None if text.is_empty() => press.fix(),
+                None => Some(press.plan(text)),
+            };
         // Whoever pressed Ctrl-C needs no telling that there is no answer.
         answer.filter(|_| !watch.interrupted()).map_or(Verb::Keep, |answer| press.respond(answer))
     });
@@ -47,10 +62,8 @@ impl Press<'_> {
         None
     }
 
-    fn fix(&mut self, line: &str, statuses: Vec<i32>) -> Option<Answer> {
-        let last =
-            if self.state.executed { Last::default() } else { Last::new(line, statuses, self.session) };
-        match last.failure(self.session) {
+    fn fix(&mut self) -> Option<Answer> {
+        match self.last.clone().failure(self.session) {
             Ok(failure) => Some(self.session.correct(&failure, &mut self.user)),
             Err(why) => {
                 ui::report(&ui::hint(&match why {
@@ -77,7 +90,9 @@ impl Press<'_> {
         }
         // English has no quoting to translate.
         let input = if posix != text && plan::is_command(&posix, &session.context()) { &posix } else { text };
-        let answer = session.answer(input, &mut self.user);
+        let offered = || self.offered.clone().map(|line| Earlier { line, status: None });
+        let answer =
+            session.answer_after(&|| offered().or_else(|| self.last.earlier(session)), input, &mut self.user);
         match answer.reply {
             Reply::NoPlan(_)
                 if is_defined(text, session) && text.split_whitespace().count() <= MOST_WORDS =>
@@ -212,6 +227,11 @@ fn needs_second_press(proposal: &Proposal, judged: &Judged) -> bool {
         || judged.risk() == crate::catalog::Risk::Dangerous
 }
 
+/// Whether the user has an alias or a function of just these words.
+fn is_own(text: &str, session: &Session) -> bool {
+    !text.contains(' ') && is_defined(text, session)
+}
+
 /// Whether the line starts with a name that only the user's shell knows.
 fn is_defined(text: &str, session: &Session) -> bool {
     let setup = &session.host.setup;
@@ -225,11 +245,12 @@ fn is_defined_command(text: &str, session: &Session) -> bool {
     let (name, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let is_operand =
         |word: &str| !word.chars().all(char::is_alphabetic) || session.host.cwd.join(word).exists();
+    let is_recipe = |saved: Vec<_>| recipes::answer(&saved, text, &session.context()).is_some();
     let mut words = rest.split_whitespace();
     is_defined(text, session)
         && (name.len() < 3 && words.clone().count() < MOST_WORDS
             || !english::is_word(&name.to_lowercase())
             || rest.trim_start().starts_with('-')
             || words.all(is_operand))
-        && !matches!(Recipes::of(&session.settings.paths).answer(text), Ok(Some(_)))
+        && !Recipes::of(&session.settings.paths).list().is_ok_and(is_recipe)
 }

@@ -3,17 +3,19 @@
 use super::protocol::numbers;
 use super::{Wrapper, screen};
 use crate::journal::{Ending, Entry, State};
-use crate::plan::Origin;
 use crate::plan::fix::Failure;
+use crate::plan::{Earlier, Origin};
 use crate::redact::MASK;
 use crate::request::Session;
 use crate::syntax::{Command, Redirect, Stream, parse};
 
 /// What the shell says about its last line. The default is that it says nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Last {
     line: String,
     statuses: Vec<i32>,
+    /// The one-shot that ran last, which stands for the command that it came to.
+    one_shot: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -31,16 +33,17 @@ pub enum Missing {
 impl Last {
     pub fn new(line: &str, statuses: Vec<i32>, session: &Session) -> Self {
         let line = session.host.shell.to_posix(line);
-        // A one-shot stands for the command that it came to, which history has.
-        let is_one_shot = line.split_whitespace().next() == Some("oterminus");
-        if is_one_shot { Self::default() } else { Self { line, statuses } }
+        match line.split_whitespace().next() == Some("oterminus") {
+            true => Self { one_shot: Some(line), ..Self::default() },
+            false => Self { line, statuses, one_shot: None },
+        }
     }
 
     /// As the wrapper function passes it. In `COMMAND 2>&1 | oterminus fix` it is that command.
     pub fn from_wrapper(session: &Session) -> Self {
         let told = Wrapper::get();
         match piped_from(&session.host.shell.to_posix(&told.line)) {
-            Some(line) => Self { line, statuses: Vec::new() },
+            Some(line) => Self { line, ..Self::default() },
             None => Self::new(&told.last, numbers(&told.statuses), session),
         }
     }
@@ -49,9 +52,33 @@ impl Last {
         self.or_history(session, |entry| Ok((ran(entry), Vec::new()))).map(|last| last.line)
     }
 
+    /// The line that the shell itself ran.
+    pub fn typed(&self) -> Option<&str> {
+        Some(&*self.line).filter(|line| !line.is_empty())
+    }
+
+    /// What a request may build on. History is believed only where nothing says that it is out of date.
+    pub fn earlier(&self, session: &Session) -> Option<Earlier> {
+        if !self.line.is_empty() || !self.statuses.is_empty() {
+            return Some(Earlier { line: self.typed()?.into(), status: self.statuses.first().copied() });
+        }
+        let entry = session.journal().own_entries().find(|entry| ran(entry).is_some())?;
+        let ending = if let State::Ended(ending) = &entry.state { Some(ending) } else { None };
+        let is_latest = match &self.one_shot {
+            Some(line) => {
+                entry.plan.input.split(|c: char| !c.is_alphanumeric()).all(|word| line.contains(word))
+            }
+            // A script's look at one request has no bearing on the next.
+            None => session.own_history || ending != Some(&Ending::DryRun),
+        };
+        let line = ran(&entry)
+            .filter(|line| is_latest && !line.contains(MASK) && session.host.cwd == entry.plan.cwd)?;
+        Some(Earlier { line: line.into(), status: ending.and_then(Ending::status) })
+    }
+
     pub fn failure(self, session: &Session) -> Result<Failure, Missing> {
-        let checked = |Self { line, statuses }| Failure { line, statuses, error: None };
-        if !checked(Self { line: String::new(), statuses: self.statuses.clone() }).is_real() {
+        let checked = |Self { line, statuses, .. }| Failure { line, statuses, error: None };
+        if !checked(self.clone()).is_real() {
             return Err(Missing::Succeeded);
         }
         // Only the shell's own line is sure to be the one on its screen.
@@ -71,11 +98,10 @@ impl Last {
             (true, false) => return Err(Missing::Skipped),
             (true, true) => {}
         }
-        let history = session.journal().history().ok();
-        let entry = history.and_then(|events| Entry::fold(events).next()).ok_or(Missing::Unknown)?;
+        let entry = session.journal().own_entries().next().ok_or(Missing::Unknown)?;
         match read(&entry)? {
             (Some(line), _) if line.contains(MASK) => Err(Missing::Masked),
-            (Some(line), statuses) => Ok(Self { line: line.into(), statuses }),
+            (Some(line), statuses) => Ok(Self { line: line.into(), statuses, one_shot: None }),
             (None, _) => Err(Missing::Unknown),
         }
     }

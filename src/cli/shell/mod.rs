@@ -10,6 +10,7 @@ mod protocol;
 mod report;
 mod screen;
 mod shield;
+mod wishes;
 mod wrapper;
 
 use std::fs::File;
@@ -85,9 +86,13 @@ impl Call {
         let _shield = Shield::raise();
         let mut session = if self.event == Event::Key { super::session(None)? } else { session_anywhere()? };
         let setup = report::setup(take(&mut message.lists), self.shell.dialect());
-        // A proposal may name any program in the catalogue.
-        let wanted =
-            setup.wanted(line, |name| self.event == Event::Key && session.catalog.get(name).is_some());
+        // A proposal may name any program in the catalogue, and may build on the last line.
+        let is_last = |name: &str| message.last.split([' ', '|', ';', '&']).any(|word| word == name);
+        let wanted = setup.wanted(line, |name| {
+            self.event == Event::Key
+                && name != "oterminus"
+                && (session.catalog.get(name).is_some() || is_last(name))
+        });
         if !wanted.is_empty() {
             return Ok(Response { verb: Verb::Define(wanted.join(" ")), state: message.state });
         }

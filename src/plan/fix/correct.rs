@@ -8,7 +8,7 @@ use crate::config::{Planner, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::plan::model::{self, Task};
-use crate::plan::{Attempt, Context, Dialogue, Input, Proposal, Source, ambiguity, answer, detect, rules_then_model};
+use crate::plan::{Attempt, Context, Dialogue, Input, Proposal, ambiguity, answer, detect, rules_then_model};
 
 pub fn correct(
     failure: &Failure,
@@ -42,8 +42,7 @@ pub fn correct(
     let is_explained = trace.first().is_some_and(|step| step != UNEXPLAINED && step != "fix:program");
     // `gti status` could be anything, but `git status` could not.
     let is_plain_command = |fixed: &Proposal| {
-        trace.iter().eq(["fix:program"])
-            && matches!(&fixed.source, Source::Text(text) if detect(text, &context) == Input::Command)
+        trace.iter().eq(["fix:program"]) && detect(&fixed.text(), &context) == Input::Command
     };
     let may_be_english = match failure.error {
         Some(_) => !is_explained && *input == Input::English,

@@ -3,8 +3,11 @@
 /// How far `typed` is from `name`, if a slip of the fingers explains it. Less is nearer.
 pub fn distance(typed: &str, name: &str) -> Option<usize> {
     // A slip brings in one letter, or two in a long name. This spares nearly all of a folder's names what follows.
-    let strays = || typed.bytes().filter(|byte| !name.bytes().any(|own| own.eq_ignore_ascii_case(byte))).count();
-    if typed.len().abs_diff(name.len()) > 2 || (typed.is_ascii() && strays() > 1 + usize::from(typed.len() > 7)) {
+    let strays =
+        || typed.bytes().filter(|byte| !name.bytes().any(|own| own.eq_ignore_ascii_case(byte))).count();
+    if typed.len().abs_diff(name.len()) > 2
+        || (typed.is_ascii() && strays() > 1 + usize::from(typed.len() > 7))
+    {
         return None;
     }
     let (lower, other) = (typed.to_lowercase(), name.to_lowercase());

@@ -184,7 +184,10 @@ fn score(suspect: &Suspect, typed: &str, name: &str) -> Option<(usize, usize)> {
     let rank = |list: &str| list.split_whitespace().position(|known| known == name);
     // Two letters are near too many names, unless they are a common one that lost a letter.
     let is_short_for = || {
-        typed.len() == 2 && name.len() == 3 && rank(COMMON).is_some() && strsim::osa_distance(typed, name) == 1
+        typed.len() == 2
+            && name.len() == 3
+            && rank(COMMON).is_some()
+            && strsim::osa_distance(typed, name) == 1
     };
     let distance = near::distance(typed, name).or_else(|| is_short_for().then_some(3))?;
     let common = rank(COMMON).or(suspect.context.host.setup.defines(name).then_some(COMMON.len()));

@@ -13,6 +13,7 @@ mod task;
 mod tests;
 mod wording;
 
+pub use self::revise::{revised, understood};
 use super::model::{self, Task};
 use super::{Attempt, Context, Declined, Dialogue, Proposal, is_command, rules_then_model};
 use crate::config::{Planner, Settings};
@@ -44,7 +45,8 @@ impl<'a> FollowUp<'a> {
         let is_unfinished =
             command.rsplit_once(' ').map_or(comment.starts_with("of "), |(_, last)| is_leading(last));
         let is_english = is_unfinished && !is_command(line, context);
-        (!comment.is_empty() && is_command(command, context) && !is_english)
+        let is_alias = command.split(' ').next().is_some_and(|name| context.host.setup.defines(name));
+        (!comment.is_empty() && (is_alias || is_command(command, context)) && !is_english)
             .then_some(Self { command, comment })
     }
 

@@ -6,7 +6,7 @@ use super::{amount, changes, commits, files, lines, order, task};
 use crate::catalog::Flavour;
 use crate::edit::Pipe;
 use crate::english::lexicon::{LINE, SHOW};
-use crate::english::{Concept, Sentence, Words, tokenise};
+use crate::english::{Concept, Sentence, Words, is_form, tokenise};
 use crate::ground::Ground;
 use crate::plan::{Context, Declined, Origin, Proposal, Source};
 use crate::queries::{left_over, output};
@@ -37,17 +37,42 @@ const LINKING: Concept =
     "but/same/result+/output/thing, this time, make/change/set it/that to?, try/use/keep";
 
 pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Proposal, Declined> {
-    let declined =
-        |reason: String| Declined { trace: vec!["revise:none".into()], ..Declined::because(reason) };
-    let no_rule = || declined("no built-in rule makes that change".into());
+    revised(&understood(command, context).ok_or_else(no_rule)?, follow_up, context)
+}
+
+/// The line with what its aliases stand for, unless they only add colour.
+pub fn understood(command: &str, context: Context) -> Option<Line> {
+    let reading =
+        context.host.read(command).ok().filter(|reading| reading.is_exact() && !reading.notes.is_empty());
+    let Some(mut line) = reading.map(|reading| reading.parsed.line) else { return parse_as_typed(command) };
+    for command in line.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.commands) {
+        command.words.retain(|word| !matches!(word.as_str(), Some("--color=auto" | "--color=tty")));
+    }
+    Some(line)
+}
+
+fn declined(reason: String) -> Declined {
+    Declined { trace: vec!["revise:none".into()], ..Declined::because(reason) }
+}
+
+fn no_rule() -> Declined {
+    declined("no built-in rule makes that change".into())
+}
+
+pub fn revised(before: &Line, follow_up: &str, context: Context) -> Result<Proposal, Declined> {
     let ground = Ground::new(context.host, Flavour::USUAL);
     let mut tokens = tokenise(follow_up);
+    // In `the same but in docs`, what follows is the whole wish.
+    let opening =
+        tokens.iter().take_while(|token| is_form("now/do/the/same/thing/again", &token.key)).count();
+    if tokens[..opening].iter().any(|token| token.key == "same" || token.key == "again") {
+        tokens.drain(..opening);
+    }
     // A request may open with it out of politeness, but here it narrows.
     tokens.iter_mut().filter(|token| token.key == "just").for_each(|token| token.key = "only".into());
     let sentence = Sentence::new(tokens, &ground).ok_or_else(no_rule)?;
-    let before = parse_as_typed(command).ok_or_else(no_rule)?;
-    let revised = by_task(&before, &sentence, context)
-        .map_or_else(|| revise(&before, Words::new(&sentence), context), Ok);
+    let revised = by_task(before, &sentence, context)
+        .map_or_else(|| revise(before, Words::new(&sentence), context), Ok);
     let (after, trace) = revised.map_err(|left| match left[..] {
         [] => no_rule(),
         _ => declined(format!("the built-in rules do not understand \"{}\" here", left.join("\", \""))),
@@ -61,7 +86,7 @@ pub fn by_rules(command: &str, follow_up: &str, context: Context) -> Result<Prop
 /// Whether a revision only changes how a harmless command shows its result. A remark such as `# see notes.txt`
 /// or `# recursive` can read as a wish for more than that.
 pub fn is_slight(command: &str, revised: &Proposal, context: Context) -> bool {
-    let pipe = parse_as_typed(command).and_then(|line| Pipe::new(&line, context.catalog));
+    let pipe = understood(command, context).and_then(|line| Pipe::new(&line, context.catalog));
     let goes_further =
         |step: &String| ["revise:place", "revise:files", "revise:save"].contains(&step.as_str());
     pipe.is_some_and(|pipe| pipe.only_reads()) && !revised.trace.iter().any(goes_further)

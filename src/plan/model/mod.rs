@@ -15,7 +15,7 @@ mod transforms;
 use super::answer::Planner;
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
 use crate::catalog::{Flavour, Risk};
-use crate::config::Settings;
+use crate::config::{self, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
 use crate::judge::Judge;
@@ -48,8 +48,14 @@ pub fn solve(
             "that is too long for a model; say it in under {MAX_TASK_CHARS} characters"
         )));
     }
-    let link = Link::open(settings, context.host, journal, dialogue)
-        .map_err(|error| Declined::because(explain(&error)))?;
+    let link = Link::open(settings, context.host, journal, dialogue).map_err(|error| {
+        // Where the rules have their own reason to give, a user without a model is told so once.
+        let is_optional = settings.planner == config::Planner::Auto && !dialogue.is_program();
+        let is_missing = matches!(&error, link::Error::Server(failure) if failure.is_lack());
+        let advice =
+            Some(explain(&error)).filter(|advice| !(is_optional && is_missing) || journal.is_news(advice));
+        Declined::because(advice.unwrap_or_default())
+    })?;
     let ground = Ground::new(context.host, Flavour::of(context.host, "find"));
     let judge = Judge::new(context.host, context.catalog, settings);
     let asked = read_task(task, &ground, &judge);

@@ -202,7 +202,7 @@ impl Picker<'_> {
 fn row(Vetted { choice, judged }: &Vetted, host: &Host) -> Row {
     let note = match choice.source {
         ChoiceSource::Task => escape(&choice.does).into(),
-        ChoiceSource::Sheet(format) => format!("{}: {}", format.name(), escape(&choice.does)),
+        source => format!("{}: {}", source.name(), escape(&choice.does)),
     };
     Row { text: escape(&choice.sketch().render(host.shell)).into(), note, tag: Some(tag(judged)) }
 }

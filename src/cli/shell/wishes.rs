@@ -1,0 +1,68 @@
+//! What the key does for `undo` and `help`.
+
+use console::{measure_text_width, style};
+
+use super::protocol::Verb;
+use crate::catalog::Risk;
+use crate::cli::trials;
+use crate::cli::undo::{RECORDED_AS, Undo};
+use crate::redact::MASK;
+use crate::request::Session;
+use crate::syntax::Shell;
+use crate::ui::{self, Terminal};
+
+const USES: [(&str, &str); 6] = [
+    ("English", "proposes a command"),
+    ("count them, only in src", "builds on the last command"),
+    ("a command", "shows what it would do"),
+    ("a command # words", "changes it"),
+    ("nothing", "mends the command that failed"),
+    ("undo, oops", "takes the last change back"),
+];
+
+/// Previews the undo, and puts its command on the line. `last` is the line that ran last, if that is known.
+pub fn undo(last: Option<&str>, session: &Session) -> Verb {
+    let previewed = Undo::preview(session);
+    let saved = previewed.as_ref().ok().map(|header| &*header.command);
+    let is_unsaved = |line: &&str| {
+        let judged = session.judge().text(line);
+        let is_saved = |command: &str| {
+            command.contains(MASK) || judged.command(Shell::Posix).as_deref() == Some(command)
+        };
+        matches!(judged.risk(), Risk::Write | Risk::Dangerous) && !saved.is_some_and(is_saved)
+    };
+    let unsaved =
+        last.filter(is_unsaved).map(|line| format!("the last command, `{}`, was not saved", line.trim()));
+    let (remark, verb) = match (previewed, unsaved) {
+        (Ok(_), None) => (None, Verb::Insert(RECORDED_AS.into())),
+        (Ok(_), Some(unsaved)) => {
+            (Some(format!("{unsaved}; this is an earlier one")), Verb::Insert(RECORDED_AS.into()))
+        }
+        (Err(_), Some(unsaved)) if !session.settings.protect => (
+            Some(format!("{unsaved}; `oterminus config set protect true` saves typed lines too")),
+            Verb::Keep,
+        ),
+        (Err(why), _) => (Some(why), Verb::Keep),
+    };
+    remark.inspect(|text| ui::report(&ui::note(text, Terminal::width())));
+    verb
+}
+
+pub fn help(key: &str, session: &Session) -> Verb {
+    let column = USES.iter().map(|(on, _)| on.len()).max().unwrap_or(0) + 2;
+    let is_roomy = USES.iter().all(|(_, does)| 4 + column + measure_text_width(does) < Terminal::width());
+    let row = |(on, does): &(&str, &str)| {
+        let gap = if is_roomy { " ".repeat(column - on.len()) } else { "\n      ".into() };
+        format!("    {}{gap}{does}\n", style(on).for_stderr().bold())
+    };
+    let trial = |request: &String| format!("    {request}\n");
+    ui::report(&format!(
+        "{}{}{}{}{}",
+        ui::hint(&format!("{key} looks at what is on the line:")),
+        USES.iter().map(row).collect::<String>(),
+        ui::hint("to try here:"),
+        trials::for_here(session).iter().map(trial).collect::<String>(),
+        ui::hint("`oterminus examples` shows more"),
+    ));
+    Verb::Insert(String::new())
+}

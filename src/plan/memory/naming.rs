@@ -1,0 +1,127 @@
+//! Plans a request with names in the place of its pronoun.
+
+use super::group::{self, Group};
+use super::leaning::{Pronoun, Sort};
+use super::miss::{Miss, Rest};
+use super::thing::{self, Part, Thing};
+use crate::catalog::Kind;
+use crate::edit::{Call, Pipe, as_written};
+use crate::ground::{Ground, Kind as Found};
+use crate::plan::planner::Planner;
+use crate::plan::proposal::{Context, Declined, Origin, Proposal, Source};
+use crate::syntax::{Command, Line, Word};
+
+/// So many things are no longer a choice, but a sign that the line is not understood.
+const MOST_THINGS: usize = 4;
+/// Programs that open files, and that the catalogue may lack.
+const OPENERS: &str = "vi vim nvim nano emacs hx micro code subl zed open xdg-open bat";
+const NO_RULE: &str = "no built-in rule does that";
+
+pub struct Naming<'a> {
+    pub pronoun: &'a Pronoun<'a>,
+    pub context: Context<'a>,
+    pub ground: &'a Ground<'a>,
+    /// Otherwise its first word can only be a program.
+    pub is_english: bool,
+}
+
+impl Naming<'_> {
+    pub fn answer(&self, last: Option<&Line>) -> Result<Proposal, Miss> {
+        let unclear = |why: &str| {
+            Miss::because(format!("{why} what \"{}\" stands for; say it by name", self.pronoun.text()))
+        };
+        let line = last.ok_or_else(|| unclear("no earlier command shows"))?;
+        let group = || Group::of(Pipe::new(line, self.context.catalog)?, self.ground);
+        let found = match self.pronoun.sort {
+            _ if self.pronoun.is_described() => None,
+            Sort::Several => {
+                group().and_then(|group| self.for_group(&group)).or_else(|| self.for_things(line))
+            }
+            _ => self.for_things(line),
+        };
+        found.unwrap_or_else(|| Err(unclear("the last command does not show")))
+    }
+
+    fn for_group(&self, group: &Group) -> Option<Result<Proposal, Miss>> {
+        let unfit = || Miss::because(format!("{NO_RULE} to all the files of the last command"));
+        Some(match self.plan(&group.said()?, group.stand_ins()) {
+            Ok(proposal) => {
+                let line = proposal
+                    .built()
+                    .and_then(|line| group.put_in(line.clone(), self.context.catalog, self.ground));
+                line.map(|line| Proposal { source: Source::of(line), ..proposal }).ok_or_else(unfit)
+            }
+            // Its choices are for the stand-ins.
+            Err(why) if !group::is_about_stand_ins(&why.reason) => Err(Miss::because(why.reason)),
+            Err(_) => Err(unfit()),
+        })
+    }
+
+    fn for_things(&self, line: &Line) -> Option<Result<Proposal, Miss>> {
+        let mut things = thing::things(line, self.context.catalog, self.ground);
+        things.retain(|thing| match self.pronoun.sort {
+            Sort::Folder => thing.kind == Some(Found::Folder),
+            Sort::File => thing.kind == Some(Found::File),
+            Sort::One => thing.part != Part::Place,
+            Sort::Several => thing.is_process(),
+        });
+        if let [only] = &things[..] {
+            let rest = Rest::Request(self.pronoun.replaced(&only.said));
+            return Some(self.for_thing(only).map_err(|why| Miss::new(why, rest)));
+        }
+        let things = things.iter().filter(|_| things.len() <= MOST_THINGS);
+        let answers: Vec<_> = things.filter_map(|thing| Some((thing, self.for_thing(thing).ok()?))).collect();
+        let looks = |proposal: &Proposal| {
+            proposal
+                .built()
+                .and_then(|line| Pipe::new(line, self.context.catalog))
+                .is_some_and(|pipe| pipe.only_reads())
+        };
+        match &answers[..] {
+            [] => None,
+            [(_, only)] => Some(Ok(only.clone())),
+            // People look at what they have just made. What they change next could as well be what it was made from.
+            [(first, look), (second, _), ..] if first.part < second.part && looks(look) => {
+                Some(Ok(look.clone()))
+            }
+            _ => {
+                let lines =
+                    answers.iter().filter_map(|(thing, proposal)| Some((&*thing.name, proposal.built()?)));
+                Some(Err(Miss::torn(&self.pronoun.text(), &lines.collect::<Vec<_>>())))
+            }
+        }
+    }
+
+    fn for_thing(&self, thing: &Thing) -> Result<Proposal, Declined> {
+        let proposal = self.plan(&thing.said, &Vec::from_iter(thing.kind.map(|_| thing.name.clone())))?;
+        let names_it = |word: &Word| as_written(word).contains(thing.name.trim_start_matches("./"));
+        let reason = Some(format!("\"{}\" is {}, from the last command", self.pronoun.text(), thing.name));
+        match proposal.built().is_some_and(|line| line.words().any(names_it)) {
+            true => Ok(Proposal { reason, ..proposal }),
+            false => Err(Declined::because(NO_RULE)),
+        }
+    }
+
+    fn plan(&self, said: &str, paths: &[String]) -> Result<Proposal, Declined> {
+        let planner = Planner { ground: self.ground, library: self.context.library };
+        let planned = self.is_english.then(|| planner.plan(&self.pronoun.replaced(said)));
+        planned.unwrap_or_else(|| Err(Declined::because(NO_RULE))).or_else(|why| self.typed(paths).ok_or(why))
+    }
+
+    /// `vim it`: a program that takes the paths as they are, all in one role.
+    fn typed(&self, paths: &[String]) -> Option<Proposal> {
+        let program = self.pronoun.program().filter(|_| !paths.is_empty())?;
+        let word = |path: &String| {
+            Word::literal(if path.starts_with('-') { format!("./{path}") } else { path.clone() })
+        };
+        let command = Command::new(program).args(paths.iter().map(word));
+        let is_own = self.context.host.setup.defines(program);
+        let fits = Call::read(&command.words, self.context.catalog).map_or(is_own, |call| {
+            let kinds: Vec<_> = call.stage.operands().map(|arg| arg.kind).collect();
+            let is_path = |kind: Kind| (kind.is_path() && kind != Kind::Folder) || kind == Kind::Program;
+            call.is_understood() && kinds.iter().all(|kind| *kind == kinds[0] && kind.is_some_and(is_path))
+        });
+        ((fits || OPENERS.split(' ').any(|own| own == program)) && (is_own || !self.ground.lacks(program)))
+            .then(|| Proposal::new(Source::Built(command.into()), Origin::Rule))
+    }
+}

@@ -1,0 +1,124 @@
+//! Requests that build on the last command, and the key's own words.
+
+use super::*;
+use crate::support::session::{KEY, Session};
+
+#[test]
+fn a_request_builds_on_the_last_command() {
+    in_each_shell(|shell, sandbox| {
+        sandbox.write("tests/test_main.py", "");
+        let session = Session::start(&sandbox, shell);
+        session.run("find . -name '*.py'").ask("count them").wait_for_line("find . -name '*.py' | wc -l");
+        session.enter().expect("2\n", "");
+        session
+            .ask("only in tests")
+            .wait_for_line("find tests -name '*.py' | wc -l")
+            .enter()
+            .expect("1\n", "");
+        session
+            .ask("delete them")
+            .expect("deletes 1 file", "delete them")
+            .expect(AGAIN, "delete them")
+            .press(KEY);
+        session.wait_for_line("find tests -name '*.py' -delete").enter();
+        assert!(!sandbox.path("tests/test_main.py").exists() && sandbox.path("src/main.py").exists());
+        session.run("cat notes.txt").ask("compress it").wait_for("gzip notes.txt");
+    });
+}
+
+#[test]
+fn an_alias_counts_as_what_it_stands_for() {
+    in_each_shell(|shell, sandbox| {
+        let session =
+            Session::with_startup(&sandbox, shell, &format!("alias long='ls -l'\n{}", shell.load()));
+        session.run("long src").ask("newest first").wait_for_line("ls -lt src").enter();
+        session.ask("long # biggest first").wait_for_line("ls -lS");
+    });
+}
+
+#[test]
+fn what_was_just_proposed_is_more_recent_than_what_ran() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("ls src").ask(DESTRUCTIVE.0).expect(AGAIN, DESTRUCTIVE.0).press(CTRL_U).wait_for_line("");
+        session.ask("count the lines in it").wait_for_line("wc -l notes.txt");
+    });
+}
+
+#[test]
+fn a_pronoun_with_two_meanings_is_a_choice_and_one_with_none_is_no_answer() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run("true").ask("compress it").expect("does not show what \"it\" stands for", "compress it");
+        session.press(CTRL_U).wait_for_line("").run("cp notes.txt copy.txt").ask("delete it");
+        session
+            .wait_for("\"it\" could be copy.txt or notes.txt")
+            .wait_for("rm copy.txt")
+            .wait_for("rm notes.txt");
+    });
+}
+
+#[test]
+fn a_one_shot_is_built_on_and_builds_on_the_last_command() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run(&format!("oterminus --yes {}", HARMLESS.0)).ask("count the lines in it");
+        session.wait_for_line("wc -l notes.txt").enter();
+        session.run("oterminus --dry-run compress it").expect("gzip notes.txt", "");
+    });
+}
+
+#[test]
+fn what_builds_on_a_private_line_is_private() {
+    let sandbox = small_project();
+    let session = Session::start(&sandbox, Shell::Zsh);
+    session.run(" cat notes.txt").ask("count the lines in it").wait_for_line("wc -l notes.txt").enter();
+    assert_eq!(events(&sandbox), "");
+}
+
+#[test]
+fn oops_previews_the_undo_and_puts_it_on_the_line() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.ask("undo").expect("there is nothing to undo", "undo").press(CTRL_U).wait_for_line("");
+        session
+            .ask(DESTRUCTIVE.0)
+            .expect(AGAIN, DESTRUCTIVE.0)
+            .press(KEY)
+            .wait_for_line(DESTRUCTIVE.1)
+            .enter();
+        session.ask("oops").expect("brings back 1 item", "oterminus undo");
+        assert!(!session.screen().contains("was not saved") && !sandbox.path("notes.txt").exists());
+        session.press(CTRL_U).wait_for_line("").run("touch typed.txt").ask("Undo that.");
+        session.expect("the last command, `touch typed.txt`, was not saved", "oterminus undo");
+        session.press("\r").wait_for("Undo it?").send("y\r");
+        session.expect("done;", "");
+        assert_eq!(sandbox.read("notes.txt"), "first note\nsecond note\n");
+    });
+}
+
+#[test]
+fn help_shows_what_the_key_does_and_what_to_try() {
+    in_each_shell(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.ask("help").expect("builds on the last command", "").expect("the 5 biggest files", "");
+        assert_eq!(events(&sandbox), "");
+    });
+}
+
+#[test]
+fn a_missing_model_is_mentioned_once_in_a_shell() {
+    let closed =
+        format!("http://{}", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    let sandbox = small_project().with_env("OTERMINUS_PLANNER", "auto").with_env("OLLAMA_HOST", closed);
+    for shell in Shell::ALL {
+        let session = Session::start(&sandbox, shell);
+        session.ask("sing of the frobnitz").expect("ollama serve", "sing of the frobnitz");
+        session
+            .press(CTRL_U)
+            .wait_for_line("")
+            .ask("sing of the quuxle")
+            .expect("\"quuxle\"", "sing of the quuxle");
+        assert_eq!(session.screen().matches("ollama serve").count(), 1);
+    }
+}
