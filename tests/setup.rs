@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::fake_server::{FakeServer, Reply};
 use crate::support::sandbox::Sandbox;
+use crate::support::session::{Session, Shell};
 use crate::support::terminal::{CTRL_C, ENTER, Terminal};
 
 const ZSH_LINE: &str = "eval \"$(oterminus init zsh)\"\n";
@@ -101,4 +102,27 @@ fn ctrl_c_leaves_the_wizard_with_the_cursor_shown() {
     terminal.wait_until("the cursor", |screen| !screen.hide_cursor());
     assert_eq!(terminal.wait_for_exit().exit_code(), 130);
     assert!(!sandbox.home.join(".zshrc").exists());
+}
+
+#[test]
+fn the_calling_shell_is_offered_and_each_thing_to_try_gets_an_answer() {
+    for shell in Shell::ALL {
+        let sandbox = Sandbox::new().with_env("SHELL", "/bin/sh");
+        let session = Session::with_startup(&sandbox, shell, "");
+        session.run("oterminus setup --yes").expect("press Ctrl-G:", "");
+        let screen = session.screen();
+        let trials: Vec<_> =
+            screen.lines().skip_while(|row| !row.contains("press Ctrl-G:")).skip(1).take(3).collect();
+        assert!(screen.contains(&format!("Added `{}`", shell.load())), "{screen}");
+        for folder in [&sandbox, &Sandbox::empty()] {
+            let text = folder.prints(&["setup", "--shell", "zsh"]);
+            let own: Vec<_> =
+                text.lines().filter(|row| row.starts_with("  ") && !row.contains("init")).collect();
+            assert!(
+                own.len() == 3 && own.iter().all(|it| folder.json(&["--json", it])["risk"] == "safe"),
+                "{text}"
+            );
+        }
+        session.run(shell.load()).ask(trials[0].trim()).wait_for("safe").wait_for("head -n 5");
+    }
 }

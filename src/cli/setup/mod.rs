@@ -5,15 +5,15 @@ mod startup;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum};
 use console::Term;
 use dialoguer::{Confirm, Select};
 
-use self::startup::{Startup, login_shell};
-use super::Status;
+use self::startup::{Startup, shells};
 use super::shell::Name;
+use super::{Status, trials};
 use crate::config::{self, Scope, Settings, Source};
 use crate::interrupt::Watch;
 use crate::model::{self, Failure};
@@ -23,10 +23,10 @@ use crate::ui::{self, escape};
 /// With any flag, only what the flags say is done and nothing is asked.
 #[derive(Debug, Default, PartialEq, Args)]
 pub struct Setup {
-    /// Load the widget from your login shell's start-up file
+    /// Load the widget from the start-up files of this shell and of your login shell
     #[arg(long, short)]
     yes: bool,
-    /// Load the widget from this shell's start-up file
+    /// Load the widget from that shell's start-up file
     #[arg(long)]
     shell: Option<Name>,
     /// Take the widget's line out of the start-up files again
@@ -72,10 +72,13 @@ impl Setup {
     }
 
     fn apply(self, host: &Host, settings: &Settings) -> anyhow::Result<()> {
-        if self.yes || self.shell.is_some() {
-            let shell = self.shell.or_else(|| login_shell(host));
-            let shell =
-                shell.context("your login shell has no widget; name one with --shell zsh, bash or fish")?;
+        let shells =
+            self.shell.map_or_else(|| if self.yes { shells(host) } else { Vec::new() }, |shell| vec![shell]);
+        ensure!(
+            !self.yes || !shells.is_empty(),
+            "your shell has no widget; name one with --shell zsh, bash or fish"
+        );
+        for &shell in &shells {
             load_widget(shell, host, |_| Ok(true))?;
         }
         if let Some(scope) = self.scope {
@@ -87,9 +90,10 @@ impl Setup {
         if let Some(protect) = self.protect {
             save(settings, "protect", &protect.to_string())?;
         }
-        self.model.map_or(Ok(()), |name| {
-            models::adopt(&*model::server(settings, host)?, &name, self.pull, settings)
-        })
+        if let Some(name) = self.model {
+            models::adopt(&*model::server(settings, host)?, &name, self.pull, settings)?;
+        }
+        shells.first().map_or(Ok(()), |&shell| first_steps(Some(shell), host))
     }
 }
 
@@ -102,11 +106,12 @@ fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     let confirm = |question: &str, default| {
         answered(Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact())
     };
-    match login_shell(host) {
-        Some(shell) => load_widget(shell, host, |question| confirm(question, true))?,
-        None => {
-            say("Your login shell has no widget. For zsh, bash or fish, run `oterminus setup --shell NAME`.")?
-        }
+    let shells = shells(host);
+    if shells.is_empty() {
+        say("Your shell has no widget. For zsh, bash or fish, run `oterminus setup --shell NAME`.")?;
+    }
+    for &shell in &shells {
+        load_widget(shell, host, |question| confirm(question, true))?;
     }
     models::choose(host, settings)?;
     let scopes = [
@@ -125,7 +130,25 @@ fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
         settings.protect,
     )?;
     save(settings, "protect", &protect.to_string())?;
-    say("Done. `oterminus doctor` checks the result.")
+    say("Done. `oterminus doctor` checks the result.")?;
+    first_steps(shells.first().copied(), host)
+}
+
+/// How to get the key now, and what to try it on.
+fn first_steps(shell: Option<Name>, host: &Host) -> anyhow::Result<()> {
+    let session = super::session(None)?;
+    let startup = shell.map(|shell| Startup::of(shell, host)).transpose()?;
+    let startup = startup.filter(|startup| startup.loads_widget().unwrap_or(false));
+    let trials = trials::for_here(&session).into_iter();
+    let Some((startup, key)) = startup.zip(session.settings.widget_key) else {
+        return say(trials
+            .fold("\nTo try in this folder:".into(), |all: String, it| format!("{all}\n  oterminus {it}")));
+    };
+    if host.var("OTERMINUS_WRAPPED").is_none() {
+        say(format!("\nFor the key, open a new shell or run:\n  {}", startup.line))?;
+    }
+    say(trials.fold(format!("\nType one of these and press {key}:"), |all, it| format!("{all}\n  {it}")))?;
+    say(format!("`help` and {key} show what else it does."))
 }
 
 fn load_widget(
@@ -145,7 +168,7 @@ fn load_widget(
     if host.which("oterminus").is_none() {
         ui::warn("that line needs oterminus on PATH; add its folder earlier in the file");
     }
-    say(format!("Added `{line}` to {file}. It takes effect in new shells."))
+    say(format!("Added `{line}` to {file}."))
 }
 
 fn remove(only: Option<Name>, host: &Host) -> anyhow::Result<()> {

@@ -3,17 +3,45 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use clap::ValueEnum;
+use nix::unistd::Pid;
 
 use crate::cli::shell::Name;
 use crate::config::private;
+use crate::judge::probe;
 use crate::syntax::Host;
 
-/// The user's login shell, if there is a widget for it.
-pub fn login_shell(host: &Host) -> Option<Name> {
-    Name::from_str(Path::new(&host.var("SHELL")?).file_name()?.to_str()?, false).ok()
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The shell at whose prompt this runs, then the login shell, as far as there are widgets for them.
+pub fn shells(host: &Host) -> Vec<Name> {
+    let login = host.var("SHELL").and_then(|path| named(path.to_str()?));
+    let mut shells: Vec<_> = calling_shell(host).into_iter().chain(login).collect();
+    shells.dedup();
+    shells
+}
+
+/// `-zsh` is a login shell.
+fn named(program: &str) -> Option<Name> {
+    Name::from_str(program.rsplit('/').next()?.trim_start_matches('-'), false).ok()
+}
+
+/// The parent process, unless that runs a script, which says nothing of the user's taste.
+fn calling_shell(host: &Host) -> Option<Name> {
+    let parent = Pid::parent().to_string();
+    let by_ps = || {
+        let mut ps = probe::command(&host.which("ps")?, &host.cwd, &[]);
+        Some(probe::run(ps.args(["-o", "args=", "-p", &parent]), Instant::now() + PATIENCE)?.bytes)
+    };
+    let line = fs::read(format!("/proc/{parent}/cmdline")).ok().or_else(by_ps)?;
+    let line = String::from_utf8_lossy(&line).replace('\0', " ");
+    let words: Vec<_> = line.split_whitespace().collect();
+    let takes_file = |word: &str| ["--rcfile", "--init-file"].contains(&word);
+    let is_script = words.windows(2).any(|pair| !pair[1].starts_with('-') && !takes_file(pair[0]));
+    named(words.first()?).filter(|_| !is_script)
 }
 
 pub struct Startup {
