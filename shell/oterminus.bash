@@ -5,21 +5,31 @@
 
 # Sends an event and leaves the answer in the caller's $verb and $text.
 _oterminus_send() {
-  local state jobs='' wanted='' enabled="${BASHOPTS-}:$SHELLOPTS${GLOBIGNORE:+:GLOBIGNORE}${GLOBSORT:+:GLOBSORT}"
+  local reply state jobs='\j' wanted='' enabled="${BASHOPTS-}:$SHELLOPTS${GLOBIGNORE:+:GLOBIGNORE}${GLOBSORT:+:GLOBSORT}"
   [[ ${IFS-$' \t\n'} == $' \t\n' ]] || enabled+=:IFS
-  [[ $1 == key || $1 == collect ]] || jobs=$(builtin jobs -ps)
+  if [[ $1 == key || $1 == collect || $1 == exit || ${jobs@P} == 0 ]]; then jobs=''; else jobs=$(builtin jobs -ps); fi
   _oterminus_trap_exit
+  _oterminus_doomed=''
   while :; do
-    { IFS= builtin read -rd '' verb && IFS= builtin read -rd '' state && IFS= builtin read -rd '' text; } < <(
-      {
-        builtin printf '%s\0' "$_oterminus_state" "$2" "${3-}" "$_oterminus_status" "$jobs"
-        [[ $1 == after || $1 == exit ]] || _oterminus_describe
-      } | command oterminus __shell 2 bash "$1"
-    ) || return
+    # A pipeline would fork once more. Outside a subshell, `<(…)` would change the user's `$!`.
+    reply=$(builtin exec oterminus __shell 2 bash "$1" < <(_oterminus_message "$@")) || return
+    [[ $reply == *$'\37' ]] || return
+    verb=${reply%%$'\37'*} reply=${reply:${#verb}+1}
+    state=${reply%%$'\37'*} reply=${reply:${#state}+1}
+    text=${reply%$'\37'}
     [[ $verb == define ]] || break
     wanted+=" $text"
   done
   _oterminus_state=$state
+  [[ $verb != watch ]] || _oterminus_doomed=$text verb=go text=''
+}
+
+# If all that the line was to delete is gone, makes the file that says so.
+_oterminus_witness() {
+  local - file IFS=$'\n'
+  set -f
+  for file in ${_oterminus_doomed#*$'\n'}; do [[ ! -e $file ]] || return; done
+  builtin true 2>/dev/null >"${_oterminus_doomed%%$'\n'*}"
 }
 
 _oterminus_list() {
@@ -27,9 +37,11 @@ _oterminus_list() {
 }
 
 # Runs in a subshell.
-_oterminus_describe() {
+_oterminus_message() {
   local name IFS=' '
   set -f +eu
+  builtin printf '%s\0' "$_oterminus_state" "$2" "$3" "$_oterminus_status" "$jobs"
+  [[ $1 != after && $1 != exit ]] || return 0
   _oterminus_list options "$enabled"
   _oterminus_list cdpath "$CDPATH"
   _oterminus_list aliases "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"
@@ -95,10 +107,11 @@ _oterminus_echo_line() {
 
 # Without a trap, Ctrl-C would throw the line away. Before 5.1 a trap here breaks it, so the binary shields us.
 _oterminus_send_line() {
-  local interrupt result=0
+  local interrupt='' result=0
   export -n READLINE_LINE READLINE_POINT
   if [[ -z $_oterminus_old ]]; then
-    interrupt=$(trap -p INT)
+    # Printing fails only if there is a trap to print, which saves a fork.
+    trap -p INT 2>/dev/null >&- || interrupt=$(trap -p INT)
     trap : INT
   fi
   OTERMINUS_UNTRAPPED=$_oterminus_old _oterminus_send "$1" "${3-}$READLINE_LINE" "${2-}" || result=$?
@@ -150,7 +163,7 @@ _oterminus_may_change() {
     [[ $name == oterminus ]] || ! builtin declare -F -- "$name" >/dev/null || return 0
     [[ ${_oterminus_harmless[$name]+set} ]] || name+=" ${words[1]-}"
     [[ ${_oterminus_harmless[$name]+set} ]] || return 0
-    [[ -z ${_oterminus_harmless[$name]} || ! $line =~ ${_oterminus_harmless[$name]} ]] || return 0
+    [[ $line != *-* || -z ${_oterminus_harmless[$name]} || ! $line =~ ${_oterminus_harmless[$name]} ]] || return 0
   done
   return 1
 }
@@ -191,6 +204,7 @@ _oterminus_enter() {
   fi
   [[ $verb != drop ]] || READLINE_LINE='' READLINE_POINT=0
   # Readline holds one row at a time of a command that goes on over several.
+  [[ $verb != go ]] || _oterminus_entered=$_oterminus_rows$READLINE_LINE
   [[ $verb != go ]] || ! _oterminus_protects || _oterminus_rows+=$READLINE_LINE$'\n'
   [[ $verb != "$_oterminus_bound" ]] || return 0
   _oterminus_bound=$verb
@@ -209,6 +223,7 @@ _oterminus_before() {
 _oterminus_after() {
   local statuses="$? ${PIPESTATUS[*]}" commands='\#' entries='\!' line=''
   [[ ${FUNCNAME[1]-} != starship_precmd ]] || statuses=${STARSHIP_CMD_STATUS-0}
+  [[ $_oterminus_doomed ]] && _oterminus_witness && _oterminus_state=''
   commands=${commands@P} entries=${entries@P}.${HISTCMD-}
   if [[ $_oterminus_commands && $commands$entries != "$_oterminus_commands$_oterminus_entries" ]]; then
     _oterminus_status=$statuses _oterminus_proof='' _oterminus_failed=''
@@ -219,14 +234,14 @@ _oterminus_after() {
     if [[ $entries == "$_oterminus_entries" ]] && _oterminus_may_skip; then _oterminus_proof=${1:-$'\1'}; fi
     # A pipeline leaves `$_` as it was, so that of a failed one proves nothing.
     [[ -z $_oterminus_proof || $statuses != [1-9]*' '*' '* ]] || _oterminus_proof=$'\1'
-    [[ -z $_oterminus_state ]] || line=$(_oterminus_last)
+    [[ -z $_oterminus_state ]] || line=${_oterminus_entered:-$(_oterminus_last)}
   fi
   [[ -z $_oterminus_state ]] || _oterminus_report after "$line" || _oterminus_state=''
   if ! _oterminus_protects; then
     eval "$_oterminus_release"
     _oterminus_release='' _oterminus_go='' _oterminus_stop=''
   fi
-  _oterminus_held='' _oterminus_rows=''
+  _oterminus_held='' _oterminus_rows='' _oterminus_entered='' _oterminus_doomed=''
   _oterminus_watch_enter
   entries='\!'
   _oterminus_number=${HISTCMD-} _oterminus_commands=$commands _oterminus_entries=${entries@P}.${HISTCMD-}
@@ -325,6 +340,7 @@ _oterminus_load() {
   : "${_oterminus_state=}${_oterminus_held=}${_oterminus_used=}${_oterminus_noted=}${_oterminus_failed=}"
   : "${_oterminus_release=}${_oterminus_go=}${_oterminus_stop=}${_oterminus_bound=}${_oterminus_rows=}"
   : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}${_oterminus_number=}"
+  : "${_oterminus_entered=}${_oterminus_doomed=}"
   _oterminus_wrapped=unhooked _oterminus_old=''
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) || _oterminus_old=1
 

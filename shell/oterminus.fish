@@ -4,8 +4,10 @@
 # Sends an event, and leaves the verb and the text of the answer in $_oterminus_reply.
 function _oterminus_send --argument-names event line
     set -g _oterminus_used 1
+    set -g _oterminus_doomed
     set -l wanted
-    set -l jobs (jobs --pid 2>/dev/null)
+    set -l jobs
+    jobs --query; and set jobs (jobs --pid)
     while true
         set -l reply (begin
             printf '%s\0' "$_oterminus_state" "$line" "$_oterminus_last" "$_oterminus_status" "$jobs"
@@ -15,14 +17,18 @@ function _oterminus_send --argument-names event line
         if test $reply[1] != define
             set -g _oterminus_state $reply[2]
             set -g _oterminus_reply $reply[1] $reply[3]
+            test $reply[1] = watch; or return 0
+            set -g _oterminus_doomed (string split \n -- $reply[3])
+            set -g _oterminus_reply go ''
             return 0
         end
         set -a wanted (string split ' ' -- $reply[3])
     end
 end
 
-function _oterminus_list
-    printf '%s\0' (count $argv) $argv
+# If all that the line was to delete is gone, makes the file that says so.
+function _oterminus_witness
+    set -q _oterminus_doomed[1]; and not path is -- $_oterminus_doomed[2..]; and true >$_oterminus_doomed[1]
 end
 
 # fish's own covers for cd, ls, grep and the like do what their namesakes do. Some, as seq, are listed but never made.
@@ -33,9 +39,9 @@ function _oterminus_is_namesake --argument-names name
 end
 
 function _oterminus_describe
-    _oterminus_list cdpath $CDPATH
-    _oterminus_list abbreviations (abbr --show)
-    printf '%s\0' 2 functions
+    printf '%s\0' 2 cdpath "$CDPATH" 2 abbreviations
+    abbr --show
+    printf '%s\0' '' 2 functions
     functions --all --names
     for name in $argv
         printf '\0%s' 3 bodies $name ''
@@ -149,7 +155,7 @@ function _oterminus_release_enter
 end
 
 function _oterminus_enter --argument-names mode
-    set -l line (commandline | string collect)
+    set -l line "$(commandline)"
     if test -n "$_oterminus_state"; or _oterminus_may_change "$line"; and commandline --is-valid; and not commandline --paging-mode
         # With no answer nothing was saved. The line stays this once, below the binary's complaint.
         if not _oterminus_send_line enter "$line"
@@ -211,7 +217,9 @@ function _oterminus_hook
         set -g _oterminus_last $argv[1]
     end
     function _oterminus_after --on-event fish_prompt --on-event fish_cancel
-        test -z "$_oterminus_state"; or _oterminus_send after ''; or set -g _oterminus_state
+        if test -n "$_oterminus_state"
+            not _oterminus_witness; and _oterminus_send after ''; or set -g _oterminus_state
+        end
         set -g _oterminus_held
         set -g _oterminus_entered
         _oterminus_release_enter

@@ -9,17 +9,26 @@ function _oterminus_send {
   # Ctrl-C is for the binary. Untrapped it throws the line away, and a handler redraws the prompt too early.
   # This lasts until the function returns.
   trap '' INT
-  _oterminus_used=1
+  _oterminus_used=1 _oterminus_doomed=
   while
-    reply=("${(@0)$(
-      {
-        builtin print -rN -- "$_oterminus_state" "$2" "$_oterminus_last" "$_oterminus_status" "$jobs"
-        [[ $1 == (after|exit) ]] || _oterminus_describe
-      } | command oterminus __shell 2 zsh $1
-    )}")
+    # A pipeline would fork once more, and the message is written while the binary starts.
+    reply=("${(@0)$(exec command oterminus __shell 2 zsh $1 < <(
+      builtin print -rN -- "$_oterminus_state" "$2" "$_oterminus_last" "$_oterminus_status" "$jobs"
+      [[ $1 == (after|exit) ]] || _oterminus_describe
+    ))}")
     [[ $reply[1] == define ]]
   do wanted+=(${(s: :)reply[3]}); done
-  (( $#reply > 3 )) && _oterminus_state=$reply[2]
+  (( $#reply > 3 )) || return
+  _oterminus_state=$reply[2]
+  [[ $reply[1] != watch ]] || _oterminus_doomed=$reply[3] reply=(go '' '')
+}
+
+# If all that the line was to delete is gone, makes the file that says so.
+function _oterminus_witness {
+  emulate -L zsh
+  local file
+  for file in ${${(f)_oterminus_doomed}[2,-1]}; [[ ! -e $file ]] || return
+  { : >${_oterminus_doomed%%$'\n'*} } 2>/dev/null
 }
 
 function _oterminus_list {
@@ -63,7 +72,7 @@ function _oterminus_widget {
 
 # Whether `protect` is on and the line may change files. $2 holds the aliases that led to it.
 function _oterminus_may_change {
-  (( ${+_oterminus_harmless} )) || return 1
+  [[ -n $_oterminus_protect ]] || return 1
   emulate -L zsh
   [[ -n $2 || $1 != ' '* ]] || return 1
   local line=${${1//'2>&1'}//\>\/dev\/null} piece name MATCH MBEGIN MEND
@@ -81,7 +90,7 @@ function _oterminus_may_change {
     [[ $name == oterminus || ${+functions[$name]} == 0 ]] || return 0
     [[ ${+_oterminus_harmless[$name]} == 1 ]] || name+=" $words[2]"
     [[ ${+_oterminus_harmless[$name]} == 1 ]] || return 0
-    [[ -z $_oterminus_harmless[$name] || ! $line =~ $_oterminus_harmless[$name] ]] || return 0
+    [[ $line != *-* || -z $_oterminus_harmless[$name] || ! $line =~ $_oterminus_harmless[$name] ]] || return 0
   done
   return 1
 }
@@ -89,7 +98,7 @@ function _oterminus_may_change {
 # While there is a state, or `protect` is on, each key that runs the line asks first.
 # Our widget is named after the one it stands for.
 function _oterminus_watch_enter {
-  (( (${#_oterminus_state} || ${+_oterminus_harmless}) && ! ${#_oterminus_keys[@]} )) || return 0
+  [[ -n $_oterminus_state$_oterminus_protect && ${#_oterminus_keys[@]} == 0 ]] || return 0
   emulate -L zsh
   local keymap key widget row
   for row in ${(f)"$(
@@ -104,7 +113,7 @@ function _oterminus_watch_enter {
 }
 
 function _oterminus_release_enter {
-  (( ! ${+_oterminus_harmless} )) || return 0
+  [[ -z $_oterminus_protect ]] || return 0
   emulate -L zsh
   local keymap key widget
   for keymap key widget in $_oterminus_keys; builtin bindkey -M $keymap $key $widget
@@ -149,8 +158,9 @@ function _oterminus_after {
   _oterminus_restore_options
   _oterminus_release_enter
   [[ -z $_oterminus_line ]] || _oterminus_last=$_oterminus_line _oterminus_status=$statuses
+  [[ -n $_oterminus_doomed ]] && _oterminus_witness && _oterminus_state=
   [[ -z $_oterminus_state ]] || _oterminus_send after '' || _oterminus_state=
-  _oterminus_line= _oterminus_held= _oterminus_entered=
+  _oterminus_doomed= _oterminus_line= _oterminus_held= _oterminus_entered=
   _oterminus_watch_enter
 }
 
@@ -209,7 +219,7 @@ function _oterminus_install {
   emulate -L zsh
   [[ -z $2 ]] || builtin print -ru2 -- $2
   export OTERMINUS_SESSION=$$ OTERMINUS_SHELL="zsh $ZSH_VERSION"
-  typeset -g _oterminus_{state,held,entered,line,last,status,used}
+  typeset -g _oterminus_{state,held,entered,line,last,status,used,doomed,protect}
   typeset -ga _oterminus_{keys,borrowed}
 
   function oterminus {

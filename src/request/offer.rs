@@ -9,7 +9,7 @@ use crate::journal::{Ending, Run};
 use crate::judge::Judged;
 use crate::plan::Dialogue;
 use crate::syntax::parse;
-use crate::undo::{self, Process};
+use crate::undo::{self, Process, Witness};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Offer {
@@ -126,6 +126,12 @@ impl Offer {
         };
         self.started = Some(Started { line: line.into(), snapshot });
         Start::Go
+    }
+
+    /// What lets the shell do without [`Self::finish`], if that has nothing to record.
+    pub fn witness(&self, judged: &Judged, session: &Session) -> Option<Witness> {
+        let id = self.started.as_ref()?.snapshot.filter(|_| self.run.is_none())?;
+        Witness::of(id, judged, &session.settings)
     }
 
     pub fn has_started(&self) -> bool {

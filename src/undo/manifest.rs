@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Attributes};
 use super::git::{Holdings, Repository};
-use super::node::{Node, Seen, raw_path};
+use super::node::{Node, Seen, Time, raw_path};
 use super::process::Process;
 use super::{Error, MAX_PATHS};
 
 const VERSION: u32 = 2;
 const NAME: &str = "manifest.jsonl";
 const DRAFT: &str = "manifest.draft";
+/// A shell makes this file once it has seen that all which its line was to delete is gone.
+pub const WITNESSED: &str = "witnessed";
 const LONG_LIST: usize = 1024;
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -145,7 +147,16 @@ impl Header {
     }
 
     pub(super) fn read(folder: &Path, id: u64) -> Result<Self, Error> {
-        Reader::open(folder, id)?.header()
+        let mut header = Reader::open(folder, id)?.header()?;
+        header.take_witness(folder);
+        Ok(header)
+    }
+
+    /// Counts it as sealed if a shell has witnessed its end, and gives the time of that.
+    fn take_witness(&mut self, folder: &Path) -> Option<Time> {
+        let mark = (!self.sealed).then(|| Node::read(&folder.join(WITNESSED)))?.ok()?;
+        self.sealed = true;
+        Some(mark.modified)
     }
 }
 
@@ -160,11 +171,14 @@ impl Manifest {
 
     pub fn read(folder: &Path, id: u64) -> Result<Self, Error> {
         let mut reader = Reader::open(folder, id)?;
-        let (header, renames) = (reader.header()?, reader.next()?);
+        let (mut header, renames) = (reader.header()?, reader.next()?);
         let repositories = if header.version > 1 { reader.next()? } else { Vec::new() };
         let mut records = Vec::new();
         while reader.lines.fill_buf().is_ok_and(|rest| !rest.is_empty()) {
             reader.next::<Record>()?.join(&mut records);
+        }
+        if let Some(end) = header.take_witness(folder) {
+            records.iter_mut().for_each(|record| record.after = record.after_deletion(end));
         }
         Ok(Self { header, renames, repositories, records })
     }
@@ -225,6 +239,13 @@ impl Record {
             records.reserve_exact(MAX_PATHS);
         }
         records.push(self);
+    }
+
+    /// How a line that only deleted, and ended at this time, left it. What is not kept is a folder above the rest.
+    fn after_deletion(&self, end: Time) -> Seen {
+        let Some(folder) = self.before.clone().filter(|_| self.keep < Keep::Link) else { return Seen::Absent };
+        let modified = Node::read(&self.path).ok().map(|now| now.modified).filter(|&modified| modified <= end);
+        Seen::Present(Node { modified: modified.unwrap_or(end), ..folder })
     }
 
     /// Among sorted records.

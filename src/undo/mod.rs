@@ -27,6 +27,7 @@ mod store;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,7 @@ pub use process::Process;
 pub use promise::{Cover, Obstacle, Promise, Terms};
 pub use restoration::{Change, Restoration, Wish};
 pub use store::Store;
+pub use witness::Witness;
 
 use crate::config::Settings;
 use crate::judge::Judged;

@@ -14,29 +14,53 @@ const NO_ROOM: &str = "its snapshot had to make room for others (undo_max_total_
 impl Store<'_> {
     /// Removes what processes that died have left half made.
     pub fn tidy(&self) {
-        for id in self.ids().into_iter().filter(|&id| !self.holds(id)) {
+        self.ids().into_iter().for_each(|id| self.remove_if_abandoned(id));
+    }
+
+    fn remove_if_abandoned(&self, id: u64) {
+        if !self.holds(id) {
             let abandoned = self.hold_within(id, Duration::ZERO).ok().filter(|_| !self.holds(id));
             abandoned.inspect(|held| drop(held.remove()));
         }
     }
 
+    pub(super) fn has_room_for(&self, bytes: u64) -> bool {
+        bytes == 0 || self.ledger().bytes.saturating_add(bytes) <= self.capacity()
+    }
+
     /// Those that a new snapshot of this many bytes would push out.
     pub(super) fn evicted_by(&self, bytes: u64) -> Vec<Header> {
-        if bytes == 0 || self.ledger().bytes.saturating_add(bytes) <= self.capacity() {
+        if self.has_room_for(bytes) {
             return Vec::new();
         }
         self.surplus(self.list().into_iter().filter(|header| !self.is_too_old(header)).collect(), bytes)
     }
 
-    /// Counts a snapshot that has just been sealed, and removes what is too old or no longer fits.
+    /// Counts a new snapshot, and removes what is too old or no longer fits.
     pub(super) fn account_for(&self, new: &Header) {
         let ledger = self.update_ledger(|ledger| ledger.bytes = ledger.bytes.saturating_add(new.bytes));
-        let is_full = ledger.is_ok_and(|ledger| ledger.bytes > self.capacity());
-        let is_due = |first| self.header(first).ok().is_none_or(|header| self.is_too_old(&header));
-        // An undo must not push out the snapshot that it is restoring.
-        if new.undoes.is_none() && (is_full || self.settings.paths.snapshot_ids().min().is_some_and(is_due)) {
-            self.sweep(new);
+        match ledger {
+            // An undo must not push out the snapshot that it is restoring.
+            _ if new.undoes.is_some() => {}
+            Ok(ledger) if ledger.bytes > self.capacity() => self.sweep(new),
+            _ => self.expire(new),
         }
+    }
+
+    /// With `protect` there are thousands, and one is often due, so it reads only up to the first that may stay.
+    fn expire(&self, new: &Header) {
+        for id in self.ids().into_iter().rev().filter(|&id| id != new.id) {
+            match self.header(id) {
+                Ok(header) if self.is_too_old(&header) => self.discard(id),
+                Ok(header) if header.is_running() => {}
+                Ok(_) => break,
+                Err(_) => self.remove_if_abandoned(id),
+            }
+        }
+    }
+
+    fn discard(&self, id: u64) {
+        let _ = self.hold_within(id, Duration::ZERO).and_then(|held| held.remove());
     }
 
     /// A snapshot that cannot be read may be all that is left of someone's files, so only a purge removes it.
@@ -44,9 +68,7 @@ impl Store<'_> {
         self.tidy();
         let others = self.list().into_iter().filter(|header| header.id != new.id);
         let (old, kept): (Vec<_>, Vec<_>) = others.partition(|header| self.is_too_old(header));
-        for header in old {
-            let _ = self.hold_within(header.id, Duration::ZERO).and_then(|held| held.remove());
-        }
+        old.iter().for_each(|header| self.discard(header.id));
         for header in self.surplus(kept, new.bytes) {
             let _ = self
                 .hold_within(header.id, Duration::ZERO)

@@ -18,39 +18,45 @@ pub fn enter(Message { mut state, line, jobs, .. }: Message, session: &Session, 
     settle(&mut state.stopped, None, session, &mut user);
     state.jobs = jobs;
     let is_typed = state.armed.as_ref().is_none_or(|offer| offer.line != line);
-    let (mut verb, was_slow) = match session.settings.protect && is_typed {
-        true => protect::with_progress(|| start(&line, &mut state, session, watch, user)),
-        false => (start(&line, &mut state, session, watch, user), false),
+    let mut work = || {
+        let judged = protect::judge(&line, &state, session);
+        (start(&line, judged.as_ref(), &mut state, session, watch, &mut user), judged)
     };
+    let ((mut verb, judged), was_slow) =
+        if session.settings.protect && is_typed { protect::with_progress(work) } else { (work(), false) };
     // The spinner stood where the line did, which the shell draws again below any text.
     if let (Verb::Go(text), true) = (&mut verb, was_slow) {
         let is_saved = [&state.armed, &state.typed].into_iter().flatten().any(Offer::has_started);
         text.push_str(&ui::hint(if is_saved { "saved for undo" } else { "not saved for undo" }));
     }
+    if matches!(&verb, Verb::Go(text) if text.is_empty())
+        && let Some(rows) = judged.and_then(|judged| protect::witness(&line, &judged, &state, session))
+    {
+        verb = Verb::Watch(rows);
+    }
     Response { verb, state }
 }
 
-fn start(line: &str, state: &mut State, session: &Session, watch: &Watch, mut user: Quiet) -> Verb {
-    let judged = protect::judge(line, state, session);
-    if let Some(ruin) = judged.as_ref().and_then(Judged::ruin)
+fn start(line: &str, judged: Option<&Judged>, state: &mut State, session: &Session, watch: &Watch, user: &mut Quiet) -> Verb {
+    if let Some(ruin) = judged.and_then(Judged::ruin)
         && state.warned.replace(line.into()).as_deref() != Some(line)
     {
         user.warn(&format!("not run: {ruin}"));
-        return Verb::Stop(user.text + &ui::hint("Enter again runs it"));
+        return Verb::Stop(user.and_hint("Enter again runs it"));
     }
-    let start = state.armed.as_mut().map_or(Start::Go, |offer| offer.start(line, session, &mut user));
-    if let Some(judged) = judged.as_ref().filter(|_| start == Start::Go && !watch.interrupted()) {
-        protect::save(line, judged, state, session, &mut user);
+    let start = state.armed.as_mut().map_or(Start::Go, |offer| offer.start(line, session, user));
+    if let Some(judged) = judged.filter(|_| start == Start::Go && !watch.interrupted()) {
+        protect::save(line, judged, state, session, user);
     }
     match start {
         // A save may finish before it notices Ctrl-C.
-        Start::Go if !watch.interrupted() => Verb::Go(user.text),
-        Start::Stop => Verb::Stop(user.text + &ui::hint("Enter again runs it without undo")),
+        Start::Go if !watch.interrupted() => Verb::Go(user.text.clone()),
+        Start::Stop => Verb::Stop(user.and_hint("Enter again runs it without undo")),
         _ if judged.is_some() && state.armed.is_none() => {
-            state.typed.take().inspect(|unrun| unrun.finish("", 0, session, &mut user));
-            Verb::Drop(user.text + &ui::hint("not run"))
+            state.typed.take().inspect(|unrun| unrun.finish("", 0, session, user));
+            Verb::Drop(user.and_hint("not run"))
         }
-        _ => Verb::Stop(user.text + &ui::hint("not run")),
+        _ => Verb::Stop(user.and_hint("not run")),
     }
 }
 
@@ -113,6 +119,12 @@ fn settle(stopped: &mut Vec<Stopped>, status: Option<i32>, session: &Session, us
 struct Quiet {
     text: String,
     terminal: Terminal,
+}
+
+impl Quiet {
+    fn and_hint(&self, hint: &str) -> String {
+        format!("{}{}", self.text, ui::hint(hint))
+    }
 }
 
 impl Dialogue for Quiet {

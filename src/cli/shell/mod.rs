@@ -67,7 +67,9 @@ impl Call {
         let message = Message::read(io::stdin())?;
         ensure!(self.version == protocol::VERSION, "this shell loaded another version; start a new shell");
         let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-        self.respond(message)?.write(output)?;
+        // bash's `$(…)` drops NUL bytes.
+        let end = if self.shell == Name::Bash { 0x1f } else { 0 };
+        self.respond(message)?.write(output, end)?;
         Ok(Status::Success)
     }
 

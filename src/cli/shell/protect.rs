@@ -1,5 +1,7 @@
 //! Lines typed without the key, when the setting `protect` is on.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -11,6 +13,7 @@ use crate::judge::Judged;
 use crate::plan::Dialogue;
 use crate::request::{Offer, Session, is_private};
 use crate::ui::{Terminal, View};
+use crate::undo::Witness;
 
 /// A save that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_millis(500);
@@ -22,7 +25,7 @@ pub fn table(shell: Name) -> String {
     match shell {
         Name::Zsh => {
             format!(
-                "typeset -gA _oterminus_harmless=({})\n",
+                "typeset -g _oterminus_protect=1; typeset -gA _oterminus_harmless=({})\n",
                 words(|(name, unless)| format!("'{name}' '{unless}'"))
             )
         }
@@ -51,6 +54,15 @@ pub fn save(line: &str, judged: &Judged, state: &mut State, session: &Session, u
         state.typed.take().inspect(|earlier| earlier.finish("", 0, session, user));
         state.typed = Offer::typed(line, judged, session);
     }
+}
+
+/// The rows of a `watch`, if the line has just been saved and nothing else waits for the next prompt.
+pub fn witness(line: &str, judged: &Judged, state: &State, session: &Session) -> Option<OsString> {
+    let is_alone = state.armed.is_none() && state.held.is_none() && state.next.is_none() && state.stopped.is_empty();
+    let typed = state.typed.as_ref().filter(|typed| is_alone && typed.line == line)?;
+    let Witness { mark, doomed } = typed.witness(judged, session)?;
+    let rows: Vec<_> = [mark].into_iter().chain(doomed).map(PathBuf::into_os_string).collect();
+    rows.iter().all(|row| !row.as_encoded_bytes().contains(&b'\n')).then(|| rows.join("\n".as_ref()))
 }
 
 /// Shows a spinner once `work` turns out to be slow, and says whether it did.

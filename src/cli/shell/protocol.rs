@@ -78,6 +78,8 @@ pub enum Verb {
     Define(String),
     /// Print the text, then run the line.
     Go(String),
+    /// Run the line. Making the file in the first row replaces `after`, if the paths in the other rows are gone.
+    Watch(OsString),
     /// Print the text, and leave the line on the prompt.
     Stop(String),
     /// Print the text, and empty the line.
@@ -113,7 +115,8 @@ pub fn numbers(field: &str) -> Vec<i32> {
 }
 
 impl Response {
-    pub fn write(&self, mut output: impl Write) -> io::Result<()> {
+    /// Each field is followed by the byte `end`.
+    pub fn write(&self, mut output: impl Write, end: u8) -> io::Result<()> {
         let (verb, text) = match &self.verb {
             Verb::Keep => ("keep", &[][..]),
             Verb::Hold => ("hold", &[][..]),
@@ -121,6 +124,7 @@ impl Response {
             Verb::Cd(folder) => ("cd", folder.as_bytes()),
             Verb::Define(names) => ("define", names.as_bytes()),
             Verb::Go(text) => ("go", text.as_bytes()),
+            Verb::Watch(rows) => ("watch", rows.as_bytes()),
             Verb::Stop(text) => ("stop", text.as_bytes()),
             Verb::Drop(text) => ("drop", text.as_bytes()),
         };
@@ -138,7 +142,7 @@ impl Response {
             } if stopped.is_empty() => Vec::new(),
             _ => serde_json::to_vec(&self.state)?,
         };
-        output.write_all(&[verb.as_bytes(), &state, text, &[]].join(&0))?;
+        output.write_all(&[verb.as_bytes(), &state, text, &[]].join(&end))?;
         output.flush()
     }
 }

@@ -20,7 +20,7 @@ pub fn setup(mut lists: Lists, shell: Shell) -> Setup {
         options,
         aliases: table(list("aliases")),
         globals: table(list("globals")),
-        abbreviations: list("abbreviations").iter().filter_map(|row| abbreviation(row)).collect(),
+        abbreviations: list("abbreviations").join("\n").lines().filter_map(abbreviation).collect(),
         functions,
         cd_path: list("cdpath").join(":").split_terminator(':').map(PathBuf::from).collect(),
     }
