@@ -121,6 +121,7 @@ _oterminus_send_line() {
 
 _oterminus_widget() {
   local verb='' text above=''
+  unset COMP_LINE
   export -n READLINE_LINE READLINE_POINT
   # A second press prints nothing, so the line can stay erased.
   [[ $_oterminus_held == "+$READLINE_LINE" ]] || _oterminus_echo_line
@@ -192,6 +193,7 @@ _oterminus_watch_enter() {
 
 _oterminus_enter() {
   local verb=go text='' above=''
+  unset COMP_LINE
   if [[ $_oterminus_state ]]; then
     # With no answer nothing was saved. The line stays this once, below the binary's complaint.
     _oterminus_send_line enter '' "$_oterminus_rows" || verb=stop _oterminus_state=''
@@ -211,10 +213,11 @@ _oterminus_enter() {
   if [[ $verb == go ]]; then eval "$_oterminus_go"; else eval "$_oterminus_stop"; fi
 }
 
-# ble.sh runs lines itself, past readline's bindings.
+# For a line that Enter did not see, such as one that Atuin runs. ble.sh and bash-preexec call this.
 _oterminus_before() {
+  [[ -z $_oterminus_entered ]] || return 0
   if [[ $_oterminus_state ]] || { _oterminus_protects && _oterminus_may_change "$1" ''; }; then
-    _oterminus_report before "$1"
+    _oterminus_report before "$1" || :
   fi
 }
 
@@ -223,6 +226,8 @@ _oterminus_before() {
 _oterminus_after() {
   local statuses="$? ${PIPESTATUS[*]}" commands='\#' entries='\!' line=''
   [[ ${FUNCNAME[1]-} != starship_precmd ]] || statuses=${STARSHIP_CMD_STATUS-0}
+  [[ ${FUNCNAME[1]-} != __bp_* ]] || statuses="${statuses%% *} ${BP_PIPESTATUS[*]-}"
+  [[ $_oterminus_commands ]] || _oterminus_keep_exported
   [[ $_oterminus_doomed ]] && _oterminus_witness && _oterminus_state=''
   commands=${commands@P} entries=${entries@P}.${HISTCMD-}
   if [[ $_oterminus_commands && $commands$entries != "$_oterminus_commands$_oterminus_entries" ]]; then
@@ -295,6 +300,12 @@ _oterminus_wrapper() {
   return $result
 }
 
+# Binds a key to a function, in a keymap. The function gets `$_` as its last argument, which keeps that as it is.
+# It unsets COMP_LINE, without which bash-preexec before 0.6 would report the key in place of the next command.
+_oterminus_bind_function() {
+  builtin bind -m "$1" -x "\"$2\": { $3 \"\$_\"; } <&\${COMP_LINE:=0}"
+}
+
 _oterminus_bind() {
   local before keymap
   before=$'\n'$(builtin bind -X; builtin bind -s; builtin bind -p)
@@ -307,21 +318,37 @@ _oterminus_bind() {
   for keymap in emacs vi-insert vi-command; do
     # bash 5.1 cannot bind a key over an earlier `bind -x`.
     builtin bind -m $keymap -r "$1"
-    builtin bind -m $keymap -x "\"$1\": _oterminus_widget \"\$_\""
-    builtin bind -m $keymap -x '"\C-xo": _oterminus_widget "$_"'
+    _oterminus_bind_function $keymap "$1" _oterminus_widget
+    _oterminus_bind_function $keymap '\C-xo' _oterminus_widget
     # bash 4.4 cannot run a function for the NUL byte, but it can type the chord.
     [[ $1 != *@ ]] || builtin bind -m $keymap "\"$1\": \"\\C-xo\""
   done
 }
 
-_oterminus_hook() {
-  local keymap hook='_oterminus_after "$_"'
-  for keymap in emacs vi-insert vi-command; do
-    # A bound function overwrites `$_` with its last argument.
-    builtin bind -m $keymap -x '"\C-x\C-_b": _oterminus_enter "$_"'
+# A child shell may inherit this text without our functions. There it only hands on the status.
+_oterminus_hook_text='eval "${_oterminus_call-(exit $?)}"' _oterminus_call='_oterminus_after "$_"'
+
+# bash exports no array. By the first prompt the start-up files have said whether they want this one exported.
+_oterminus_keep_exported() {
+  [[ ${PROMPT_COMMAND[*]-} == *"$_oterminus_hook_text"* ]] || return 0
+  [[ ${PROMPT_COMMAND[*]@a} == *x* && ${PROMPT_COMMAND[*]} != *__bp_* ]] || return 0
+  local command joined=$_oterminus_hook_text
+  for command in "${PROMPT_COMMAND[@]}"; do
+    command=${command#"$_oterminus_hook_text"}
+    joined+=${command:+$'\n'${command//"$_oterminus_hook_text"/:}}
   done
+  unset PROMPT_COMMAND
+  export PROMPT_COMMAND=$joined
+}
+
+_oterminus_hook() {
+  local keymap hook=$_oterminus_hook_text
+  for keymap in emacs vi-insert vi-command; do
+    _oterminus_bind_function $keymap '\C-x\C-_b' _oterminus_enter
+  done
+  [[ ${preexec_functions[*]-} == *_oterminus_* ]] || preexec_functions+=(_oterminus_before)
+  [[ -z ${BLE_VERSION-} ]] || blehook 'PREEXEC!=_oterminus_before'
   [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND-} ${precmd_functions[*]-}" != *_oterminus_* ]] || return 0
-  [[ -z ${BLE_VERSION-} ]] || blehook PREEXEC+=_oterminus_before
   if [[ ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(_oterminus_after)
   elif [[ -z $_oterminus_old ]]; then

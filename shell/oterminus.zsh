@@ -36,7 +36,8 @@ function _oterminus_list {
 }
 
 function _oterminus_describe {
-  local name
+  local name letter=$'\xc3\xa9'
+  (( $#letter == 1 )) || enabled+=' ASCII'
   _oterminus_list options "$enabled"
   _oterminus_list cdpath "$CDPATH"
   _oterminus_list aliases "${(@k)aliases}" "${(@v)aliases}"
@@ -64,7 +65,13 @@ function _oterminus_widget {
     (hold) _oterminus_held="+$BUFFER" ;;
     (insert)
       zle split-undo
+      local typed=$BUFFER
       BUFFER=${reply[@]:2:1}
+      # What the locale lacks has become `?`, which would match other files.
+      if [[ $BUFFER != "${reply[@]:2:1}" ]]; then
+        BUFFER=$typed
+        zle -M 'oterminus: this locale cannot hold the command; set LANG to one with UTF-8'
+      fi
       CURSOR=${#BUFFER}
       ;;
   esac
