@@ -37,6 +37,8 @@ pub enum Cover {
     Files,
     /// All but a push.
     Local,
+    /// All but a push, and what a pull puts into folders that git ignores.
+    Unignored { pushes: bool },
 }
 
 impl Promise {
@@ -55,8 +57,8 @@ impl Promise {
     pub fn name(&self) -> &'static str {
         match self.terms().map(|terms| &terms.cover) {
             Some(Cover::Full) => "full",
-            Some(Cover::Folders(_)) => "folders",
-            Some(Cover::Files | Cover::Local) => "files",
+            Some(Cover::Folders(_) | Cover::Unignored { pushes: false }) => "folders",
+            Some(Cover::Files | Cover::Local | Cover::Unignored { .. }) => "files",
             None => "none",
         }
     }

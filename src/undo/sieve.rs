@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Obstacle;
+use super::{Cover, Obstacle};
 use super::git::{Git, Reach, Use, WorkTree};
 use super::manifest::Keep;
 use super::node::is_within;
@@ -44,11 +44,20 @@ impl Scope {
         if !tree.submodules.is_empty() && git.recurses_into_submodules() {
             return Err(Obstacle::Submodules);
         }
-        let others = match used.reach {
+        let mut others = match used.reach {
             Some(Reach::Ignored) => Vec::new(),
             Some(Reach::Untracked) => git.ignored()?,
             _ => git.untracked()?,
         };
+        if used.pulls {
+            // Git would overwrite an ignored file unasked. Whole folders, such as a build's, are too much to copy.
+            others.retain(|path| path.is_dir() && !path.is_symlink());
+            self.cover = match self.cover {
+                _ if others.is_empty() => self.cover.clone(),
+                Cover::Full | Cover::Local | Cover::Unignored { .. } => Cover::Unignored { pushes: used.pushes },
+                _ => return Err(Obstacle::Unlisted),
+            };
+        }
         let mut spared: HashSet<_> = others.into_iter().collect();
         // Git lists no folder as untracked that stands where it tracks a file.
         for path in &tree.doubtful {

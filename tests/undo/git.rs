@@ -43,7 +43,7 @@ fn the_promise_has_a_name_in_json_and_never_covers_a_push() {
         ("rsync -a --delete src/ backup/", "folders"),
         ("git commit -am more && git push", "files"),
         ("git push", "none"),
-        ("git pull", "none"),
+        ("git pull --unshallow", "none"),
     ] {
         assert_eq!(sandbox.json(&["check", "--json", line])["undo"], promise, "{line}");
     }

@@ -3,6 +3,9 @@
 use crate::catalog::{Meaning, Risk, Stage};
 use crate::judge::Judged;
 
+/// With these a pull also changes submodules, or where the history ends.
+const BEYOND_PULL: [&str; 5] = ["--recurse-submodules", "--depth", "--deepen", "--shallow-since", "--unshallow"];
+
 /// Each covers all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -23,7 +26,9 @@ pub struct Use {
     /// `None` if none of them can be taken back.
     pub reach: Option<Reach>,
     pub pushes: bool,
-    /// One of them changes what no snapshot holds, as `git config` and `git pull` do.
+    /// Commits will arrive that are not here yet, so any path may come to be tracked.
+    pub pulls: bool,
+    /// One of them changes what no snapshot holds, as `git config` and `git fetch` do.
     pub goes_further: bool,
     /// The words that may name commits whose files will be checked out.
     pub revisions: Vec<String>,
@@ -41,7 +46,8 @@ impl Use {
             // An earlier step may have changed what is ignored.
             let is_first = first.is_some_and(|first| std::ptr::eq(first, stage));
             let widen = |reach| if reach == Reach::Untracked && !is_first { Reach::Ignored } else { reach };
-            let reach = reach(name, stage).map(widen);
+            let reach = reach(name, stage).map(|reach| if name == "pull" { reach } else { widen(reach) });
+            all.pulls |= name == "pull";
             all.pushes |= name == "push";
             all.goes_further |= reach.is_none() && name != "push";
             all.reach = all.reach.max(reach);
@@ -89,6 +95,7 @@ fn reach(name: &str, stage: &Stage) -> Option<Reach> {
             Reach::Repository
         }
         "commit" => Reach::Hooked,
+        "pull" if !BEYOND_PULL.iter().any(|flag| has(stage, flag)) => Reach::Untracked,
         "checkout" | "cherry-pick" | "merge" | "rebase" | "restore" | "revert" | "rm" | "switch" => {
             Reach::Tracked
         }
@@ -108,7 +115,7 @@ fn revisions(name: &str, stage: &Stage) -> Vec<String> {
         };
         // Its third parent holds the files that were untracked.
         named.extend([format!("{stash}^3"), stash]);
-    } else if matches!(name, "cherry-pick" | "merge" | "rebase" | "revert") && operands(stage).is_empty() {
+    } else if matches!(name, "cherry-pick" | "merge" | "pull" | "rebase" | "revert") && operands(stage).is_empty() {
         named.extend(["@{upstream}", "ORIG_HEAD", "CHERRY_PICK_HEAD"].map(Into::into));
     }
     named

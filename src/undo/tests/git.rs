@@ -324,3 +324,24 @@ fn the_loss_counts_only_commits_that_nothing_else_leads_to() {
     bench.shell("git tag kept HEAD~ && git switch main");
     assert_eq!(loss("git branch -D topic"), Some(Loss::Commits(1)));
 }
+
+#[test]
+fn a_pull_is_undone_with_the_ignored_file_that_it_overwrote() {
+    let upstream = "git clone -q . ../theirs && (cd ../theirs && mkdir new && echo 2 | tee a .env new/c && git add -f . \
+        && git -c user.name=t -c user.email=t@example.com commit -m theirs) && git remote add origin ../theirs";
+    for line in ["git pull --no-rebase origin main", "git stash && git pull --rebase origin main"] {
+        let mut bench = repository(&format!(
+            "printf '.env\\nout/\\n' > .gitignore && {TWO_BRANCHES} && {upstream} && git commit --allow-empty -m mine \
+             && echo secret > .env && echo edit > b && mkdir new && echo mine > new/d"
+        ));
+        assert_eq!(bench.promise(line).name(), "full", "{line}");
+        bench.shell("mkdir out && touch out/a.o");
+        assert_eq!(bench.promise(line).name(), "folders", "{line}");
+        let state = STATE.replace("for-each-ref", "for-each-ref refs/heads");
+        let before = (bench.prints(&state), bench.tree());
+        let id = bench.run(line);
+        assert_eq!(bench.prints("cat a .env new/c"), "2\n2\n2\n", "{line}");
+        bench.undo(id);
+        assert_eq!((bench.prints(&state), bench.differences(&before.1)), (before.0, Vec::new()), "{line}");
+    }
+}
