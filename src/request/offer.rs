@@ -129,9 +129,9 @@ impl Offer {
     }
 
     /// What lets the shell do without [`Self::finish`], if that has nothing to record.
-    pub fn witness(&self, judged: &Judged, session: &Session) -> Option<Witness> {
+    pub fn witness(&self, session: &Session) -> Option<Witness> {
         let id = self.started.as_ref()?.snapshot.filter(|_| self.run.is_none())?;
-        Witness::of(id, judged, &session.settings)
+        Witness::of(id, &session.settings)
     }
 
     pub fn has_started(&self) -> bool {

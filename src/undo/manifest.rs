@@ -17,7 +17,7 @@ use super::{Error, MAX_PATHS};
 const VERSION: u32 = 2;
 const NAME: &str = "manifest.jsonl";
 const DRAFT: &str = "manifest.draft";
-/// A shell makes this file once it has seen that all which its line was to delete is gone.
+/// Stands for a seal: all that the command was to delete has been seen to be gone.
 pub const WITNESSED: &str = "witnessed";
 const LONG_LIST: usize = 1024;
 const BUFFER_BYTES: usize = 64 << 10;
@@ -65,6 +65,9 @@ pub struct Header {
     /// The command also changed a git repository, which an undo leaves as it is.
     #[serde(default)]
     pub files_only: bool,
+    /// All that the command was to delete, if it does no more.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) doomed: Vec<String>,
     /// False until the end of the command has been seen.
     pub sealed: bool,
     /// The size of its blobs, linked or copied.
@@ -133,6 +136,7 @@ impl Header {
             undoes: None,
             reversed: false,
             files_only: false,
+            doomed: Vec::new(),
             sealed: false,
             bytes: 0,
         }
@@ -152,7 +156,7 @@ impl Header {
         Ok(header)
     }
 
-    /// Counts it as sealed if a shell has witnessed its end, and gives the time of that.
+    /// Counts it as sealed if its end was witnessed, and gives the time of that.
     fn take_witness(&mut self, folder: &Path) -> Option<Time> {
         let mark = (!self.sealed).then(|| Node::read(&folder.join(WITNESSED)))?.ok()?;
         self.sealed = true;

@@ -104,7 +104,8 @@ impl Error {
 
 /// Whether [`save`] would make the line undoable. It changes nothing.
 pub fn promise(judged: &Judged, settings: &Settings) -> Promise {
-    match survey(judged, settings) {
+    let survey = |scope: Option<Scope>| scope.map(|scope| Survey::of(&scope, settings)).transpose();
+    match Scope::of(judged, settings).and_then(survey) {
         Ok(None) => Promise::Nothing,
         Ok(Some(Survey { terms, .. })) => {
             Promise::Undoable(Terms { evicts: Store::of(settings).evicted_by(terms.held), ..terms })
@@ -119,8 +120,10 @@ pub fn promise(judged: &Judged, settings: &Settings) -> Promise {
 pub fn save(run: Run, settings: &Settings) -> Result<bool, Error> {
     let store = Store::of(settings);
     shred::forget(&store, &run.judged.effects().shredded)?;
-    let Some(survey) = survey(run.judged, settings)? else { return Ok(false) };
-    let mut header = run.header();
+    let Some(scope) = Scope::of(run.judged, settings)? else { return Ok(false) };
+    let (survey, mut header) = (Survey::of(&scope, settings)?, run.header());
+    header.doomed = witness::doomed(&scope, run.judged.effects()).unwrap_or_default();
+    drop(scope);
     (header.files_only, header.keeper) = (survey.terms.cover == Cover::Files, run.keeper);
     snapshot::save(&store, header, survey).map(|_| true)
 }
@@ -150,9 +153,4 @@ impl Run<'_> {
         };
         Header::new(self.id, command, self.cwd.into())
     }
-}
-
-fn survey(judged: &Judged, settings: &Settings) -> Result<Option<Survey>, Obstacle> {
-    let Some(scope) = Scope::of(judged, settings)? else { return Ok(None) };
-    Survey::of(&scope, settings).map(Some)
 }

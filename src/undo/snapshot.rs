@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::thread;
 
@@ -16,13 +17,13 @@ use super::node::Node;
 use super::observe::observe;
 use super::store::{Held, Store};
 use super::survey::Survey;
-use super::{Error, MEGABYTE, Obstacle};
+use super::{Error, MEGABYTE, Obstacle, witness};
 use crate::config::private;
 use crate::interrupt::Watch;
 
 /// Beyond this many records, blobs go on shelves: a small folder takes a link faster, and each has its own lock.
 const MANY: usize = 2048;
-const SHELF: usize = 256;
+const SHELF: usize = 64;
 const MAX_THREADS: usize = 4;
 
 /// Only reads the user's files, and writes the manifest last: a folder without one is no snapshot.
@@ -76,12 +77,21 @@ fn link(records: &mut [Record], shelf: usize, is_apart: bool, folder: &Path) -> 
     let place = shelf_in(folder, subfolder);
     private::create_folder(&place)?;
     let blobs = File::open(place)?;
+    let mut source = (PathBuf::new(), None);
     for (record, number) in
         records.iter_mut().zip(shelf * SHELF..).filter(|(record, _)| record.size().is_some())
     {
         (record.blob, record.shelf) = (Some(number), subfolder);
-        let link = || rustix::fs::linkat(CWD, &record.path, &blobs, number.to_string(), AtFlags::empty());
-        if record.keep == Keep::Link && link().is_err() {
+        // By way of the open folder, which saves the kernel a walk along the whole path.
+        let mut link = || {
+            let (folder, name) = record.path.parent().zip(record.path.file_name())?;
+            if source.0.as_os_str() != folder.as_os_str() {
+                source = (folder.into(), File::open(folder).ok());
+            }
+            let (folder, name) = source.1.as_ref().map_or((CWD, record.path.as_os_str()), |open| (open.as_fd(), name));
+            rustix::fs::linkat(folder, name, &blobs, number.to_string(), AtFlags::empty()).ok()
+        };
+        if record.keep == Keep::Link && link().is_none() {
             record.keep = Keep::Copy;
         }
     }
@@ -109,10 +119,15 @@ fn by_shelf(
 /// Records what has become of each path, and lets go of all that the command left alone.
 pub fn seal(held: &Held) -> Result<(), Error> {
     let folder = &held.folder;
-    let mut manifest = Manifest::read(folder, held.id)?;
-    if manifest.header.sealed {
+    let header = Header::read(folder, held.id)?;
+    if header.sealed {
         return Ok(());
     }
+    if witness::close(held, &header) {
+        held.store.account_for(&header);
+        return Ok(());
+    }
+    let mut manifest = Manifest::read(folder, held.id)?;
     let name = |record: &Record| record.blob.map(|number| (record.shelf, number));
     let blobs: Vec<_> =
         manifest.records.iter().filter(|record| record.borrowed.is_none()).filter_map(name).collect();

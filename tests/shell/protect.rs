@@ -78,3 +78,30 @@ fn only_a_line_that_may_change_files_starts_a_process() {
         assert!(sandbox.path("e").exists());
     });
 }
+
+#[test]
+fn a_deletion_starts_a_second_process_only_if_something_is_left() {
+    protected(|shell, sandbox| {
+        let spy = sandbox.home.join("spy/oterminus");
+        let binary = env!("CARGO_BIN_EXE_oterminus");
+        sandbox.write(&spy, format!("#!/bin/sh\necho $4 >> ~/calls; exec '{binary}' \"$@\"\n"));
+        std::fs::set_permissions(&spy, std::fs::Permissions::from_mode(0o755)).unwrap();
+        let startup = shell.pick("PATH=~/spy:$PATH", "PATH=~/spy:$PATH", "set -p PATH ~/spy");
+        let session = Session::with_startup(&sandbox, shell, &format!("{}\n{startup}", shell.load()));
+        session.type_line("rm -ri src").press(ENTER).wait_for("?");
+        session.press("n\r").wait_for_line("").run("rm -r src notes.txt");
+        assert_eq!(sandbox.read(sandbox.home.join("calls")), "enter\nafter\nenter\n");
+        session.run("oterminus undo --yes");
+        assert!(sandbox.path("src/main.py").exists() && sandbox.path("notes.txt").exists());
+    });
+}
+
+#[test]
+fn the_last_background_job_stays_the_users() {
+    protected(|shell, sandbox| {
+        let last = shell.pick("$!", "$!", "$last_pid");
+        let session = Session::start(&sandbox, shell);
+        session.run(&format!("sleep 60 & echo {last} > first")).run(&format!("echo {last} > second; xargs kill < first"));
+        assert_eq!(sandbox.read("first"), sandbox.read("second"));
+    });
+}

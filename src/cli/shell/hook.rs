@@ -18,11 +18,8 @@ pub fn enter(Message { mut state, line, jobs, .. }: Message, session: &Session, 
     settle(&mut state.stopped, None, session, &mut user);
     state.jobs = jobs;
     let is_typed = state.armed.as_ref().is_none_or(|offer| offer.line != line);
-    let mut work = || {
-        let judged = protect::judge(&line, &state, session);
-        (start(&line, judged.as_ref(), &mut state, session, watch, &mut user), judged)
-    };
-    let ((mut verb, judged), was_slow) =
+    let mut work = || start(&line, &mut state, session, watch, &mut user);
+    let (mut verb, was_slow) =
         if session.settings.protect && is_typed { protect::with_progress(work) } else { (work(), false) };
     // The spinner stood where the line did, which the shell draws again below any text.
     if let (Verb::Go(text), true) = (&mut verb, was_slow) {
@@ -30,22 +27,23 @@ pub fn enter(Message { mut state, line, jobs, .. }: Message, session: &Session, 
         text.push_str(&ui::hint(if is_saved { "saved for undo" } else { "not saved for undo" }));
     }
     if matches!(&verb, Verb::Go(text) if text.is_empty())
-        && let Some(rows) = judged.and_then(|judged| protect::witness(&line, &judged, &state, session))
+        && let Some(rows) = protect::witness(&line, &state, session)
     {
         verb = Verb::Watch(rows);
     }
     Response { verb, state }
 }
 
-fn start(line: &str, judged: Option<&Judged>, state: &mut State, session: &Session, watch: &Watch, user: &mut Quiet) -> Verb {
-    if let Some(ruin) = judged.and_then(Judged::ruin)
+fn start(line: &str, state: &mut State, session: &Session, watch: &Watch, user: &mut Quiet) -> Verb {
+    let judged = protect::judge(line, state, session);
+    if let Some(ruin) = judged.as_ref().and_then(Judged::ruin)
         && state.warned.replace(line.into()).as_deref() != Some(line)
     {
         user.warn(&format!("not run: {ruin}"));
         return Verb::Stop(user.and_hint("Enter again runs it"));
     }
     let start = state.armed.as_mut().map_or(Start::Go, |offer| offer.start(line, session, user));
-    if let Some(judged) = judged.filter(|_| start == Start::Go && !watch.interrupted()) {
+    if let Some(judged) = judged.as_ref().filter(|_| start == Start::Go && !watch.interrupted()) {
         protect::save(line, judged, state, session, user);
     }
     match start {

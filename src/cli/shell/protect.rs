@@ -1,7 +1,5 @@
 //! Lines typed without the key, when the setting `protect` is on.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -57,12 +55,13 @@ pub fn save(line: &str, judged: &Judged, state: &mut State, session: &Session, u
 }
 
 /// The rows of a `watch`, if the line has just been saved and nothing else waits for the next prompt.
-pub fn witness(line: &str, judged: &Judged, state: &State, session: &Session) -> Option<OsString> {
+pub fn witness(line: &str, state: &State, session: &Session) -> Option<String> {
     let is_alone = state.armed.is_none() && state.held.is_none() && state.next.is_none() && state.stopped.is_empty();
     let typed = state.typed.as_ref().filter(|typed| is_alone && typed.line == line)?;
-    let Witness { mark, doomed } = typed.witness(judged, session)?;
-    let rows: Vec<_> = [mark].into_iter().chain(doomed).map(PathBuf::into_os_string).collect();
-    rows.iter().all(|row| !row.as_encoded_bytes().contains(&b'\n')).then(|| rows.join("\n".as_ref()))
+    let Witness { mark, doomed } = typed.witness(session)?;
+    let rows = [vec![mark.to_str()?.into()], doomed].concat();
+    // In another locale a shell may not take other text back to the same bytes.
+    rows.iter().all(|row| row.is_ascii() && !row.contains('\n')).then(|| rows.join("\n"))
 }
 
 /// Shows a spinner once `work` turns out to be slow, and says whether it did.

@@ -79,7 +79,7 @@ pub enum Verb {
     /// Print the text, then run the line.
     Go(String),
     /// Run the line. Making the file in the first row replaces `after`, if the paths in the other rows are gone.
-    Watch(OsString),
+    Watch(String),
     /// Print the text, and leave the line on the prompt.
     Stop(String),
     /// Print the text, and empty the line.

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 
 use super::super::conflict::Conflict;
-use super::super::{Error, Obstacle, Promise, Restoration, Wish};
+use super::super::{Error, Obstacle, Promise, Restoration, Run, Wish};
 use super::Bench;
 use crate::judge::Irreversible;
 
@@ -198,4 +198,32 @@ fn extended_attributes_come_back_with_a_copy_and_a_folder() {
             supported
         );
     }
+}
+
+#[test]
+fn a_deletion_that_a_shell_witnessed_is_as_good_as_sealed() {
+    let mut bench = Bench::with("mkdir -p d/e && echo 1 | tee a d/b d/e/c && ln -s a link && touch -d 2001-01-01 d");
+    let witness = |bench: &Bench, line| {
+        let (judged, id) = (bench.judge(line), bench.last_id + 1);
+        super::super::save(Run { id, judged: &judged, cwd: &bench.work, is_private: false, keeper: None }, &bench.settings)
+            .unwrap();
+        super::super::Witness::of(id, &bench.settings)
+    };
+    for line in ["rm link", "rm a; touch x", "rm a; chmod 700 d", "mv a x"] {
+        assert!(witness(&bench, line).is_none(), "{line}");
+        bench.store().purge(1).unwrap();
+    }
+    let (before, line) = (bench.tree(), "rm -r a d/e");
+    let witness = witness(&bench, line).unwrap();
+    assert_eq!(witness.doomed, ["a", "d/e"].map(|name| bench.work.join(name).display().to_string()));
+    bench.last_id = 1;
+    bench.shell(line);
+    fs::write(witness.mark, "").unwrap();
+    bench.shell("echo new > a");
+    let plan = bench.plan(1, false);
+    assert_eq!(conflicts(&plan), [("a", Conflict::New)]);
+    bench.apply(&plan);
+    let mut differences = bench.differences(&before);
+    differences.retain(|row| row.starts_with("\"d"));
+    assert_eq!((differences, bench.read("a")), (Vec::new(), "new\n".into()));
 }
