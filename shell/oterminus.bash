@@ -174,6 +174,7 @@ _oterminus_may_change() {
 _oterminus_watch_enter() {
   [[ -z $_oterminus_release ]] || return 0
   [[ $_oterminus_state ]] || _oterminus_protects || return 0
+  if [[ ${BLE_VERSION-} ]]; then _oterminus_join_ble; return 0; fi
   _oterminus_bound=''
   local keymap key action chord bind
   while IFS=' ' builtin read -r keymap key action; do
@@ -191,13 +192,18 @@ _oterminus_watch_enter() {
   )
 }
 
-_oterminus_enter() {
-  local verb=go text='' above=''
-  unset COMP_LINE
+# Whether the binary must see this line before it runs.
+_oterminus_minds() {
+  [[ $_oterminus_state ]] || { _oterminus_protects && _oterminus_may_change "$1" ''; }
+}
+
+# Leaves in the caller's $verb whether the line may run.
+_oterminus_ask() {
+  local text='' above=''
   if [[ $_oterminus_state ]]; then
     # With no answer nothing was saved. The line stays this once, below the binary's complaint.
     _oterminus_send_line enter '' "$_oterminus_rows" || verb=stop _oterminus_state=''
-  elif _oterminus_protects && _oterminus_may_change "$_oterminus_rows$READLINE_LINE" ''; then
+  else
     _oterminus_send_line enter '' "$_oterminus_rows" || verb=go
   fi
   if [[ $text ]]; then
@@ -205,20 +211,39 @@ _oterminus_enter() {
     builtin printf %s "$text$above" >&2
   fi
   [[ $verb != drop ]] || READLINE_LINE='' READLINE_POINT=0
-  # Readline holds one row at a time of a command that goes on over several.
   [[ $verb != go ]] || _oterminus_entered=$_oterminus_rows$READLINE_LINE
+}
+
+_oterminus_enter() {
+  local verb=go
+  unset COMP_LINE
+  ! _oterminus_minds "$_oterminus_rows$READLINE_LINE" || _oterminus_ask
+  # Readline holds one row at a time of a command that goes on over several.
   [[ $verb != go ]] || ! _oterminus_protects || _oterminus_rows+=$READLINE_LINE$'\n'
   [[ $verb != "$_oterminus_bound" ]] || return 0
   _oterminus_bound=$verb
   if [[ $verb == go ]]; then eval "$_oterminus_go"; else eval "$_oterminus_stop"; fi
 }
 
+# ble.sh edits and runs lines itself, past readline's bindings. It may be loaded after us.
+_oterminus_join_ble() {
+  [[ -z ${_oterminus_in_ble-} ]] || return 0
+  _oterminus_in_ble=1
+  blehook 'PREEXEC!=_oterminus_before'
+  builtin declare -F ble/widget/default/accept-line ble/widget/.EDIT_COMMAND >/dev/null || return 0
+  ble/function#advice around ble/widget/default/accept-line _oterminus_enter_in_ble
+}
+
+# shellcheck disable=SC2154 # ble.sh holds the line.
+_oterminus_enter_in_ble() {
+  local verb=go
+  ! _oterminus_minds "$_ble_edit_str" || ble/widget/.EDIT_COMMAND _oterminus_ask
+  [[ $verb != go ]] || ble/function#advice/do
+}
+
 # For a line that Enter did not see, such as one that Atuin runs. ble.sh and bash-preexec call this.
 _oterminus_before() {
-  [[ -z $_oterminus_entered ]] || return 0
-  if [[ $_oterminus_state ]] || { _oterminus_protects && _oterminus_may_change "$1" ''; }; then
-    _oterminus_report before "$1" || :
-  fi
+  [[ $1 == "$_oterminus_entered" ]] || ! _oterminus_minds "$1" || _oterminus_report before "$1" || :
 }
 
 # The first argument is `$_`. Before bash 5.1 starship may call this, having put the status aside.
@@ -347,7 +372,6 @@ _oterminus_hook() {
     _oterminus_bind_function $keymap '\C-x\C-_b' _oterminus_enter
   done
   [[ ${preexec_functions[*]-} == *_oterminus_* ]] || preexec_functions+=(_oterminus_before)
-  [[ -z ${BLE_VERSION-} ]] || blehook 'PREEXEC!=_oterminus_before'
   [[ "${PROMPT_COMMAND[*]-} ${STARSHIP_PROMPT_COMMAND-} ${precmd_functions[*]-}" != *_oterminus_* ]] || return 0
   if [[ ${bash_preexec_imported-}${__bp_imported-} ]]; then
     precmd_functions+=(_oterminus_after)

@@ -36,8 +36,7 @@ function _oterminus_list {
 }
 
 function _oterminus_describe {
-  local name letter=$'\xc3\xa9'
-  (( $#letter == 1 )) || enabled+=' ASCII'
+  local name
   _oterminus_list options "$enabled"
   _oterminus_list cdpath "$CDPATH"
   _oterminus_list aliases "${(@k)aliases}" "${(@v)aliases}"
@@ -65,13 +64,7 @@ function _oterminus_widget {
     (hold) _oterminus_held="+$BUFFER" ;;
     (insert)
       zle split-undo
-      local typed=$BUFFER
       BUFFER=${reply[@]:2:1}
-      # What the locale lacks has become `?`, which would match other files.
-      if [[ $BUFFER != "${reply[@]:2:1}" ]]; then
-        BUFFER=$typed
-        zle -M 'oterminus: this locale cannot hold the command; set LANG to one with UTF-8'
-      fi
       CURSOR=${#BUFFER}
       ;;
   esac
@@ -204,6 +197,28 @@ function _oterminus_wrapper {
   return $result
 }
 
+# Whether the locale has no characters beyond ASCII, as under LANG=C.
+function _oterminus_lacks_letters {
+  emulate -L zsh
+  local byte=$'\xc3' letter=$'\xc3\xa9'
+  [[ $#letter != 1 && $byte != [[:print:]] ]]
+}
+
+# There zsh turns each such byte that is typed into `?`, which matches other files. It keeps one that is assigned.
+function _oterminus_insert_byte {
+  if _oterminus_lacks_letters; then LBUFFER+=$KEYS; else zle self-insert -w; fi
+}
+
+function _oterminus_keep_bytes {
+  local keymap
+  zle -N oterminus-insert-byte _oterminus_insert_byte
+  for keymap in emacs viins; do
+    # Not if these keys are bound as Meta and a letter.
+    [[ $(builtin bindkey -M $keymap) != *'"\M-^@"-"\M-^?" self-insert'* ]] ||
+      builtin bindkey -M $keymap -R '\M-^@-\M-^?' oterminus-insert-byte
+  done
+}
+
 function _oterminus_bind {
   local before=${"$(builtin bindkey -- $1)"##*\" } keymap
   case $before in
@@ -238,5 +253,6 @@ function _oterminus_install {
   add-zsh-hook precmd _oterminus_after
   add-zsh-hook zshexit _oterminus_exit
   zle -N oterminus-widget _oterminus_widget
+  ! _oterminus_lacks_letters || _oterminus_keep_bytes
   if [[ -n $1 ]]; then _oterminus_bind $1; else unset OTERMINUS_KEY_CLASH; fi
 }

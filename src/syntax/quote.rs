@@ -68,24 +68,6 @@ impl Word {
         }
     }
 
-    /// The same word, with its text beyond ASCII spelled as escapes.
-    pub(super) fn in_ascii(&self, shell: Shell) -> Self {
-        let mut word = Self::default();
-        for part in self.parts() {
-            match part {
-                Part::Text(text) if !text.is_ascii() => {
-                    // The slash that ends `~` must stay outside the quotes.
-                    let (slash, text) = text.split_at(usize::from(text.starts_with(b"/")));
-                    let mut escaped = "/".repeat(slash.len());
-                    push_escaped(&mut escaped, OsStr::from_bytes(text), shell, |c| c.is_ascii_alphanumeric());
-                    word.push(Part::Foreign(escaped));
-                }
-                _ => word.push(part.clone()),
-            }
-        }
-        word
-    }
-
     fn render_program(&self, shell: Shell) -> String {
         let text = self.render(shell);
         match self.as_str() {
@@ -131,7 +113,7 @@ fn push_text(out: &mut String, mut text: &[u8], before: Option<&Part>, alone: bo
     match std::str::from_utf8(text).ok().filter(|text| !text.contains(is_hidden_char)) {
         Some(text) if !extends_name && stands_bare(text, alone) => out.push_str(text),
         Some(text) => push_quoted(out, text, shell),
-        None => push_escaped(out, OsStr::from_bytes(text), shell, char::is_alphanumeric),
+        None => push_escaped(out, OsStr::from_bytes(text), shell),
     }
 }
 
@@ -164,7 +146,7 @@ fn push_quoted(out: &mut String, text: &str, shell: Shell) {
 }
 
 /// Spells hidden characters and bytes that are not UTF-8 as visible escapes.
-fn push_escaped(out: &mut String, text: &OsStr, shell: Shell, is_letter: fn(char) -> bool) {
+fn push_escaped(out: &mut String, text: &OsStr, shell: Shell) {
     let (quotes, hex) = match shell {
         Shell::Fish => (["", ""], 'X'),
         _ => (["$'", "'"], 'x'),
@@ -182,7 +164,7 @@ fn push_escaped(out: &mut String, text: &OsStr, shell: Shell, is_letter: fn(char
                 '\t' => out.push_str("\\t"),
                 '\\' | '\'' => out.extend(['\\', c]),
                 ' ' | '.' | '/' | '-' | '_' if shell != Shell::Fish || c != ' ' => out.push(c),
-                _ if is_letter(c) && !is_hidden_char(c) => out.push(c),
+                _ if c.is_alphanumeric() && !is_hidden_char(c) => out.push(c),
                 _ => push_bytes(out, c.encode_utf8(&mut [0; 4]).as_bytes()),
             }
         }

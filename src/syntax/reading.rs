@@ -112,9 +112,6 @@ impl Host {
         let is_short = |text: &str| self.setup.abbreviations.get(text).is_some_and(|short| short.anywhere);
         let text = word.render(self.shell);
         let mut guarded = word.clone();
-        if !text.is_ascii() && self.dialect().has(Habit::EditsAscii) {
-            guarded = word.in_ascii(self.shell);
-        }
         if self.setup.globals.contains_key(&text) || is_short(&text) {
             guarded = Word::default();
             let quoted = if word.as_str() == Some(&text) { format!("'{text}'") } else { format!("{text}''") };

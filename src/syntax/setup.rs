@@ -81,8 +81,6 @@ pub enum Habit {
     CdGuesses,
     /// bash's `set -k`: an argument such as `a=b` is an assignment.
     AssignsAnywhere,
-    /// The line editor turns other bytes into `?`, as zsh's does under `LANG=C`.
-    EditsAscii,
 }
 
 impl Habit {
@@ -116,7 +114,6 @@ impl Habit {
             Self::CdPhysical => [("physical", false), ("chaselinks chasedots", false), NEVER],
             Self::CdGuesses => [("cdable_vars cdspell", false), ("cdablevars", false), NEVER],
             Self::AssignsAnywhere => [("keyword", false), NEVER, NEVER],
-            Self::EditsAscii => [NEVER, ("ASCII", false), NEVER],
         };
         match shell {
             Shell::Bash => bash,

@@ -135,20 +135,20 @@ fn an_exported_prompt_command_reaches_a_child_shell_with_its_status() {
         let sandbox = small_project();
         let session = Session::with_startup(&sandbox, Shell::Bash, &startup.join("\n"));
         session.run("cat ntoes.txt").press(KEY).wait_for_line("cat notes.txt").enter();
-        session.run(&format!("PS1='{PROMPT} ' bash --norc")).run("(exit 7)");
+        session.run("export PS1; bash --norc").run("(exit 7)");
         assert_eq!(sandbox.read(sandbox.home.join("statuses")), "0\n1\n0\n0\n7\n");
         assert!(!session.screen().contains("not found"), "{}", session.screen());
     }
 }
 
 #[test]
-fn in_the_c_locale_zsh_gets_a_name_as_escapes() {
+fn in_the_c_locale_zsh_keeps_the_bytes_of_a_name() {
     let sandbox = Sandbox::empty().with_env("LANG", "C");
     sandbox.write("résumé.txt", "mine");
     sandbox.write("raasumaa.txt", "other");
-    sandbox.oterminus(&["save", "drop it", "--command", "rm résumé.txt"]).assert().success();
     let session = Session::start(&sandbox, Shell::Zsh);
-    session.ask("drop it").expect(AGAIN, "drop it").press(KEY);
-    session.wait_for_line(r"rm $'r\xc3\xa9sum\xc3\xa9.txt'").enter();
+    session.press("delete résumé.txt").press(KEY).wait_for(AGAIN);
+    session.press(KEY).wait_for(&format!("{PROMPT} rm r"));
+    session.enter();
     assert!(sandbox.path("raasumaa.txt").exists() && !sandbox.path("résumé.txt").exists());
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::session::{KEY, PROMPT, Session};
+use crate::support::terminal::ENTER;
 
 /// The lines that load the tools, and a stand-in that hooks in the way that they do.
 fn neighbours(shell: Shell, sandbox: &Sandbox) -> String {
@@ -52,4 +53,42 @@ fn under_a_hook_manager_bash_joins_its_list() {
     session.run("cat ntoes.txt").press(KEY).wait_for_line("cat notes.txt").enter();
     session.run("echo \"is:${PROMPT_COMMAND[*]}.\"").expect("is:run_all.", "");
     assert_eq!(events(&sandbox), "planned inserted line_run:0");
+}
+
+/// Lines that load the plugins which take over keys. Those that Debian lacks are found where their manuals put them.
+fn plugins(shell: Shell) -> Vec<String> {
+    let home = std::env::var("NEIGHBOURS_HOME").or_else(|_| std::env::var("HOME")).unwrap_or_default();
+    let (zsh, bash) = (
+        [
+            "/usr/share/zsh-autosuggestions/zsh-autosuggestions.zsh".into(),
+            "/usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh".into(),
+            format!("{home}/.oh-my-zsh/oh-my-zsh.sh"),
+        ],
+        [format!("{home}/.bash-preexec.sh"), format!("{home}/.local/share/blesh/ble.sh")],
+    );
+    let quiet = shell.pick("DISABLE_AUTO_UPDATE=true ZSH_CACHE_DIR=~ ZSH_AUTOSUGGEST_HISTORY_IGNORE='*'", ":", "");
+    let files = shell.pick(&zsh[..], &bash, &[]).iter().filter(|file| std::path::Path::new(file).exists());
+    let settle = shell.pick("", "[[ -z $BLE_VERSION ]] || bleopt complete_auto_complete=", "");
+    let vi = shell.pick("bindkey -v", "set -o vi", "fish_vi_key_bindings; function fish_mode_prompt; end");
+    files.map(|file| format!("{quiet}\nsource {file}\nPS1='{PROMPT} '\n{settle}")).chain([vi.into()]).collect()
+}
+
+#[test]
+fn the_key_enter_and_protect_work_beside_each_plugin() {
+    for shell in Shell::ALL {
+        for (plugin, is_first) in plugins(shell).iter().flat_map(|plugin| [(plugin, true), (plugin, false)]) {
+            let sandbox = small_project().with_env("OTERMINUS_PROTECT", "true");
+            sandbox.write("old/.git/HEAD", "ref: refs/heads/main\n");
+            let mut startup = [shell.load(), plugin];
+            startup.rotate_left(usize::from(!is_first));
+            eprintln!("with {startup:?}");
+            let session = Session::with_startup(&sandbox, shell, &startup.join("\n"));
+            let (request, command) = DESTRUCTIVE;
+            session.ask(request).expect(AGAIN, request).press(KEY).wait_for_line(command).enter();
+            session.run("rm -r src").run("oterminus undo --yes").run("oterminus undo --yes");
+            assert!(sandbox.path("notes.txt").exists() && sandbox.path("src/main.py").exists());
+            session.type_line("rm -r old/.git").press(ENTER).expect("git's own data", "rm -r old/.git");
+            assert!(sandbox.path("old/.git").exists());
+        }
+    }
 }
