@@ -33,7 +33,9 @@ pub fn promise(promise: &Promise, host: &Host) -> Option<String> {
             Cover::Full => "can be undone".into(),
             Cover::Folders(places) => format!("can be undone within {}", places_named(places, host)),
             Cover::Unignored { pushes: false } => "can be undone outside ignored folders".into(),
-            Cover::Unignored { .. } => warning("undo restores the files outside ignored folders, but a push is never undone"),
+            Cover::Unignored { .. } => {
+                warning("undo restores the files outside ignored folders, but a push is never undone")
+            }
             Cover::Files => warning("undo restores the files, but not the git repository"),
             Cover::Local => warning("undo restores the files and the repository, but a push is never undone"),
         },

@@ -247,8 +247,11 @@ impl Record {
 
     /// How a line that only deleted, and ended at this time, left it. What is not kept is a folder above the rest.
     fn after_deletion(&self, end: Time) -> Seen {
-        let Some(folder) = self.before.clone().filter(|_| self.keep < Keep::Link) else { return Seen::Absent };
-        let modified = Node::read(&self.path).ok().map(|now| now.modified).filter(|&modified| modified <= end);
+        let Some(folder) = self.before.clone().filter(|_| self.keep < Keep::Link) else {
+            return Seen::Absent;
+        };
+        let modified =
+            Node::read(&self.path).ok().map(|now| now.modified).filter(|&modified| modified <= end);
         Seen::Present(Node { modified: modified.unwrap_or(end), ..folder })
     }
 

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Cover, Obstacle};
 use super::git::{Git, Reach, Use, WorkTree};
 use super::manifest::Keep;
 use super::node::is_within;
 use super::scope::{Extent, Region, Scope};
+use super::{Cover, Obstacle};
 use crate::judge::{Action, Bound, Effect, Effects};
 
 /// Work trees whose clean files need no copy.
@@ -54,7 +54,9 @@ impl Scope {
             others.retain(|path| path.is_dir() && !path.is_symlink());
             self.cover = match self.cover {
                 _ if others.is_empty() => self.cover.clone(),
-                Cover::Full | Cover::Local | Cover::Unignored { .. } => Cover::Unignored { pushes: used.pushes },
+                Cover::Full | Cover::Local | Cover::Unignored { .. } => {
+                    Cover::Unignored { pushes: used.pushes }
+                }
                 _ => return Err(Obstacle::Unlisted),
             };
         }

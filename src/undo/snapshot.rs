@@ -88,7 +88,8 @@ fn link(records: &mut [Record], shelf: usize, is_apart: bool, folder: &Path) -> 
             if source.0.as_os_str() != folder.as_os_str() {
                 source = (folder.into(), File::open(folder).ok());
             }
-            let (folder, name) = source.1.as_ref().map_or((CWD, record.path.as_os_str()), |open| (open.as_fd(), name));
+            let (folder, name) =
+                source.1.as_ref().map_or((CWD, record.path.as_os_str()), |open| (open.as_fd(), name));
             rustix::fs::linkat(folder, name, &blobs, number.to_string(), AtFlags::empty()).ok()
         };
         if record.keep == Keep::Link && link().is_none() {

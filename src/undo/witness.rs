@@ -28,8 +28,10 @@ impl Witness {
     pub fn of(id: u64, settings: &Settings) -> Option<Self> {
         let store = Store::of(settings);
         // Others make room only for a line that is known to have run.
-        let header =
-            store.header(id).ok().filter(|header| !header.doomed.is_empty() && store.has_room_for(header.bytes))?;
+        let header = store
+            .header(id)
+            .ok()
+            .filter(|header| !header.doomed.is_empty() && store.has_room_for(header.bytes))?;
         store.account_for(&header);
         Some(Self { mark: store.folder(id).join(WITNESSED), doomed: header.doomed })
     }
@@ -51,8 +53,9 @@ pub fn doomed(scope: &Scope, effects: &Effects) -> Option<Vec<String>> {
 
 /// Whether the snapshot could be closed in this way.
 pub fn close(held: &Held, header: &Header) -> bool {
-    let is_gone =
-        |path: &String| Path::new(path).symlink_metadata().is_err_and(|why| why.kind() == ErrorKind::NotFound);
+    let is_gone = |path: &String| {
+        Path::new(path).symlink_metadata().is_err_and(|why| why.kind() == ErrorKind::NotFound)
+    };
     !header.doomed.is_empty()
         && header.doomed.iter().all(is_gone)
         && files::create(&held.folder.join(WITNESSED)).is_ok()

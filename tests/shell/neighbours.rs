@@ -66,11 +66,15 @@ fn plugins(shell: Shell) -> Vec<String> {
         ],
         [format!("{home}/.bash-preexec.sh"), format!("{home}/.local/share/blesh/ble.sh")],
     );
-    let quiet = shell.pick("DISABLE_AUTO_UPDATE=true ZSH_CACHE_DIR=~ ZSH_AUTOSUGGEST_HISTORY_IGNORE='*'", ":", "");
+    let quiet =
+        shell.pick("DISABLE_AUTO_UPDATE=true ZSH_CACHE_DIR=~ ZSH_AUTOSUGGEST_HISTORY_IGNORE='*'", ":", "");
     let files = shell.pick(&zsh[..], &bash, &[]).iter().filter(|file| std::path::Path::new(file).exists());
     let settle = shell.pick("", "[[ -z $BLE_VERSION ]] || bleopt complete_auto_complete=", "");
     let vi = shell.pick("bindkey -v", "set -o vi", "fish_vi_key_bindings; function fish_mode_prompt; end");
-    files.map(|file| format!("{quiet}\nsource {file}\nPS1='{PROMPT} '\n{settle}")).chain([vi.into()]).collect()
+    files
+        .map(|file| format!("{quiet}\nsource {file}\nPS1='{PROMPT} '\n{settle}"))
+        .chain([vi.into()])
+        .collect()
 }
 
 #[test]

@@ -101,7 +101,9 @@ fn the_last_background_job_stays_the_users() {
     protected(|shell, sandbox| {
         let last = shell.pick("$!", "$!", "$last_pid");
         let session = Session::start(&sandbox, shell);
-        session.run(&format!("sleep 60 & echo {last} > first")).run(&format!("echo {last} > second; xargs kill < first"));
+        session
+            .run(&format!("sleep 60 & echo {last} > first"))
+            .run(&format!("echo {last} > second; xargs kill < first"));
         assert_eq!(sandbox.read("first"), sandbox.read("second"));
     });
 }

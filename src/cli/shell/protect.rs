@@ -56,7 +56,8 @@ pub fn save(line: &str, judged: &Judged, state: &mut State, session: &Session, u
 
 /// The rows of a `watch`, if the line has just been saved and nothing else waits for the next prompt.
 pub fn witness(line: &str, state: &State, session: &Session) -> Option<String> {
-    let is_alone = state.armed.is_none() && state.held.is_none() && state.next.is_none() && state.stopped.is_empty();
+    let is_alone =
+        state.armed.is_none() && state.held.is_none() && state.next.is_none() && state.stopped.is_empty();
     let typed = state.typed.as_ref().filter(|typed| is_alone && typed.line == line)?;
     let Witness { mark, doomed } = typed.witness(session)?;
     let rows = [vec![mark.to_str()?.into()], doomed].concat();

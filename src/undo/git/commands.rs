@@ -4,7 +4,8 @@ use crate::catalog::{Meaning, Risk, Stage};
 use crate::judge::Judged;
 
 /// With these a pull also changes submodules, or where the history ends.
-const BEYOND_PULL: [&str; 5] = ["--recurse-submodules", "--depth", "--deepen", "--shallow-since", "--unshallow"];
+const BEYOND_PULL: [&str; 5] =
+    ["--recurse-submodules", "--depth", "--deepen", "--shallow-since", "--unshallow"];
 
 /// Each covers all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,7 +116,9 @@ fn revisions(name: &str, stage: &Stage) -> Vec<String> {
         };
         // Its third parent holds the files that were untracked.
         named.extend([format!("{stash}^3"), stash]);
-    } else if matches!(name, "cherry-pick" | "merge" | "pull" | "rebase" | "revert") && operands(stage).is_empty() {
+    } else if matches!(name, "cherry-pick" | "merge" | "pull" | "rebase" | "revert")
+        && operands(stage).is_empty()
+    {
         named.extend(["@{upstream}", "ORIG_HEAD", "CHERRY_PICK_HEAD"].map(Into::into));
     }
     named

@@ -202,11 +202,15 @@ fn extended_attributes_come_back_with_a_copy_and_a_folder() {
 
 #[test]
 fn a_deletion_that_a_shell_witnessed_is_as_good_as_sealed() {
-    let mut bench = Bench::with("mkdir -p d/e && echo 1 | tee a d/b d/e/c && ln -s a link && touch -d 2001-01-01 d");
+    let mut bench =
+        Bench::with("mkdir -p d/e && echo 1 | tee a d/b d/e/c && ln -s a link && touch -d 2001-01-01 d");
     let witness = |bench: &Bench, line| {
         let (judged, id) = (bench.judge(line), bench.last_id + 1);
-        super::super::save(Run { id, judged: &judged, cwd: &bench.work, is_private: false, keeper: None }, &bench.settings)
-            .unwrap();
+        super::super::save(
+            Run { id, judged: &judged, cwd: &bench.work, is_private: false, keeper: None },
+            &bench.settings,
+        )
+        .unwrap();
         super::super::Witness::of(id, &bench.settings)
     };
     for line in ["rm link", "rm a; touch x", "rm a; chmod 700 d", "mv a x"] {
