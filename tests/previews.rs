@@ -180,3 +180,23 @@ fn the_holder_of_a_port_is_named() {
     let request = format!("kill whatever is on port {}", listener.local_addr().unwrap().port());
     assert_shows(&sandbox, &request, &[&format!(" {}  ", std::process::id())]);
 }
+
+#[test]
+fn the_promise_for_very_many_files_still_minds_each_one() {
+    let sandbox = Sandbox::empty().with_env("OTERMINUS_UNDO_MAX_COPY_MB", "1");
+    (0..1200).for_each(|n| sandbox.write(format!("d/{}/{n}", n % 40), [b'x'; 1000]));
+    assert_shows(&sandbox, "rm -r d", &["deletes 1,200 files (1.1 MB) and 41 folders · can be undone"]);
+    assert_shows(&sandbox, &format!("{SED} s/x/y/ d/*/*"), &["more than 1 MB would have to be copied"]);
+    nix::unistd::mkfifo(&sandbox.path("d/7/pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    assert_shows(&sandbox, "rm -r d", &["cannot be undone: pipe is a device, socket or named pipe"]);
+}
+
+#[test]
+fn a_link_among_very_many_files_is_still_followed() {
+    let sandbox = Sandbox::empty();
+    (0..1000).for_each(|n| sandbox.write(format!("d/{n}"), ""));
+    sandbox.write("target", "");
+    std::os::unix::fs::symlink("../target", sandbox.path("d/zz")).unwrap();
+    let effects = sandbox.json(&["check", "--json", "chmod +x d/*"])["effects"].take();
+    assert_eq!((&effects[999]["path"], &effects[1000]["path"]), (&"d/999".into(), &"target".into()));
+}

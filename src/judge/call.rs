@@ -1,5 +1,7 @@
 //! Works out which program a command names.
 
+use std::borrow::Cow;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::danger::Danger;
@@ -17,7 +19,10 @@ impl Inquiry<'_> {
         let given = first.text.to_string_lossy();
         let name = given.rsplit('/').next().unwrap_or_default();
         let installed = self.host.which(name);
-        let argv = [&[name.into()], &words.argv[1..]].concat();
+        let argv: Cow<[OsString]> = match first.text == name {
+            true => words.argv.as_slice().into(),
+            false => [&[name.into()], &words.argv[1..]].concat().into(),
+        };
         let flavour = Flavour::of_installed(&self.host, installed.as_deref());
         let Some(stage) = self.judge.catalog.lift_as(flavour, &argv).filter(|_| first.basis.is_known())
         else {

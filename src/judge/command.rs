@@ -17,8 +17,14 @@ impl Inquiry<'_> {
         }
         self.upstream = Some(Vec::new());
         let mut commands = Vec::new();
-        for command in &pipeline.commands {
-            let invocation = self.piped(command, None);
+        for (command, number) in pipeline.commands.iter().zip(1..) {
+            let invocation = if number < pipeline.commands.len() {
+                self.piped(command, None)
+            } else {
+                // It feeds nothing, and a twin of it would look at each of its files.
+                let words = self.expand(&command.words);
+                self.command(command, words)
+            };
             if invocation.builtin.is_some() && (pipeline.commands.len() > 1 || !command.redirects.is_empty())
             {
                 self.found.needs(Reach::Shell, "a built-in with a pipe or a redirect");
@@ -41,8 +47,8 @@ impl Inquiry<'_> {
         let invocation = self.command(command, words);
         // Bare redirects pass on what they read to the compound command that they belong to.
         if !command.words.is_empty() {
-            let twin = Twin::of(&invocation, &self.host.cwd)
-                .filter(|_| invocation.is_known && self.found.marks == marks);
+            let is_fit = invocation.is_known && self.found.marks == marks;
+            let twin = is_fit.then(|| Twin::of(&invocation, &self.host.cwd)).flatten();
             let is_first = twin.as_ref().is_some_and(Twin::has_own_input) && self.walk.is_fed;
             let before = if is_first { Some(Vec::new()) } else { before };
             self.upstream = before.zip(twin).map(|(before, twin)| [before, vec![twin]].concat());

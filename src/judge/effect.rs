@@ -128,6 +128,8 @@ pub struct Lost {
     pub depth: u32,
     pub deleted: bool,
     pub is_folder: bool,
+    /// A regular file with one name, on the device of the working folder, that is the user's to read.
+    pub is_plain: bool,
     /// It is in a repository, and git does not hold it as it is now.
     pub beyond_git: bool,
 }

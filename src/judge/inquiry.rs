@@ -69,7 +69,6 @@ impl<'a> Inquiry<'a> {
             self.found.doubt("names that cannot be known beforehand become part of a script");
         }
         self.found.refuse_collision();
-        self.tally();
         let effects = &mut self.found.effects;
         if effects.list.iter().any(|effect| effect.action != Action::Delete) {
             let deleted = effects.list.iter().filter(|effect| effect.action == Action::Delete);
@@ -79,6 +78,9 @@ impl<'a> Inquiry<'a> {
                 .cloned()
                 .collect();
         }
+        // Its memory serves the list of what is lost.
+        self.world = World::default();
+        self.tally();
         self.found.time_left = self.budget.deadline.saturating_duration_since(Instant::now());
         self.found
     }

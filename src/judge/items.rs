@@ -54,9 +54,14 @@ pub(super) fn items<'a>(effects: &'a Effects, edits: &Edits) -> Vec<Item<'a>> {
             lost: None,
         })
     });
-    let mut items: Vec<_> = lost.chain(others).collect();
+    let mut items = Vec::with_capacity(effects.lost.len());
+    items.extend(lost);
+    let losses = items.len();
+    items.extend(others);
     // The rest keep the order in which they happen.
     let rank = |lost: &'a Lost| (Reverse((lost.beyond_git, lost.bytes)), lost.path.as_os_str());
-    items.sort_by_key(|item| (item.fate, item.lost.map(|(_, lost)| rank(lost))));
+    let order = |item: &Item<'a>| (item.fate, item.lost.map(|(_, lost)| rank(lost)));
+    items[..losses].sort_unstable_by_key(order);
+    items[losses..].sort_by_key(order);
     items
 }

@@ -11,6 +11,7 @@ mod command;
 mod compound;
 mod danger;
 mod declared;
+mod disk;
 mod draft;
 mod edits;
 mod effect;

@@ -7,6 +7,8 @@ use std::ops::Bound;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
+use super::disk::Listings;
+
 /// As many as Linux follows before it gives up.
 const MAX_LINKS: usize = 40;
 
@@ -43,6 +45,8 @@ pub struct World {
     /// By folder, and then by name.
     changes: BTreeMap<OsString, HashMap<OsString, History>>,
     count: usize,
+    has_moves: bool,
+    listings: Listings,
     /// Each step of the line, with the place of its first change in that order.
     steps: Vec<(usize, usize)>,
     /// The steps on whose changes an answer has rested since the latest step began.
@@ -54,9 +58,13 @@ pub struct World {
 impl World {
     pub fn apply(&mut self, path: &Path, change: Change) {
         let recent = self.recent.get_mut();
-        if recent.as_ref().is_some_and(|(spelled, real)| spelled != real || real.starts_with(path)) {
+        if recent
+            .as_ref()
+            .is_some_and(|(spelled, real)| spelled.as_os_str() != real.as_os_str() || is_below(real, path))
+        {
             *recent = None;
         }
+        self.has_moves |= matches!(change, Change::Moved(_));
         let (folder, name) = split(path);
         let history = self.changes.entry(folder.into()).or_default().entry(name.into()).or_default();
         history.reserve_exact(usize::from(history.is_empty()));
@@ -91,6 +99,10 @@ impl World {
             Origin::Made(node) => return Some(node),
             Origin::Absent => return None,
         };
+        let (folder, name) = split(&on_disk);
+        if self.listings.has_file(folder, name) {
+            return Some(Node::File);
+        }
         Some(match on_disk.symlink_metadata().ok()?.file_type() {
             kind if kind.is_file() => Node::File,
             kind if kind.is_dir() => Node::Folder,
@@ -131,13 +143,16 @@ impl World {
 
     /// Where the things are now that the line will have moved to below `folder`.
     pub fn moved_into(&self, folder: &Path) -> Vec<PathBuf> {
-        let (mut found, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+        let (mut found, mut pending) =
+            (Vec::new(), Vec::from_iter(self.has_moves.then(|| folder.to_owned())));
         let mut seen = HashSet::new();
         while let Some(folder) = pending.pop() {
             for path in self.arrivals(&folder).into_iter().filter(|path| seen.insert(path.clone())) {
                 found.extend(self.on_disk(&path));
                 // It may have been filled under an earlier name.
-                pending.extend((!matches!(self.origin(&path), Origin::Absent)).then_some(path));
+                let may_hold =
+                    !matches!(self.origin(&path), Origin::Absent) && self.node(&path) != Some(Node::File);
+                pending.extend(may_hold.then_some(path));
             }
         }
         found
@@ -180,13 +195,18 @@ impl World {
             return self.walk(cwd.into(), path);
         };
         let folder = self.resolve_folder(cwd, parent);
-        if follow { self.walk(folder, name.as_ref()) } else { folder.join(name) }
+        let path = folder.join(name);
+        if follow && matches!(self.node(&path), Some(Node::Link(_))) {
+            self.walk(folder, name.as_ref())
+        } else {
+            path
+        }
     }
 
     fn resolve_folder(&self, cwd: &Path, folder: &Path) -> PathBuf {
         let spelled = cwd.join(folder);
         match &mut *self.recent.borrow_mut() {
-            Some((known, real)) if *known == spelled => real.clone(),
+            Some((known, real)) if known.as_os_str() == spelled.as_os_str() => real.clone(),
             recent => recent.insert((spelled, self.walk(cwd.into(), folder))).1.clone(),
         }
     }
@@ -250,8 +270,18 @@ impl World {
                 self.changes.get(folder)?.get(name)?.iter().rfind(|(order, _)| *order < before)?;
             Some((above, *order, change))
         };
-        path.ancestors().take_while(|_| before > 0).filter_map(last_of).max_by_key(|&(_, order, _)| order)
+        let above = |path: &&'p Path| {
+            Some(Path::new(split(path).0)).filter(|above| above.as_os_str() != path.as_os_str())
+        };
+        std::iter::successors(Some(path), above)
+            .take_while(|_| before > 0)
+            .filter_map(last_of)
+            .max_by_key(|&(_, order, _)| order)
     }
+}
+
+fn is_below(path: &Path, folder: &Path) -> bool {
+    path.as_os_str().len() >= folder.as_os_str().len() && path.starts_with(folder)
 }
 
 /// The folder and the name of a resolved path, without parsing it.

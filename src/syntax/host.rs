@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -79,6 +80,13 @@ impl Host {
 
     /// An absolute path as it is shown: relative if it lies under the working directory.
     pub fn shorten<'p>(&self, path: &'p Path) -> &'p Path {
+        // A list of very many paths is spared the parsing of each.
+        if let Some([b'/', rest @ ..]) =
+            path.as_os_str().as_bytes().strip_prefix(self.cwd.as_os_str().as_bytes())
+            && !matches!(rest, [] | [b'/' | b'.', ..] | [.., b'/' | b'.'])
+        {
+            return OsStr::from_bytes(rest).as_ref();
+        }
         match path.strip_prefix(&self.cwd) {
             Ok(rest) if rest.as_os_str().is_empty() => Path::new("."),
             Ok(rest) => rest,

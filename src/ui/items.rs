@@ -1,6 +1,8 @@
 //! The files under a preview: the few that matter most, or all of them.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use console::{Alignment, measure_text_width as width_of, pad_str, style};
@@ -18,6 +20,8 @@ const LEAST_ROWS: usize = 3;
 /// The files whose diff a short list shows, and the lines of diff that they share.
 const MOST_DIFFS: usize = 3;
 const MOST_DIFF_LINES: usize = 8;
+/// The first so many rows of a whole list set the width of its columns.
+const ALIGNED_ROWS: usize = 1000;
 const GAP: &str = "   ";
 const BEYOND_GIT: &str = "not in git";
 /// A column of names is no wider than this for the sake of one long name.
@@ -105,16 +109,16 @@ impl Table<'_> {
 
     /// Each of these gives its lines, and how many items they name.
     fn columns(&self, group: &[Item], most: usize, with_notes: bool) -> (Vec<String>, usize) {
-        let mut rows = match self.extent {
+        let (mut rows, total) = match self.extent {
             Extent::Short => gathered(group),
-            Extent::All => group.iter().map(Row::from).collect(),
+            Extent::All => (group.iter().take(ALIGNED_ROWS).map(Row::from).collect(), group.len()),
         };
-        let (total, is_gathered) = (rows.len(), rows.len() < group.len());
         rows.truncate(if total > most { most - 1 } else { most });
-        let column = self.column(&rows);
-        let lines = rows.iter().flat_map(|row| self.row(row, column, with_notes));
-        let lines = lines.chain(more(total - rows.len())).collect();
-        (lines, if is_gathered { 0 } else { rows.len() })
+        let (column, shown) =
+            (self.column(&rows), if self.extent == Extent::All { total } else { rows.len() });
+        let further = group[rows.len()..shown].iter().map(Row::from);
+        let lines = rows.iter().copied().chain(further).flat_map(|row| self.row(&row, column, with_notes));
+        (lines.chain(more(total - shown)).collect(), if total < group.len() { 0 } else { shown })
     }
 
     fn in_a_row(&self, group: &[Item]) -> (Vec<String>, usize) {
@@ -224,23 +228,33 @@ fn more(rest: usize) -> Option<String> {
 }
 
 /// A row for each path that the line aims at, so that one large folder hides no other. If it aims at only one,
-/// a row for each thing in that.
-fn gathered<'a>(group: &[Item<'a>]) -> Vec<Row<'a>> {
+/// a row for each thing in that. Gives at least the first rows, and how many there are.
+fn gathered<'a>(group: &[Item<'a>]) -> (Vec<Row<'a>>, usize) {
     let mut level = 0;
     loop {
-        let mut rows = IndexMap::<&std::ffi::OsStr, Row>::new();
-        for item in group {
-            let Some((_, lost)) = item.lost else { return group.iter().map(Row::from).collect() };
-            let up = lost.depth.saturating_sub(level) as usize;
-            let path = if up == 0 { item.path } else { item.path.ancestors().nth(up).unwrap_or(item.path) };
-            let row = rows.entry(path.as_os_str()).or_insert(Row { path, to: None, loss: None });
-            let (_, bytes, beyond_git) = row.loss.unwrap_or_default();
-            row.loss = Some((up > 0 || lost.is_folder, bytes + lost.bytes, beyond_git || lost.beyond_git));
+        let is_own_row = |item: &&Item| item.lost.is_none_or(|(_, lost)| lost.depth <= level);
+        let mut folders = IndexMap::<&OsStr, (u64, bool)>::new();
+        for (_, lost) in group.iter().filter(|item| !is_own_row(item)).filter_map(|item| item.lost) {
+            let above = lost
+                .path
+                .as_os_str()
+                .as_bytes()
+                .rsplitn((lost.depth - level) as usize + 1, |&byte| byte == b'/');
+            let folder = OsStr::from_bytes(above.last().unwrap_or_default());
+            let (bytes, beyond_git) = folders.entry(folder).or_default();
+            (*bytes, *beyond_git) = (*bytes + lost.bytes, *beyond_git || lost.beyond_git);
         }
-        if rows.len() > 1 || rows.values().all(|row| row.path == group[0].path) {
-            let mut rows: Vec<_> = rows.into_values().collect();
+        let total = folders.len() + group.iter().filter(is_own_row).count();
+        if total > 1 || folders.is_empty() {
+            let folder = |(path, (bytes, beyond_git))| Row {
+                path: Path::new::<OsStr>(path),
+                to: None,
+                loss: Some((true, bytes, beyond_git)),
+            };
+            let own = group.iter().filter(is_own_row).take(MOST_ROWS).map(Row::from);
+            let mut rows: Vec<_> = own.chain(folders.into_iter().map(folder)).collect();
             rows.sort_by_key(|row| Reverse(row.loss.map(|(_, bytes, beyond_git)| (beyond_git, bytes))));
-            return rows;
+            return (rows, total);
         }
         level += 1;
     }

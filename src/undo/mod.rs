@@ -104,10 +104,10 @@ impl Error {
 
 /// Whether [`save`] would make the line undoable. It changes nothing.
 pub fn promise(judged: &Judged, settings: &Settings) -> Promise {
-    let survey = |scope: Option<Scope>| scope.map(|scope| Survey::of(&scope, settings)).transpose();
-    match Scope::of(judged, settings).and_then(survey) {
+    let estimate = |scope: Scope| Survey::estimate(&scope, judged.effects(), settings);
+    match Scope::of(judged, settings).and_then(|scope| scope.map(estimate).transpose()) {
         Ok(None) => Promise::Nothing,
-        Ok(Some(Survey { terms, .. })) => {
+        Ok(Some(terms)) => {
             Promise::Undoable(Terms { evicts: Store::of(settings).evicted_by(terms.held), ..terms })
         }
         Err(obstacle) => Promise::Not(obstacle),

@@ -82,6 +82,16 @@ impl Scope {
         Ok(Some(scope))
     }
 
+    /// How its files are kept, if that is the same for all and they are just those that `effects` count as lost.
+    pub fn only_keep(&self, effects: &Effects) -> Option<Keep> {
+        let keep = self.regions.first()?.keep;
+        let is_loss = |effect: &Effect| matches!(effect.action, Action::Delete | Action::Overwrite);
+        let is_all =
+            self.regions.len() == effects.list.len() && self.repositories.is_empty() && effects.is_complete();
+        (is_all && effects.list.iter().all(is_loss) && self.regions.iter().all(|it| it.keep == keep))
+            .then_some(keep)
+    }
+
     /// `removed` is how to keep a file that only loses its name.
     fn add_predicted(&mut self, effects: &Effects, removed: Keep) {
         let timeline = Timeline::of(&effects.list, &self.regions);
@@ -113,11 +123,19 @@ impl Scope {
         if timeline.touches(from, |when| when < index) || timeline.touches(to, |when| when > index) {
             self.alter(from, Keep::Copy, Extent::Tree);
             self.unlink(from, Keep::Copy, Extent::Tree);
-        } else if Mount::of(from) == Mount::of(to) && !is_mistakable() {
+        } else if self.share_mount(from, to) && !is_mistakable() {
             self.renames.push((from.clone(), to.clone()));
         } else {
             self.unlink(from, removed, Extent::Tree);
         }
+    }
+
+    /// Many moves tend to be between the same two folders as the one before.
+    fn share_mount(&self, from: &Path, to: &Path) -> bool {
+        let is_like = |(one, other): &(PathBuf, PathBuf)| {
+            (one.parent(), other.parent()) == (from.parent(), to.parent())
+        };
+        self.renames.last().is_some_and(is_like) || Mount::of(from) == Mount::of(to)
     }
 
     /// Where it is known what a new folder will hold, a file that someone else puts there is not the command's.

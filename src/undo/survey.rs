@@ -1,6 +1,6 @@
 //! Walks a scope, to learn what a snapshot of it would hold and whether one can be made.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::io::ErrorKind;
@@ -17,10 +17,13 @@ use super::process::files_being_written;
 use super::scope::{Extent, Region, Scope};
 use super::{MAX_PATHS, MEGABYTE, Obstacle, Store, Terms};
 use crate::config::Settings;
+use crate::judge::{Effects, MAX_LOST};
 
 /// Copying this little is quicker than finding out whether it is being written to.
 const FEW_FILES: usize = 16;
 const FEW_BYTES: u64 = 256 << 10;
+/// From here on, a second look at each file would hold up a preview.
+const MANY_FILES: usize = 1000;
 /// A generous guess at a path's room in the manifest, its draft and the snapshot's folder.
 const BYTES_PER_PATH: u64 = 1 << 10;
 
@@ -30,6 +33,15 @@ pub struct Survey {
     pub renames: Vec<Rename>,
     pub repositories: Vec<Repository>,
     pub terms: Terms,
+}
+
+/// Files that are counted, and have no records.
+#[derive(Default)]
+struct Bulk {
+    files: u64,
+    bytes: u64,
+    mount: Option<Mount>,
+    is_copied: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +56,63 @@ struct Walk {
 }
 
 impl Survey {
+    /// The terms that a survey would give. Where a line does one and the same thing to very many files, the judge has
+    /// just looked at each, so the small and plain ones are taken in bulk.
+    pub fn estimate(scope: &Scope, effects: &Effects, settings: &Settings) -> Result<Terms, Obstacle> {
+        let is_alone = |region: &Region| (region.keep, region.extent) == (Keep::Attributes, Extent::Alone);
+        if scope.regions.len() > MANY_FILES
+            && scope.repositories.is_empty()
+            && scope.renames.is_empty()
+            && scope.regions.iter().all(is_alone)
+        {
+            let paths =
+                scope.regions.iter().map(|region| region.path.as_os_str()).collect::<HashSet<_>>().len();
+            let (bulk, rest) = (
+                Bulk { files: paths as u64, ..Bulk::default() },
+                Scope { cover: scope.cover.clone(), ..Scope::default() },
+            );
+            return if paths > MAX_PATHS {
+                Err(Obstacle::TooMany)
+            } else {
+                Ok(Self::beside(&bulk, &rest, settings)?.terms)
+            };
+        }
+        let Some(keep) =
+            scope.only_keep(effects).filter(|_| (MANY_FILES..MAX_LOST).contains(&effects.lost.len()))
+        else {
+            return Ok(Self::of(scope, settings)?.terms);
+        };
+        let store = resolved(&Store::of(settings).usable_root()?);
+        if scope.regions.iter().any(|region| holds(region, &store)) {
+            return Err(Obstacle::OwnStore);
+        }
+        let aimed_at = effects.list.iter().filter_map(|effect| effect.path.parent());
+        let parents = aimed_at.map(Path::as_os_str).collect::<HashSet<_>>().len() as u64;
+        let paths =
+            [effects.deleted, effects.overwritten].iter().map(|it| it.files + it.folders).sum::<u64>()
+                + parents;
+        if paths > MAX_PATHS as u64 {
+            return Err(Obstacle::TooMany);
+        }
+        let (mut rest, mut bulk) =
+            (Scope { cover: scope.cover.clone(), ..Scope::default() }, Bulk::default());
+        for lost in &effects.lost {
+            if lost.is_plain && lost.bytes <= FEW_BYTES {
+                bulk.mount = bulk.mount.or_else(|| Mount::of(&lost.path));
+                (bulk.files, bulk.bytes) = (bulk.files + 1, bulk.bytes + lost.bytes);
+            } else {
+                rest.unlink(&lost.path, keep, Extent::Alone);
+            }
+        }
+        bulk.is_copied = keep == Keep::Copy || bulk.mount != Mount::of(&store.join("id"));
+        Ok(Self::beside(&bulk, &rest, settings)?.terms)
+    }
+
     pub fn of(scope: &Scope, settings: &Settings) -> Result<Self, Obstacle> {
+        Self::beside(&Bulk::default(), scope, settings)
+    }
+
+    fn beside(bulk: &Bulk, scope: &Scope, settings: &Settings) -> Result<Self, Obstacle> {
         if !settings.undo_enabled {
             return Err(Obstacle::TurnedOff);
         }
@@ -66,7 +134,7 @@ impl Survey {
         let mut records = walk.records;
         let volume = Mount::of(&store.join("id"));
         choose_keeping(&mut records, scope, volume, settings);
-        let terms = Terms { cover: scope.cover.clone(), ..measure(&records, &store, settings)? };
+        let terms = Terms { cover: scope.cover.clone(), ..measure(&records, bulk, &store, settings)? };
         let repositories =
             scope.repositories.iter().cloned().map(Repository::read).collect::<Result<_, _>>()?;
         Ok(Self { records, renames, repositories, terms })
@@ -202,9 +270,12 @@ fn choose_keeping(records: &mut [Record], scope: &Scope, store: Option<Mount>, s
 }
 
 /// What keeping the records takes, if they can be kept.
-fn measure(records: &[Record], store: &Path, settings: &Settings) -> Result<Terms, Obstacle> {
+fn measure(records: &[Record], bulk: &Bulk, store: &Path, settings: &Settings) -> Result<Terms, Obstacle> {
     let volume = Mount::of(&store.join("id")).map(|mount| mount.device);
-    let (mut terms, mut copied, mut copied_here) = (Terms::default(), 0_u64, 0_u64);
+    let is_away = bulk.is_copied && bulk.mount.is_some_and(|mount| Some(mount.device) != volume);
+    let mut terms = Terms { held: bulk.bytes, leaves_volume: is_away, ..Terms::default() };
+    let mut copied = if bulk.is_copied { bulk.bytes } else { 0 };
+    let mut copied_here = if is_away { 0 } else { copied };
     for record in records.iter().filter(|record| record.keep >= Keep::Link && record.borrowed.is_none()) {
         let Some(node) = &record.before else { continue };
         match node.kind {
@@ -230,8 +301,9 @@ fn measure(records: &[Record], store: &Path, settings: &Settings) -> Result<Term
         return Err(Obstacle::TooBigToKeep(settings.undo_max_total_mb));
     }
     // The command may need as much again, as `sed -i` does to write its new version.
-    let needed =
-        copied.saturating_add(copied_here).saturating_add((records.len() as u64 + 16) * BYTES_PER_PATH);
+    let needed = copied
+        .saturating_add(copied_here)
+        .saturating_add((records.len() as u64 + bulk.files + 16) * BYTES_PER_PATH);
     if store.ancestors().find_map(free_space).is_some_and(|free| free < needed) {
         Err(Obstacle::NoRoom)
     } else {

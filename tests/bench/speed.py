@@ -155,16 +155,62 @@ class Bench:
             sys.exit(f"{args} failed")
         return Figure(work, "", int(report.read_text().split()[-1]) / 1024, goal, " MB")
 
-    def many_files(self) -> list[Figure]:
+    def preview(self, work: str, args: str, cwd: Path, says: str = "") -> Iterator[Figure]:
+        """Its time and its memory. `says` must be in it."""
+        command = f"{self.binary} --dry-run {args}"
+        shown, megabytes = self.measured(command, cwd)
+        if says not in shown:
+            sys.exit(f"{args} did not say {says!r}: {shown[:500]}")
+        yield Figure(work, "", *self.medians([command], 2, cwd), 500, " ms")
+        yield Figure(f"peak memory, {work}", "", megabytes, 64, " MB")
+
+    def measured(self, command: str, cwd: Path, **env: str) -> tuple[str, float]:
+        """What it prints, and its peak memory in megabytes."""
+        report = self.scratch / "peak"
+        ran = subprocess.run(["time", "-f", "%M", "-o", str(report), *shlex.split(command)], cwd=cwd, env=self.env | env,
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        return ran.stdout, int(report.read_text().split()[-1]) / 1024
+
+    def many_files(self) -> Iterator[Figure]:
         crowd = self.folder("crowd")
         for index in range(100_000):
             (crowd / f"{index}.tmp").touch()
-        lines = ["rm -r crowd", 'find crowd -name "*.tmp" -delete', "rm crowd/*", "mkdir x && mv crowd/* x && rm -r x"]
-        previews = self.medians([f"{self.binary} --dry-run '{line}'" for line in lines], 2, self.scratch)
+        for line in ["rm -r crowd", 'find crowd -name "*.tmp" -delete', "rm crowd/*", "mkdir x && mv crowd/* x && rm -r x",
+                     "chmod +x crowd/*", "chmod -R go-w crowd", "sed -i.bak s/a/b/ crowd/*"]:
+            yield from self.preview(f"preview of {line}, 100,000 files", f"'{line}'", self.scratch)
+        yield from self.preview("the list of 100,000 files", "--all 'rm -r crowd'", self.scratch, "crowd/99999.tmp")
         english = f"{self.binary} --dry-run 'count the lines in notes.txt'"
         (empty,), (full,) = (self.medians([english], 20, cwd) for cwd in (self.work, crowd))
-        return [*(Figure(f"preview of {line}, 100,000 files", "", ms, 500, " ms") for line, ms in zip(lines, previews)),
-                Figure("English in a folder of 100,000 files", f"{full:.2f} ms; empty {empty:.2f} ms", full / empty, 2, "x")]
+        yield Figure("English in a folder of 100,000 files", f"{full:.2f} ms; empty {empty:.2f} ms", full / empty, 2, "x")
+
+    def large_files(self) -> Iterator[Figure]:
+        place = self.folder("large-files")
+        with (place / "big.log").open("wb") as log:
+            block = b"".join(b"INFO request %06d served\n" % number for number in range(40_000))
+            for _ in range(GIGABYTE // len(block) + 1):
+                log.write(block)
+        with (place / "sparse").open("wb") as sparse:
+            sparse.truncate(3 * GIGABYTE)
+        yield from self.preview("the diff of a 1 GB file", "'sed -i.bak s/served/done/ big.log'", place, "+ INFO request 000000 done")
+        yield from self.preview("an edit of 1 GB that matches nothing", "'sed -i.bak s/wombat/x/ big.log'", place)
+        yield from self.preview("preview of split on 3 GB", "'split -l 1000 sparse'", place)
+        shutil.rmtree(place)
+
+    def hostile_archive(self) -> Iterator[Figure]:
+        """Its last member climbs out, and the budget is so generous that the preview gets there."""
+        place = self.folder("hostile")
+        with (place / "many.tar").open("wb") as archive:
+            for name in [*(f"project/module{index // 1000}/file{index}.txt" for index in range(499_999)), "../evil"]:
+                archive.write(tarfile.TarInfo(name).tobuf())
+            archive.write(bytes(1024))
+        work, command = "refusing an archive of 500,000 members", f"{self.binary} check 'tar -xf many.tar -C .'"
+        shown, megabytes = self.measured(command, place, OTERMINUS_PREVIEW_BUDGET_MS="60000")
+        if "escapes the destination" not in shown:
+            sys.exit(f"the archive was not refused: {shown[:500]}")
+        tar, ours = self.medians(["tar -tf many.tar", command], 1, place, OTERMINUS_PREVIEW_BUDGET_MS="60000")
+        yield Figure(work, f"{ours:.0f} ms; tar -t {tar:.0f} ms", ours / tar, 2, "x")
+        yield Figure(f"peak memory, {work}", "", megabytes, 64, " MB")
+        shutil.rmtree(place)
 
     def saved_deletion(self) -> list[Figure]:
         """From the typed word to the end: a second look, the snapshot, rm itself and the seal."""
@@ -251,6 +297,8 @@ class Bench:
         yield self.pipeline()
         yield from self.key_presses()
         yield from self.many_files()
+        yield from self.large_files()
+        yield from self.hostile_archive()
         yield from self.saved_deletion()
         yield from self.protected_lines()
         yield from self.refusals()

@@ -61,6 +61,9 @@ pub fn one(source: &Source, path: &Path, deadline: Instant) -> Option<Finding> {
 
 /// Whether each file stays the same. Empty if that cannot be told from one run.
 pub fn many(filter: &Filter, paths: &[&Path], deadline: Instant) -> Vec<bool> {
+    if paths.is_empty() || Instant::now() >= deadline {
+        return Vec::new();
+    }
     let mark = format!("oterminus-next-file-{}", std::process::id());
     let mut command = command(filter, &["-s", "-e", &format!("1i{mark}")]);
     // sed ends an unfinished last line if more follows. With the first file again at the end, more always does.

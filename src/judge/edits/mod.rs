@@ -113,7 +113,10 @@ impl Edits {
             if self.files.contains_key(&place) {
                 continue;
             }
-            let (content, excerpt) = match compare::one(source, &lost.path, deadline) {
+            let is_idle = lost.bytes == 0 && matches!(source, Source::Filter(filter) if filter.takes_many);
+            let finding =
+                if is_idle { Some(Finding::Same) } else { compare::one(source, &lost.path, deadline) };
+            let (content, excerpt) = match finding {
                 Some(Finding::Same) => (Content::Same, None),
                 Some(Finding::Late) => (Content::Unseen, None),
                 Some(Finding::Differs(excerpt)) => (Content::Differs, Some(excerpt.into())),

@@ -18,8 +18,6 @@ use crate::judge::{Action, Filling};
 struct Extraction<'a> {
     stage: &'a Stage,
     destination: PathBuf,
-    /// Members that are symbolic links, which no later member may pass through.
-    links: HashSet<PathBuf>,
     /// Listed as created, and so standing for all that goes into them.
     fresh: HashSet<PathBuf>,
 }
@@ -143,22 +141,24 @@ impl Inquiry<'_> {
         let creates_destination = stage.entry.behaviour == Some(Behaviour::Unzip);
         let must_exist = if creates_destination { destination.clone() } else { destination.join("member") };
         let can_start = self.can_create(&must_exist);
-        let mut extraction = Extraction { stage, destination, links: HashSet::new(), fresh: HashSet::new() };
-        for (index, member) in listing.members.iter().enumerate() {
-            if !is_selected(stage, &member.name) {
-                continue;
-            }
+        let selected = || listing.members.iter().filter(|member| is_selected(stage, member.name));
+        // Names alone show most escapes, and take far less time than following each member to its place.
+        if let Some(member) = first_to_escape(stage, selected()) {
+            self.found.gap("its members were not listed");
+            return self.escapes(member);
+        }
+        let mut extraction = Extraction { stage, destination, fresh: HashSet::new() };
+        for (index, member) in selected().enumerate() {
             if index >= ALWAYS_LISTED && !self.judge.is_thorough && self.is_late() {
                 self.budget.has_skipped = true;
                 listing.stop = listing.stop.or(Some(Stop::OutOfTime));
                 break;
             }
-            match self.place(&mut extraction, member) {
-                Err(()) => self
-                    .found
-                    .refuse(format_args!("the member {} escapes the destination", member.name.display())),
-                Ok(Some(path)) if can_start => self.unpack(&mut extraction, member, &path),
-                Ok(_) => {}
+            let Some(name) = landing_name(stage, member) else { continue };
+            match self.world.resolve(&extraction.destination, &name, false) {
+                path if !path.starts_with(&extraction.destination) => self.escapes(member),
+                path if can_start => self.unpack(&mut extraction, member, &path),
+                _ => {}
             }
         }
         match listing.stop {
@@ -204,29 +204,12 @@ impl Inquiry<'_> {
         })
     }
 
-    /// Where a member lands, if anywhere. An error if that is outside the destination.
-    fn place(&self, extraction: &mut Extraction, member: &Member) -> Result<Option<PathBuf>, ()> {
-        let is_confined = |name: &Path| {
-            name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        };
-        if !is_confined(&member.name)
-            || matches!(&member.shape, Shape::HardLink(target) if !is_confined(target))
-        {
-            return Err(());
-        }
-        let Some(name) = landing_name(extraction.stage, member) else { return Ok(None) };
-        if name.ancestors().skip(1).any(|above| extraction.links.contains(above)) {
-            return Err(());
-        }
-        let path = self.world.resolve(&extraction.destination, &name, false);
-        if matches!(member.shape, Shape::SymbolicLink(_)) {
-            extraction.links.insert(name);
-        }
-        if path.starts_with(&extraction.destination) { Ok(Some(path)) } else { Err(()) }
+    fn escapes(&mut self, member: Member) {
+        self.found.refuse(format_args!("the member {} escapes the destination", member.name.display()));
     }
 
-    fn unpack(&mut self, extraction: &mut Extraction, member: &Member, path: &Path) {
-        let node = match &member.shape {
+    fn unpack(&mut self, extraction: &mut Extraction, member: Member, path: &Path) {
+        let node = match member.shape {
             Shape::Folder(_) => Node::Folder,
             Shape::SymbolicLink(target) => Node::Link(target.clone()),
             Shape::File | Shape::HardLink(_) => Node::File,
@@ -255,7 +238,7 @@ impl Inquiry<'_> {
         if is_fresh || !missing.is_empty() || extraction.stage.means(Meaning::NoClobber) {
             return;
         }
-        match &member.shape {
+        match member.shape {
             Shape::Folder(mode) if self.world.is_folder(path) => self.restamp(path, *mode),
             // tar removes an empty folder that is in a member's way.
             _ if extraction.stage.entry.behaviour == Some(Behaviour::Tar)
@@ -273,8 +256,25 @@ impl Inquiry<'_> {
     }
 }
 
+/// The first that is absolute, climbs out, or passes through a link that an earlier one makes.
+fn first_to_escape<'m>(stage: &Stage, mut members: impl Iterator<Item = Member<'m>>) -> Option<Member<'m>> {
+    let climbs =
+        |name: &Path| name.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir));
+    let mut links = HashSet::new();
+    members.find(|&member| {
+        let is_link = matches!(member.shape, Shape::SymbolicLink(_));
+        let name = (is_link || !links.is_empty()).then(|| landing_name(stage, member)).flatten();
+        let passes_link =
+            name.as_ref().is_some_and(|name| name.ancestors().skip(1).any(|above| links.contains(above)));
+        links.extend(name.filter(|_| is_link));
+        passes_link
+            || climbs(member.name)
+            || matches!(member.shape, Shape::HardLink(target) if climbs(target))
+    })
+}
+
 /// A member's name once the options that shorten it have been applied.
-fn landing_name(stage: &Stage, member: &Member) -> Option<PathBuf> {
+fn landing_name(stage: &Stage, member: Member) -> Option<PathBuf> {
     if stage.means(Meaning::Flatten) {
         return member
             .name

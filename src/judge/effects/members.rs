@@ -1,7 +1,10 @@
 //! Reads the names in an archive.
 
+use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -13,9 +16,19 @@ pub const MAX_MEMBERS: usize = 500_000;
 /// The first bytes of the formats that another program has to expand.
 const EXPANDERS: [(&[u8], &str); 3] = [(b"BZh", "bzip2"), (b"\xfd7zXZ", "xz"), (b"\x28\xb5\x2f\xfd", "zstd")];
 
-pub struct Member {
-    pub name: PathBuf,
-    pub shape: Shape,
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub name: &'a Path,
+    pub shape: &'a Shape,
+}
+
+/// Packed, since there may be half a million.
+#[derive(Default)]
+pub struct Members {
+    names: Vec<u8>,
+    ends: Vec<usize>,
+    /// By number, of those that are not files.
+    shapes: HashMap<usize, Shape>,
 }
 
 pub enum Shape {
@@ -34,7 +47,7 @@ pub enum Stop {
 
 /// The members that could be read, and why the rest were not.
 pub struct Listing {
-    pub members: Vec<Member>,
+    pub members: Members,
     pub stop: Option<Stop>,
 }
 
@@ -47,7 +60,11 @@ pub fn of_tar(archive: &Path, host: &Host, deadline: Option<Instant>) -> Listing
             return read_tar(tar::Archive::new(reader).entries()?, members, deadline);
         }
         let Some((_, expander)) = EXPANDERS.iter().find(|(magic, _)| start.starts_with(magic)) else {
-            return read_tar(tar::Archive::new(File::open(archive)?).entries_with_seek()?, members, deadline);
+            return read_tar(
+                tar::Archive::new(Skipping { file, position: 0 }).entries_with_seek()?,
+                members,
+                deadline,
+            );
         };
         let program =
             host.which(expander).ok_or_else(|| io::Error::other(format!("{expander} is not installed")))?;
@@ -74,28 +91,28 @@ pub fn of_zip(archive: &Path, deadline: Option<Instant>) -> Listing {
             };
             // unzip reads a backslash as a separator in archives made on Windows.
             let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-            add(members, Member { name: name.into(), shape }, deadline)?;
+            members.add(name.as_bytes(), shape, deadline)?;
         }
         Ok(())
     })
 }
 
-fn list(read: impl FnOnce(&mut Vec<Member>) -> io::Result<()>) -> Listing {
-    let mut members = Vec::new();
+fn list(read: impl FnOnce(&mut Members) -> io::Result<()>) -> Listing {
+    let mut members = Members::default();
     let stop = read(&mut members).err().map(|error| match error.kind() {
         io::ErrorKind::TimedOut => Stop::OutOfTime,
         io::ErrorKind::QuotaExceeded => Stop::TooMany,
         _ => Stop::Unreadable(error),
     });
     if matches!(stop, Some(Stop::TooMany)) {
-        members = Vec::new();
+        members = Members::default();
     }
     Listing { members, stop }
 }
 
 fn read_tar<R: Read>(
     entries: tar::Entries<R>,
-    members: &mut Vec<Member>,
+    members: &mut Members,
     deadline: Option<Instant>,
 ) -> io::Result<()> {
     for entry in entries {
@@ -108,17 +125,31 @@ fn read_tar<R: Read>(
             kind if kind.is_hard_link() => Shape::HardLink(link()?),
             _ => Shape::File,
         };
-        add(members, Member { name: entry.path()?.into_owned(), shape }, deadline)?;
+        members.add(&entry.path_bytes(), shape, deadline)?;
     }
     Ok(())
 }
 
-fn add(members: &mut Vec<Member>, member: Member, deadline: Option<Instant>) -> io::Result<()> {
-    if members.len() == MAX_MEMBERS {
-        return Err(io::ErrorKind::QuotaExceeded.into());
+impl Members {
+    fn add(&mut self, name: &[u8], shape: Shape, deadline: Option<Instant>) -> io::Result<()> {
+        if self.ends.len() == MAX_MEMBERS {
+            return Err(io::ErrorKind::QuotaExceeded.into());
+        }
+        if !matches!(shape, Shape::File) {
+            self.shapes.insert(self.ends.len(), shape);
+        }
+        self.names.extend(name);
+        self.ends.push(self.names.len());
+        in_time(deadline)
     }
-    members.push(member);
-    in_time(deadline)
+
+    pub fn iter(&self) -> impl Iterator<Item = Member<'_>> {
+        let places = [0].iter().chain(&self.ends).zip(&self.ends).enumerate();
+        places.map(|(number, (&start, &end))| Member {
+            name: OsStr::from_bytes(&self.names[start..end]).as_ref(),
+            shape: self.shapes.get(&number).unwrap_or(&Shape::File),
+        })
+    }
 }
 
 fn in_time(deadline: Option<Instant>) -> io::Result<()> {
@@ -139,5 +170,29 @@ impl<R: Read> Read for Timed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         in_time(self.deadline)?;
         self.inner.read(buffer)
+    }
+}
+
+/// Keeps its buffer over a short skip, where a plain file would cost two system calls for each member.
+struct Skipping {
+    file: BufReader<File>,
+    position: u64,
+}
+
+impl Read for Skipping {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer).inspect(|&count| self.position += count as u64)
+    }
+}
+
+impl Seek for Skipping {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Current(step) => {
+                self.file.seek_relative(step).map(|()| self.position.saturating_add_signed(step))?
+            }
+            to => self.file.seek(to)?,
+        };
+        Ok(self.position)
     }
 }

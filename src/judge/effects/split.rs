@@ -51,7 +51,7 @@ impl Inquiry<'_> {
         let mut reader = BufReader::with_capacity(1 << 16, File::open(input).ok()?);
         let (mut lines, mut is_open) = (0, false);
         while let block @ [.., last] = reader.fill_buf().ok()? {
-            lines += block.iter().filter(|&&byte| byte == b'\n').count() as u64;
+            lines += memchr::memchr_iter(b'\n', block).count() as u64;
             is_open = *last != b'\n';
             let length = block.len();
             reader.consume(length);

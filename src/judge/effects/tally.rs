@@ -2,19 +2,26 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::fs::Metadata;
+use std::fs::{DirEntry, Metadata};
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use nix::unistd::Uid;
+
 use super::repository::Repository;
 use crate::judge::budget::ALWAYS_LISTED;
+use crate::judge::disk::in_parallel;
 use crate::judge::inquiry::Inquiry;
 use crate::judge::state::Doomed;
 use crate::judge::{Action, Lost, MAX_LOST, Tally};
 
 /// Beyond this many paths it is quicker to ask git about the whole work tree.
 const MAX_PATHSPECS: usize = 32;
+/// So many files are looked at together. Each keeps its folder open meanwhile.
+const BATCH: usize = 4096;
+const MOST_OPEN_FOLDERS: usize = 32;
 
 impl Inquiry<'_> {
     pub fn tally(&mut self) {
@@ -33,9 +40,11 @@ impl Inquiry<'_> {
             restorable,
             moved: moves.map(|effect| effect.path.as_os_str()).collect(),
             deadline: Some(self.budget.deadline),
+            device: self.judge.host.cwd.metadata().ok().map(|about| about.dev()),
+            user: Uid::effective().as_raw(),
             ..Census::default()
         };
-        let is_whole = doomed.iter().try_for_each(|doomed| census.count(doomed)).is_some();
+        let is_whole = census.count(&doomed).is_some();
         let Census { deleted, overwritten, lost, beyond_git, restorable, has_unread, .. } = census;
         let effects = &mut self.found.effects;
         (effects.deleted, effects.overwritten, effects.lost) = (deleted, overwritten, lost);
@@ -79,6 +88,8 @@ struct Census<'a> {
     moved: HashSet<&'a OsStr>,
     counted: HashSet<&'a OsStr>,
     deadline: Option<Instant>,
+    device: Option<u64>,
+    user: u32,
     seen: usize,
     deleted: Tally,
     overwritten: Tally,
@@ -89,65 +100,90 @@ struct Census<'a> {
 
 impl<'a> Census<'a> {
     /// `None` once the time is up.
-    fn count(&mut self, Doomed { path, deleted }: &'a Doomed) -> Option<()> {
-        if !self.counted.insert(path.as_os_str()) {
-            return Some(());
+    fn count(&mut self, doomed: &'a [Doomed]) -> Option<()> {
+        for batch in doomed.chunks(BATCH) {
+            for (Doomed { path, deleted }, about) in
+                batch.iter().zip(in_parallel(batch, |it| it.path.symlink_metadata()))
+            {
+                if self.counted.insert(path.as_os_str())
+                    && let Some(folder) = self.add(path.clone(), about, 0, *deleted)
+                {
+                    self.enter(folder)?;
+                }
+            }
+            self.in_time()?;
         }
-        let mut folders = Vec::from_iter(self.add(path.clone(), path.symlink_metadata(), 0, *deleted)?);
+        Some(())
+    }
+
+    fn enter(&mut self, top: Lost) -> Option<()> {
+        let (deleted, mut folders, mut batch, mut open) = (top.deleted, vec![top], Vec::new(), 0);
         while let Some(folder) = folders.pop() {
-            let entries = folder.path.read_dir();
+            let (entries, depth) = (folder.path.read_dir(), folder.depth + 1);
             self.has_unread |= entries.is_err();
             let mut entries = entries.into_iter().flatten().flatten().peekable();
             if entries.peek().is_none() {
                 self.keep(folder);
-                continue;
             }
             for entry in entries {
-                let path = entry.path();
-                if !self.counted.contains(path.as_os_str()) && !self.moved.contains(path.as_os_str()) {
-                    // By way of the open folder, which saves the kernel a walk along the whole path.
-                    folders.extend(self.add(path, entry.metadata(), folder.depth + 1, *deleted)?);
+                batch.push((entry, depth));
+                if batch.len() == BATCH {
+                    self.look_at(&mut batch, deleted, &mut folders)?;
                 }
+            }
+            open += 1;
+            if folders.is_empty() || open % MOST_OPEN_FOLDERS == 0 {
+                self.look_at(&mut batch, deleted, &mut folders)?;
             }
         }
         Some(())
     }
 
-    /// Gives a folder back, to be entered. `None` once the time is up.
-    fn add(
+    /// Empties the batch, and adds its folders to those that are to be entered.
+    fn look_at(
         &mut self,
-        path: PathBuf,
-        about: io::Result<Metadata>,
-        depth: u32,
+        batch: &mut Vec<(DirEntry, u32)>,
         deleted: bool,
-    ) -> Option<Option<Lost>> {
-        self.seen += 1;
-        if self.seen > ALWAYS_LISTED && self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            return None;
+        folders: &mut Vec<Lost>,
+    ) -> Option<()> {
+        // By way of the open folder, which saves the kernel a walk along the whole path.
+        let found = in_parallel(batch, |(entry, _)| (entry.path(), entry.metadata()));
+        for ((path, about), (_, depth)) in found.into_iter().zip(batch.drain(..)) {
+            if !self.counted.contains(path.as_os_str()) && !self.moved.contains(path.as_os_str()) {
+                folders.extend(self.add(path, about, depth, deleted));
+            }
         }
-        let Ok(about) = about else {
-            self.has_unread = true;
-            return Some(None);
-        };
+        self.in_time()
+    }
+
+    fn in_time(&self) -> Option<()> {
+        (self.seen < ALWAYS_LISTED || self.deadline.is_none_or(|deadline| Instant::now() <= deadline))
+            .then_some(())
+    }
+
+    /// Gives a folder back, to be entered.
+    fn add(&mut self, path: PathBuf, about: io::Result<Metadata>, depth: u32, deleted: bool) -> Option<Lost> {
+        self.seen += 1;
+        self.has_unread |= about.is_err();
+        let about = about.ok()?;
+        let is_plain = about.is_file()
+            && about.nlink() == 1
+            && Some(about.dev()) == self.device
+            && (self.user == 0 || (about.uid() == self.user && about.mode() & 0o400 != 0));
+        let is_folder = about.is_dir();
+        let lost =
+            Lost { path: path.into(), bytes: 0, depth, deleted, is_folder, is_plain, beyond_git: false };
         let tally = if deleted { &mut self.deleted } else { &mut self.overwritten };
-        let lost = Lost {
-            path: path.into(),
-            bytes: 0,
-            depth,
-            deleted,
-            is_folder: about.is_dir(),
-            beyond_git: false,
-        };
-        if lost.is_folder {
+        if is_folder {
             tally.folders += 1;
-            return Some(Some(lost));
+            return Some(lost);
         }
         tally.files += 1;
         tally.bytes += about.len();
         let beyond_git = self.restorable.as_ref().is_some_and(|set| !set.contains(lost.path.as_os_str()));
         self.beyond_git += u64::from(beyond_git);
         self.keep(Lost { bytes: about.len(), beyond_git, ..lost });
-        Some(None)
+        None
     }
 
     fn keep(&mut self, lost: Lost) {
