@@ -187,9 +187,11 @@ fn is_named(path: &Path, scene: &Scene) -> bool {
     scene.asked.names.iter().any(|name| scene.ground.locate(&name.path) == path)
 }
 
+/// Whether it destroys something besides the files in its preview, such as a remote's commits.
 fn is_unlisted(draft: &Draft) -> bool {
     let judged = &draft.judged;
-    judged.destructive() && (!judged.effects().is_complete() || !judged.elsewhere().is_empty())
+    let is_whole = judged.effects().is_complete() && judged.elsewhere().is_empty();
+    judged.destructive() && (!is_whole || losses(draft).next().is_none())
 }
 
 fn unknown_part(draft: &Draft, _: &Scene) -> Option<String> {

@@ -65,6 +65,7 @@ const FOUND: &str = r"
     dropped-number   @ show the first seven lines of notes.txt @ head -n 5 notes.txt
     unnamed-loss     @ delete the junk @ rm notes.txt
     unnamed-loss     @ delete the junk in src @ rm src/a.py
+    unnamed-loss     @ force my work through @ git push -f origin main
     broad-loss       @ delete the .py files @ rm src/a.py
     unclear-write    @ notes.txt for my eyes only @ chmod 600 notes.txt
     unknown-part     @ show the day @ echo $(frobnicate)
