@@ -44,12 +44,17 @@ pub fn index() -> Result<String> {
         }
     }
     emit("lexicon.rs", &code)?;
-    let named = entries.iter().filter(|(name, value)| value.is_str() && **name != constant(name));
-    let named =
-        named.map(|(name, value)| Ok((name, phrases(value, &entries, 0)?))).collect::<Result<Vec<_>>>()?;
-    let index = english::index::write(named.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    emit("core.txt", &index_of(&entries, |name| core.contains(&constant(name)))?)?;
+    let index = index_of(&entries, |name| name != constant(name))?;
     emit("lexicon.txt", &index)?;
     Ok(index)
+}
+
+fn index_of(entries: &Entries, is_wanted: impl Fn(&str) -> bool) -> Result<String> {
+    let named = entries.iter().filter(|(name, value)| value.is_str() && is_wanted(name));
+    let named =
+        named.map(|(name, value)| Ok((name, phrases(value, entries, 0)?))).collect::<Result<Vec<_>>>()?;
+    Ok(english::index::write(named.iter().map(|(name, text)| (name.as_str(), text.as_str()))))
 }
 
 /// Every word, once, for correcting slips.

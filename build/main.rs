@@ -32,6 +32,12 @@ use std::{env, fs, io};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result {
+    // The tables hold so many pointers that relocating them would take a sixth of an answer's time.
+    let is_static =
+        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    if env::var("TARGET")?.ends_with("-linux-gnu") && !is_static {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     catalog::index()?;
     library::index(english::index::Index(table::Table::new(&lexicon::index()?)))
 }

@@ -195,6 +195,8 @@ fn a_task_of_the_user_answers_requests_and_follow_ups_as_its_file_now_stands() {
     assert_eq!(command(&sandbox, "rub the wedding ring"), "polish wedding");
     sandbox.write(sandbox.state("cache/packs"), "torn\n\0\u{fffd}");
     assert_eq!(command(&sandbox, "rub the wedding ring"), "polish wedding");
+    let sandbox = sandbox.with_env("OTERMINUS_DISABLED_COMMAND_PACKS", "mine");
+    assert_eq!(command(&sandbox, "rub the wedding ring"), Value::Null);
 }
 
 #[test]

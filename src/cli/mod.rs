@@ -177,5 +177,6 @@ fn session_at(host: Host, scope: Option<Scope>) -> anyhow::Result<Session> {
 fn session_of(host: Host, settings: Settings) -> Session {
     let Packs { catalog, library, skipped } = Packs::load(&settings.paths, &host.cwd);
     skipped.iter().for_each(ui::warn);
+    let library = library.hiding(settings.disabled_command_packs.clone());
     Session { host, settings, catalog, library, own_history: false }
 }

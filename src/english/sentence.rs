@@ -1,7 +1,11 @@
 //! A tokenised request, and where the lexicon's phrases stand in it.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
+
+use super::index::Index;
 use super::lexicon::{self, ARTICLE, ASIDE, FILLER, PAIRED};
 use super::{Concept, Token, is_form};
 use crate::ground::Ground;
@@ -11,8 +15,6 @@ pub const MAX_TOKENS: usize = 63;
 /// `take my last commit back`.
 const MAX_GAP: usize = 4;
 const MAX_NAME_WORDS: usize = 5;
-/// More than the concepts that one request is asked about.
-const MEMO_SLOTS: usize = 2039;
 const PREFIXES: usize = 256;
 
 /// One hyphen-free piece of a token.
@@ -22,9 +24,8 @@ struct Atom {
 }
 
 /// Where a concept stands in the request.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Found {
-    concept: Concept,
     starts: u64,
     /// A range of [`Sentence::spans`].
     spans: (u32, u32),
@@ -44,7 +45,7 @@ pub struct Sentence<'a> {
     /// The tokens by their first two letters, which rules out most phrases at a glance.
     by_prefix: [u64; PREFIXES],
     /// Rules ask about the same concepts many times, so each is searched for once.
-    memo: Vec<Cell<Found>>,
+    memo: RefCell<HashMap<(usize, usize), Found, FixedState>>,
     spans: RefCell<Vec<u64>>,
     vocabulary: OnceCell<u64>,
     sample: OnceCell<String>,
@@ -72,7 +73,7 @@ impl<'a> Sentence<'a> {
             atoms.extend(pieces.map(|key| Atom { key: key.into(), token: index }));
             by_prefix[prefix(token.key.as_bytes(), 0)] |= 1 << index;
         }
-        let (memo, spans) = (vec![Cell::default(); MEMO_SLOTS], RefCell::default());
+        let (memo, spans) = Default::default();
         let (vocabulary, sample) = (OnceCell::new(), OnceCell::new());
         Self { ground, tokens, atoms, first_atom, by_prefix, memo, spans, vocabulary, sample }
     }
@@ -100,7 +101,7 @@ impl<'a> Sentence<'a> {
 
     /// The tokens of the concept's longest phrase that starts at `at` and avoids `taken`.
     pub fn span(&self, concept: Concept, at: usize, taken: u64) -> Option<u64> {
-        let Found { starts, spans: (first, end), .. } = self.found(concept);
+        let Found { starts, spans: (first, end) } = self.found(concept);
         if at >= self.tokens.len() || starts & 1 << at == 0 {
             return None;
         }
@@ -109,20 +110,8 @@ impl<'a> Sentence<'a> {
     }
 
     fn found(&self, concept: Concept) -> Found {
-        let home = concept.as_ptr().addr() % MEMO_SLOTS;
-        let mut slot = home;
-        loop {
-            let known = self.memo[slot].get();
-            if std::ptr::eq(known.concept, concept) {
-                return known;
-            }
-            slot = (slot + 1) % MEMO_SLOTS;
-            if known.concept.is_empty() || slot == home {
-                let found = self.search(concept);
-                self.memo[(slot + MEMO_SLOTS - 1) % MEMO_SLOTS].set(found);
-                return found;
-            }
-        }
+        let place = (concept.as_ptr().addr(), concept.len());
+        *self.memo.borrow_mut().entry(place).or_insert_with(|| self.search(concept))
     }
 
     /// One pass over the concept's text. Only a phrase whose first word could be here is read further.
@@ -139,8 +128,8 @@ impl<'a> Sentence<'a> {
                     candidates |= self.by_prefix[prefix(text, at)];
                 }
             }
-            while at < text.len() && text[at] != b',' {
-                at += 1;
+            if text.get(at) == Some(&b' ') {
+                at = memchr::memchr(b',', &text[at..]).map_or(text.len(), |length| at + length);
             }
             if candidates != 0 {
                 for span in bits(candidates).filter_map(|start| self.phrase(&concept[begin..at], start)) {
@@ -150,15 +139,14 @@ impl<'a> Sentence<'a> {
             }
             at += ", ".len();
         }
-        Found { concept, starts, spans: (first, spans.len() as u32) }
+        Found { starts, spans: (first, spans.len() as u32) }
     }
 
     /// Whether the lexicon gives this token a meaning by itself, or as part of a phrase that says nothing.
     pub fn is_vocabulary(&self, at: usize) -> bool {
         let known = self.vocabulary.get_or_init(|| {
-            let spans = lexicon::ALL.iter().flat_map(|&concept| {
-                bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, !(1 << at)))
-            });
+            let said = self.mentions_in(lexicon::CORE).map(|mention| mention.words);
+            let spans = said.filter(|words| words.count_ones() == 1);
             let idle = [FILLER, ASIDE].into_iter().flat_map(|concept| {
                 bits(self.starts(concept)).filter_map(move |at| self.span(concept, at, 0))
             });
@@ -182,7 +170,8 @@ impl<'a> Sentence<'a> {
 
     /// The tokens of the phrase, if it starts at token `start`.
     pub fn phrase(&self, phrase: &str, start: usize) -> Option<u64> {
-        if let Some((verb, particle)) = phrase.split_once(" .. ") {
+        // Looking for one byte first spares most phrases the set-up of a search.
+        if let Some((verb, particle)) = phrase.contains('.').then(|| phrase.split_once(" .. ")).flatten() {
             let verb = self.phrase(verb, start)?;
             let is_near = |&at: &usize| self.tokens.get(at - 1).is_some_and(|before| !before.pause);
             let mut places = (end(verb)..=end(verb) + MAX_GAP).take_while(is_near);
@@ -210,13 +199,17 @@ impl<'a> Sentence<'a> {
 
     /// Every place where the request says a concept that tasks can name.
     pub fn mentions(&self) -> Vec<Mention> {
-        let at = |(start, &atom): (usize, &usize)| {
-            let phrases = lexicon::INDEX.beginning_with(&self.atoms[atom].key);
+        self.mentions_in(lexicon::INDEX).collect()
+    }
+
+    fn mentions_in(&self, index: Index<'static>) -> impl Iterator<Item = Mention> {
+        let at = move |(start, &atom): (usize, &usize)| {
+            let phrases = index.beginning_with(&self.atoms[atom].key);
             phrases.filter_map(move |(concept, phrase)| {
                 Some(Mention { concept, words: self.phrase(phrase, start)? })
             })
         };
-        self.first_atom.iter().enumerate().flat_map(at).collect()
+        self.first_atom.iter().enumerate().flat_map(at)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::catalog::Flavour;
 use crate::english::{Sentence, Token, tokenise};
 use crate::ground::Ground;
 use crate::syntax::{Line, Word};
-use crate::tasks::{Reading, Task};
+use crate::tasks::{Near, Reading};
 
 pub fn plan(request: &str, context: &Context) -> Result<Proposal, Declined> {
     Planner {
@@ -35,9 +35,7 @@ impl Planner<'_> {
             _ if left.is_empty() => "no built-in rule does that".into(),
             _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
         };
-        let mut choices = choices(&reading);
-        choices.list.splice(..0, partial::choice(&sentence));
-        Err(Declined { choices, ..declined(reason) })
+        Err(Declined { choices: choices(&reading, partial::choice(&sentence)), ..declined(reason) })
     }
 
     fn propose(self, Answer { line, does, trace, mut warnings, .. }: Answer) -> Proposal {
@@ -64,17 +62,21 @@ impl Planner<'_> {
     }
 }
 
-pub(super) fn choices(reading: &Reading) -> Choices {
+/// A query's `partial` answer goes first, unless the best task was asked for in so many words.
+pub(super) fn choices(reading: &Reading, partial: Option<Choice>) -> Choices {
     let found = reading.choices(|name, candidates| {
         let hole = Hole { name: name.into(), candidates };
         (hole.part(), hole)
     });
-    let choice = |(task, line, holes): (&Task, _, _)| Choice {
+    let place = usize::from(found.first().is_some_and(|best| best.is_cued));
+    let choice = |Near { task, line, holes, .. }| Choice {
         id: task.id.clone(),
         does: task.does.clone(),
         source: ChoiceSource::Task,
         line,
         holes,
     };
-    Choices { list: found.into_iter().map(choice).collect(), concepts: reading.concepts() }
+    let mut list: Vec<_> = found.into_iter().map(choice).collect();
+    list.splice(place..place, partial);
+    Choices { list, concepts: reading.concepts() }
 }

@@ -3,6 +3,7 @@
 //! That may have lost a condition, so it is only ever a choice, and never one that changes anything.
 
 use super::choice::{Choice, ChoiceSource};
+use crate::english::lexicon::TURNS_THE_SENSE;
 use crate::english::{Sentence, bits, clause};
 use crate::queries::{self, Miss};
 
@@ -13,9 +14,9 @@ const KEPT_FOR_EACH: usize = 4;
 
 pub fn choice(sentence: &Sentence) -> Option<Choice> {
     let Err(Miss::Left(left)) = queries::answer(sentence) else { return None };
-    // A verb that goes would take a whole step with it.
-    let orders = clause::orders(sentence, &clause::clauses(sentence));
-    if bits(orders).any(|at| left.contains(&sentence.tokens[at].text)) {
+    // A verb that goes would take a whole step with it, and `without` would turn the rest into its opposite.
+    let needed = clause::orders(sentence, &clause::clauses(sentence)) | sentence.starts(TURNS_THE_SENSE);
+    if bits(needed).any(|at| left.contains(&sentence.tokens[at].text)) {
         return None;
     }
     let mut tokens = sentence.tokens.clone();

@@ -54,20 +54,13 @@ pub fn left_over(fit: &Fit, aside: u64) -> (u64, u64) {
 /// Words that ask for another sort of job: an order to change something else, or a question put to a change.
 fn other_jobs(fit: &Fit) -> u64 {
     let request = fit.request;
-    let asking = request.clauses.iter().filter(|clause| !clause.is_context());
-    let openings = asking.fold(0, |all, clause| all | 1 << clause.opening);
+    let openings = request.openings();
     let is_other = |&at: &usize| {
-        let is_shown = request.says(SHOW, at);
-        let is_question = || {
-            (is_shown || request.says(QUESTION, at))
-                && !request.says(WISH, at)
-                && !request.says("get/give/any", at)
-        };
         let is_change = request.says(ALTERING, at)
             && request.orders & 1 << at != 0
-            && !is_shown
+            && !request.says(SHOW, at)
             && !request.says("make sure", at);
-        (is_change || (!fit.task.is_look() && openings & 1 << at != 0 && is_question()))
+        (is_change || (!fit.task.is_look() && openings & 1 << at != 0 && request.is_question(at)))
             && has_learned(fit.task, request, at, OPENING.to_string()) == 0
     };
     let repeated =

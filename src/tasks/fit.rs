@@ -105,7 +105,18 @@ impl<'a> Fit<'a> {
         }
         fit.choose_options(&slots)?;
         fit.fill(&slots);
+        if matches!(asked, Asked::Perhaps(_)) && !fit.is_cued {
+            fit.drop_plain_words();
+        }
         Some(fit)
+    }
+
+    /// Where the task was not asked for, only a noun beside it makes an English word a value.
+    fn drop_plain_words(&mut self) {
+        let nouns = self.beside & !self.request.idle;
+        let is_value =
+            |found: &Found| found.strength != Strength::Word || found.words & (nouns << 1 | nouns >> 1) != 0;
+        self.values.retain(|(_, found)| found.iter().any(is_value));
     }
 
     fn claim(&mut self, hit: Hit<'a>) {

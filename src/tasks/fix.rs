@@ -48,6 +48,7 @@ pub struct Fix {
 
     // The index adds these.
     pub facts: IndexMap<String, Fact>,
+    pub subject: String,
     pub place: String,
 }
 

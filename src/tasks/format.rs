@@ -130,6 +130,8 @@ pub enum PathKind {
     File,
     /// A file of plain text.
     Text,
+    /// Text that may be damaged or in any encoding, so that only its name can rule it out.
+    RawText,
     Folder,
     /// Where something is to be written.
     New,

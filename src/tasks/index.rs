@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `task N`, `examples N` | The task as JSON, with its types and facts resolved; its examples |
 //! | `cue TERM` | `CUE.PATTERN.PATTERNS` for each pattern that the term could satisfy, with `^` before a verb's; see [`MAX_CUES`] |
+//! | `gate N` | Its `unless`, and each cue's verb and needs: enough to rule most tasks out unparsed |
 //! | `rank TERM` | `N:WEIGHT` for each task |
 //! | `line WORD` | The tasks whose lines begin with this program or subcommand |
 //! | `vocabulary` | The words of all cues, in which a slip may be corrected |
@@ -29,6 +30,8 @@ use crate::table::{Rows, Table};
 /// A cue's number is its task's times this, plus its place in the task.
 pub const MAX_CUES: usize = 32;
 const MAX_PATTERNS: usize = 16;
+/// A term is common if more patterns than this have it.
+const COMMON: usize = 500;
 /// Types that extend one another deeper than this do so in a circle.
 const MAX_DEPTH: usize = 8;
 /// BM25's usual constants.
@@ -78,16 +81,17 @@ pub fn write(sources: &[Source], lexicon: Index, base: Table) -> (Rows, Vec<Stri
             fix::add(&fix, object, number, &mut rows).err().map(|why| format!("{}: {why}", fix.place)),
         );
     }
-    let (mut weights, vocabulary) = (Vec::new(), tasks.iter().flat_map(|(task, _)| terms::vocabulary(task)));
+    let (mut sound, vocabulary) = (Vec::new(), tasks.iter().flat_map(|(task, _)| terms::vocabulary(task)));
     rows.insert("vocabulary".into(), Vec::from_iter(vocabulary.collect::<BTreeSet<_>>()).join("/"));
     for (task, object) in tasks {
-        match add(&task, object, weights.len(), lexicon, &mut rows) {
-            Ok(()) => weights.push(terms::weights(&task, lexicon)),
+        match add(&task, object, sound.len(), lexicon, &mut rows) {
+            Ok(()) => sound.push(task),
             Err(why) => faults.push(format!("{}: {why}", task.place)),
         }
     }
-    rank(&weights, &mut rows);
-    rows.insert("count".into(), weights.len().to_string());
+    post(&sound, lexicon, &mut rows);
+    rank(&Vec::from_iter(sound.iter().map(|task| terms::weights(task, lexicon))), &mut rows);
+    rows.insert("count".into(), sound.len().to_string());
     (rows, faults)
 }
 
@@ -123,10 +127,7 @@ pub fn read_all(
         |key: String| serde_json::from_str(rows.get(&key).map(|row| &**row).or_else(|| base.get(&key))?).ok();
     let (mut tasks, mut fixes) = (Vec::new(), Vec::new());
     for (source, File { shared, task, fix, .. }) in files {
-        tasks.extend(source.entries(task, faults, |task| {
-            task.insert("subject".into(), json!(source.subject));
-            complete(task, &shared, &defined)
-        }));
+        tasks.extend(source.entries(task, faults, |task| complete(task, &shared, &defined)));
         fixes.extend(source.entries(fix, faults, |fix| complete_fix(fix, &shared, &defined)));
     }
     (tasks, fixes)
@@ -143,6 +144,7 @@ impl Source {
             let place = self.place(written.span().start);
             let mut object = written.into_inner();
             object.insert("place".into(), json!(place));
+            object.insert("subject".into(), json!(self.subject));
             let entry = complete(&mut object)
                 .and_then(|()| T::deserialize(&object).map_err(|error| error.to_string()));
             Some((entry.map_err(|why| faults.push(format!("{place}: {why}"))).ok()?, object))
@@ -298,26 +300,10 @@ fn add(
     } else if !(1..=MAX_CUES).contains(&task.cues().count()) {
         return Err(format!("a task needs a `verb` or `needs`, and at most {MAX_CUES} ways to be asked for"));
     }
-    let mut postings = Vec::new();
-    for (place, (verb, needs)) in task.cues().enumerate() {
-        let as_order =
-            |keys: BTreeSet<String>| keys.iter().map(|key| format!("{}{key}", terms::OPENING)).collect();
-        let ordered = verb.and_then(|verb| terms::keys(verb, terms::Key::First, lexicon)).map(as_order);
-        let mut keys: Vec<_> = ordered
-            .into_iter()
-            .chain(needs.iter().filter_map(|need| terms::keys(need, terms::Key::Rarest, lexicon)))
-            .take(MAX_PATTERNS)
-            .collect();
-        if keys.is_empty() {
-            // Every request has the empty term.
-            keys.push([String::new()].into());
-        }
-        for (index, terms) in keys.iter().enumerate() {
-            let posting = format!("{}.{index}.{} ", number * MAX_CUES + place, keys.len());
-            postings.extend(terms.iter().map(|term| (format!("cue {term}"), posting.clone())));
-        }
-    }
-    postings.into_iter().for_each(|(key, posting)| rows.entry(key).or_default().push_str(&posting));
+    let cues = task.cues().map(|(verb, needs)| {
+        Vec::from_iter([verb.unwrap_or_default()].into_iter().chain(needs.iter().map(|need| &**need)))
+    });
+    rows.insert(format!("gate {number}"), json!([task.unless, Vec::from_iter(cues)]).to_string());
     for word in terms::programs(task) {
         let _ = write!(rows.entry(format!("line {word}")).or_default(), "{number} ");
     }
@@ -328,6 +314,39 @@ fn add(
     rows.insert(format!("examples {number}"), json!(examples).to_string());
     rows.insert(id, number.to_string());
     Ok(())
+}
+
+/// For each of a cue's patterns, the terms of which a request must have one.
+fn keys(verb: Option<&str>, needs: &[String], task: &Task, lexicon: Index) -> Vec<BTreeSet<String>> {
+    let as_order =
+        |keys: BTreeSet<String>| keys.iter().map(|key| format!("{}{key}", terms::OPENING)).collect();
+    let ordered = verb.and_then(|verb| terms::keys(verb, terms::Key::First, task, lexicon)).map(as_order);
+    let needed = needs.iter().filter_map(|need| terms::keys(need, terms::Key::Rarest, task, lexicon));
+    let keys: Vec<_> = ordered.into_iter().chain(needed).take(MAX_PATTERNS).collect();
+    // Every request has the empty term.
+    if keys.is_empty() { vec![[String::new()].into()] } else { keys }
+}
+
+/// Lists each cue under its patterns' terms. A common term is left out where a rarer one will do, so that no list
+/// grows with the library.
+fn post(tasks: &[Task], lexicon: Index, rows: &mut Rows) {
+    let mut cues = Vec::new();
+    for (number, task) in tasks.iter().enumerate() {
+        let own = task.cues().map(|(verb, needs)| keys(verb, needs, task, lexicon));
+        cues.extend((number * MAX_CUES..).zip(own));
+    }
+    let mut uses = BTreeMap::<&str, usize>::new();
+    cues.iter().flat_map(|(_, keys)| keys).flatten().for_each(|term| *uses.entry(term).or_default() += 1);
+    let commonness = |terms: &BTreeSet<String>| terms.iter().map(|term| uses[&**term]).max();
+    for (cue, keys) in &cues {
+        let most = keys.iter().map(commonness).min().flatten().max(Some(COMMON));
+        let kept: Vec<_> = keys.iter().filter(|terms| commonness(terms) <= most).collect();
+        for (index, term) in
+            kept.iter().enumerate().flat_map(|(index, terms)| terms.iter().map(move |it| (index, it)))
+        {
+            let _ = write!(rows.entry(format!("cue {term}")).or_default(), "{cue}.{index}.{} ", kept.len());
+        }
+    }
 }
 
 /// The half of BM25 that depends on the task alone, in hundredths.

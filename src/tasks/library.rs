@@ -1,7 +1,9 @@
 //! The tasks that there are: those of the project, the user's, and the built-in ones, in that order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
+
+use foldhash::HashMap;
 
 use super::fix::Fix;
 use super::format::Task;
@@ -21,6 +23,8 @@ pub struct Number {
 #[derive(Debug)]
 pub struct Library {
     shelves: Vec<Table<'static>>,
+    /// The packs that are turned off.
+    hidden: Vec<String>,
     parsed: Mutex<HashMap<Number, Option<&'static Task>>>,
 }
 
@@ -39,13 +43,22 @@ impl Library {
     /// With indexes that go before the built-in one.
     pub fn with(mut shelves: Vec<Table<'static>>) -> Self {
         shelves.push(BUILT_IN);
-        Self { shelves, parsed: Mutex::default() }
+        Self { shelves, hidden: Vec::new(), parsed: Mutex::default() }
+    }
+
+    /// Without the tasks and fixes of these packs.
+    pub fn hiding(self, hidden: Vec<String>) -> Self {
+        Self { hidden, ..self }
+    }
+
+    fn is_hidden(&self, shelf: usize, pack: &str) -> bool {
+        shelf + 1 < self.shelves.len() && self.hidden.iter().any(|hidden| hidden == pack)
     }
 
     pub fn task(&self, number: Number) -> Option<&'static Task> {
         *self.parsed.lock().ok()?.entry(number).or_insert_with(|| {
-            let task = serde_json::from_str(self.row("task", number)?).ok()?;
-            Some(&*Box::leak(Box::new(task)))
+            let task: Task = serde_json::from_str(self.row("task", number)?).ok()?;
+            (!self.is_hidden(number.shelf, &task.subject)).then(|| &*Box::leak(Box::new(task)))
         })
     }
 
@@ -93,13 +106,13 @@ impl Library {
 
     /// The tasks that could be asked for with these terms, each with its ways of asking that could hold, as bits.
     pub fn cued(&self, terms: &[String]) -> BTreeMap<Number, u32> {
-        let (mut met, mut cued) = (HashMap::<(usize, usize), u32>::new(), BTreeMap::new());
+        let (mut met, mut cued) = (HashMap::<(usize, usize), u32>::default(), BTreeMap::new());
         let rows =
             terms.iter().map(|term| &**term).chain([""]).flat_map(|term| self.rows(format!("cue {term}")));
         for (shelf, posting) in
-            rows.flat_map(|(shelf, row)| row.split_terminator(' ').map(move |posting| (shelf, posting)))
+            rows.flat_map(|(shelf, row)| postings(row).map(move |posting| (shelf, posting)))
         {
-            let mut numbers = posting.split('.').map(|number| number.parse::<usize>().unwrap_or(0));
+            let mut numbers = posting.split(|&byte| byte == b'.').map(decimal);
             let [cue, pattern, patterns] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
             let seen = met.entry((shelf, cue)).or_default();
             *seen |= 1 << (pattern % 32);
@@ -108,6 +121,11 @@ impl Library {
             }
         }
         cued
+    }
+
+    /// A task's `unless`, and for each of its cues the verb, which may be empty, and the needs.
+    pub fn gate(&self, number: Number) -> Option<(String, Vec<Vec<String>>)> {
+        serde_json::from_str(self.row("gate", number)?).ok()
     }
 
     /// The tasks whose lines have this program or subcommand.
@@ -119,30 +137,40 @@ impl Library {
     }
 
     /// The fixes for a program that have a cue which holds, in order. Each is parsed only when its turn comes.
-    pub fn fixes<F: Fn(&str) -> bool>(
-        &self,
+    pub fn fixes<'a, F: Fn(&str) -> bool>(
+        &'a self,
         program: &str,
         holds: F,
-    ) -> impl Iterator<Item = &'static Fix> + use<F> {
+    ) -> impl Iterator<Item = &'static Fix> + use<'a, F> {
         let prefix = format!("fixes {program} ");
-        let rows =
-            self.shelves.iter().flat_map(|&shelf| shelf.starting(&prefix).map(move |row| (shelf, row)));
+        let shelves = self.shelves.iter().enumerate();
+        let rows = shelves.flat_map(|(shelf, table)| table.starting(&prefix).map(move |row| (shelf, row)));
         let cued: Vec<_> = rows.filter(|(_, (_, cues))| cues.split(' ').any(&holds)).collect();
         cued.into_iter().filter_map(|(shelf, (key, _))| {
-            let number: usize = key.rsplit(' ').next()?.parse().ok()?;
-            Some(&*Box::leak(Box::new(
-                serde_json::from_str::<Fix>(shelf.get(&format!("fix {number}"))?).ok()?,
-            )))
+            let number = Number { shelf, task: key.rsplit(' ').next()?.parse().ok()? };
+            let fix: Fix = serde_json::from_str(self.row("fix", number)?).ok()?;
+            (!self.is_hidden(shelf, &fix.subject)).then(|| &*Box::leak(Box::new(fix)))
         })
     }
 
     /// The tasks that have this term, each with the term's weight in it.
     pub fn weighted(&self, term: &str) -> Vec<(Number, f32)> {
-        let read = |shelf, posting: &str| {
-            let (task, weight) = posting.split_once(':')?;
-            Some((Number { shelf, task: task.parse().ok()? }, f32::from(weight.parse::<u16>().ok()?) / 100.0))
+        let read = |shelf, posting: &[u8]| {
+            let mut numbers = posting.split(|&byte| byte == b':').map(decimal);
+            Some((Number { shelf, task: numbers.next()? }, numbers.next()? as f32 / 100.0))
         };
         let rows = self.rows(format!("rank {term}"));
-        rows.flat_map(|(shelf, row)| row.split(' ').filter_map(move |posting| read(shelf, posting))).collect()
+        rows.flat_map(|(shelf, row)| postings(row).filter_map(move |posting| read(shelf, posting))).collect()
     }
+}
+
+/// As bytes: a request reads thousands, and splitting text costs several times as much.
+fn postings(row: &str) -> impl Iterator<Item = &[u8]> {
+    row.as_bytes().split(|&byte| byte == b' ').filter(|posting| !posting.is_empty())
+}
+
+fn decimal(digits: &[u8]) -> usize {
+    digits
+        .iter()
+        .fold(0, |number: usize, digit| number.wrapping_mul(10).wrapping_add(usize::from(digit & 0xf)))
 }

@@ -7,6 +7,7 @@ pub mod fix;
 pub mod format;
 pub mod index;
 mod library;
+mod near;
 mod pattern;
 mod rank;
 mod request;
@@ -17,23 +18,21 @@ mod terms;
 pub mod value;
 pub mod variant;
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use fit::{Asked, Fit};
 pub use format::Task;
+use library::Number;
 pub use library::{BUILT_IN, Library};
+pub use near::Near;
+use pattern::Matcher;
 use request::Request;
 
 use crate::english::{Sentence, Token, bits, correct, lexicon};
 use crate::ground::Candidates;
 use crate::syntax::{Line, Part};
-
-/// How many of the nearest tasks are held against the request.
-const MOST_TRIED: usize = 24;
-/// A task that covers less of a request than this is about something else.
-const LEAST_SHARE: f32 = 0.3;
-/// One that covers less than this must also account for most of its words, or be asked for by its cues.
-const AMPLE_SHARE: f32 = 0.5;
 
 #[derive(Debug)]
 pub struct Answer {
@@ -61,6 +60,7 @@ pub struct Reading<'a> {
     request: Request<'a>,
     library: &'a Library,
     terms: Vec<String>,
+    cued: OnceCell<BTreeMap<Number, u32>>,
 }
 
 impl<'a> Reading<'a> {
@@ -72,9 +72,25 @@ impl<'a> Reading<'a> {
                 .flat_map(|at| request.terms(at))
                 .map(|term| format!("{}{term}", terms::OPENING)),
         );
+        terms.extend(bits(request.everything()).flat_map(|at| request.shapes(at)));
         terms.sort();
         terms.dedup();
-        Self { request, library, terms }
+        Self { request, library, terms, cued: OnceCell::new() }
+    }
+
+    /// The tasks that the request may ask for, each with the ways in which it may, as bits.
+    fn cued(&self) -> &BTreeMap<Number, u32> {
+        let matcher = Matcher::plain(&self.request);
+        let passes = |(number, cues): (Number, u32)| {
+            let (unless, patterns) = self.library.gate(number)?;
+            let holds = |&cue: &usize| {
+                let mut patterns = patterns.get(cue).into_iter().flatten();
+                patterns.all(|pattern| pattern.is_empty() || matcher.could_hit(pattern))
+            };
+            let cues = bits(cues.into()).filter(holds).fold(0, |all, cue| all | 1 << cue);
+            (cues != 0 && matcher.hits(&unless).is_empty()).then_some((number, cues))
+        };
+        self.cued.get_or_init(|| self.library.cued(&self.terms).into_iter().filter_map(passes).collect())
     }
 
     fn is_slip(&self, at: usize) -> bool {
@@ -88,7 +104,7 @@ impl<'a> Reading<'a> {
     pub fn answer(&self, aside: u64) -> Result<Answer, Miss> {
         let is_slip = |at| self.is_slip(at);
         let (mut whole, mut closest, mut lacking) = (Vec::new(), None::<u64>, None);
-        for (number, cues) in self.library.cued(&self.terms) {
+        for (&number, &cues) in self.cued() {
             let Some(task) = self.library.task(number) else { continue };
             let fit = Fit::new(task, Asked::Surely(cues), aside, &self.request, &is_slip);
             let Some(mut fit) = fit else { continue };
@@ -123,47 +139,8 @@ impl<'a> Reading<'a> {
     }
 
     /// The nearest tasks, best first, each with the request's values in its line. `hole` is told of each that is missing.
-    pub fn choices<H>(
-        &self,
-        hole: impl Fn(&str, Candidates) -> (Part, H),
-    ) -> Vec<(&'static Task, Line, Vec<H>)> {
-        let (is_slip, cued) = (|at| self.is_slip(at), self.library.cued(&self.terms));
-        let meaningful = (self.request.everything() & !self.request.idle).count_ones().max(1) as f32;
-        let mut nearest = rank::nearest(&self.request, self.library, MOST_TRIED);
-        let others: Vec<_> =
-            cued.keys().filter(|cued| nearest.iter().all(|(near, _)| near != *cued)).collect();
-        nearest.extend(others.into_iter().take(MOST_TRIED).map(|&number| (number, LEAST_SHARE / 2.0)));
-        let choice = |(number, share): (_, f32)| {
-            let task = self.library.task(number)?;
-            let mut fit = Fit::new(
-                task,
-                Asked::Perhaps(cued.get(&number).copied().unwrap_or(0)),
-                0,
-                &self.request,
-                &is_slip,
-            )?;
-            let (left, _) = account::left_over(&fit, 0);
-            let (mut holes, mut names) = (Vec::new(), Vec::<String>::new());
-            let line = template::line(&mut fit, &mut |name, candidates| {
-                let (part, hole) = hole(name, candidates);
-                holes.extend((!names.iter().any(|seen| seen == name)).then_some(hole));
-                names.push(name.into());
-                Some(part)
-            })?;
-            let values = bits(left).filter(|&at| self.request.tokens[at].is_marked()).count();
-            let explained = 1.0 - left.count_ones() as f32 / meaningful;
-            let said = fit.score() as f32 / 10.0 / meaningful;
-            let worth = share + 0.25 * f32::from(u8::from(fit.is_cued)) + 0.3 * explained + 0.4 * said
-                - 0.12 * (holes.len() + values) as f32;
-            (share >= AMPLE_SHARE && explained > 0.3
-                || (share >= LEAST_SHARE && explained > 0.5)
-                || (fit.is_cued && explained >= 0.5))
-                .then_some((worth, (task, line, holes)))
-        };
-        let mut choices: Vec<_> = nearest.into_iter().filter_map(choice).collect();
-        choices.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let least = choices.first().map_or(0.0, |(best, _)| best * 0.45);
-        choices.into_iter().take_while(|(worth, _)| *worth >= least).map(|(_, choice)| choice).collect()
+    pub fn choices<H>(&self, hole: impl Fn(&str, Candidates) -> (Part, H)) -> Vec<Near<H>> {
+        near::tasks(&self.request, self.library, self.cued(), &|at| self.is_slip(at), hole)
     }
 
     /// For a comment on the command of this name: each task that can account for it with options and slots alone,

@@ -2,7 +2,7 @@
 
 use super::format::braces;
 use super::request::Request;
-use super::terms::DENIED;
+use super::terms::{DENIED, is_fixed};
 use super::value::Found;
 use crate::english::{bits, end};
 
@@ -49,6 +49,17 @@ impl<'m> Matcher<'m> {
             }
         }
         hits
+    }
+
+    /// Whether the pattern could be said, whatever its holes may take.
+    pub fn could_hit(&self, pattern: &str) -> bool {
+        pattern.split(',').any(|phrase| match phrase.contains('{') {
+            true => phrase
+                .split_whitespace()
+                .filter(|word| is_fixed(word))
+                .all(|word| self.request.starts(word.trim_start_matches(DENIED)) != 0),
+            false => !self.hits(phrase).is_empty(),
+        })
     }
 
     pub fn spans(&self, pattern: &str) -> Vec<u64> {

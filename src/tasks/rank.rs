@@ -1,6 +1,6 @@
 //! The tasks that are nearest to a request which none of them answers.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::library::{Library, Number};
 use super::request::Request;
@@ -19,13 +19,13 @@ pub fn nearest(request: &Request, library: &Library, most: usize) -> Vec<(Number
     let count = library.numbers().count() as f32;
     let context =
         request.clauses.iter().filter(|clause| clause.is_context()).fold(0, |all, clause| all | clause.words);
-    let (mut scores, mut whole, mut seen) = (HashMap::<Number, f32>::new(), 0.0, Vec::new());
+    let (mut scores, mut whole, mut seen) = (HashMap::<Number, f32>::default(), 0.0, Vec::new());
     let meaningful =
         request.everything() & !request.idle | request.sentence.covered("all/every/up/down/off/out");
     for at in bits(meaningful) {
         let token = &request.tokens[at];
         // A word counts once, by whichever of its terms suits the task best.
-        let (mut best, mut rarest) = (HashMap::<Number, f32>::new(), 0_f32);
+        let (mut best, mut rarest) = (HashMap::<Number, f32>::default(), 0_f32);
         for term in request.terms(at).chain(sort_of_value(request, at).map(|sort| stem(&sort).into())) {
             let tasks = library.weighted(&term);
             let rarity = (1.0 + (count - tasks.len() as f32 + 0.5) / (tasks.len() as f32 + 0.5)).ln();

@@ -1,8 +1,9 @@
 //! A request as tasks see it, read once for all of them.
 
+use super::terms;
 use crate::english::clause::{self, Clause};
 use crate::english::index::stem;
-use crate::english::lexicon::{ASIDE, FILLER, GRAMMAR, HERE, IDLE, OPENER, extension};
+use crate::english::lexicon::{ASIDE, FILLER, GRAMMAR, HERE, IDLE, OPENER, QUESTION, SHOW, WISH, extension};
 use crate::english::negation::negators;
 use crate::english::{
     Concept, Mention, Sentence, Token, bits, is_form, is_inflection_of, is_plural_of, is_word,
@@ -94,6 +95,19 @@ impl<'a> Request<'a> {
         self.sentence.says(concept, at)
     }
 
+    /// Where each clause that asks for something begins.
+    pub fn openings(&self) -> u64 {
+        let asking = self.clauses.iter().filter(|clause| !clause.is_context());
+        asking.fold(0, |all, clause| all | 1 << clause.opening)
+    }
+
+    /// Whether a clause that opens here asks only to be told something.
+    pub fn is_question(&self, at: usize) -> bool {
+        (self.says(SHOW, at) || self.says(QUESTION, at))
+            && !self.says(WISH, at)
+            && !self.says("get/give/any", at)
+    }
+
     /// Whether punctuation stands before this token.
     pub fn is_parted(&self, at: usize) -> bool {
         at.checked_sub(1).and_then(|before| self.tokens.get(before)).is_some_and(|before| before.pause)
@@ -110,6 +124,15 @@ impl<'a> Request<'a> {
         let whole = Some(&*self.tokens[at].key).filter(|key| key.contains('-'));
         let stems = pieces.chain(whole).map(|word| stem(word).to_owned());
         stems.chain(self.concepts(at).map(|mention| format!("@{}", mention.concept)))
+    }
+
+    /// The terms for what a token looks like.
+    pub fn shapes(&self, at: usize) -> impl Iterator<Item = String> {
+        let text = &self.tokens[at].text;
+        let is_file = self.typed_files & 1 << at != 0 && !text.contains([':', '@', ' ']);
+        let is_odd = (self.english & 1 << at == 0 || !text.chars().all(char::is_lowercase)) && !is_file;
+        let ending = text.contains('.').then(|| terms::ending(&text.to_lowercase()));
+        is_odd.then(|| terms::ODD.into()).into_iter().chain(ending)
     }
 
     /// The tokens at which one of `a/b/c` could begin.

@@ -148,10 +148,12 @@ fn path(slot: &Slot, at: usize, request: &Request) -> Option<Found> {
     let is_remote = text.split('/').next().is_some_and(|first| first.contains([':', '@']));
     let is_domain =
         token.extension().is_some_and(|end| is_form(TOP_LEVEL_DOMAINS, end)) && !text.contains('/');
+    let is_folder = kind.map_or(text.ends_with('/'), |kind| kind == Kind::Folder);
     let is_right_kind = match (slot.kind, kind) {
-        (PathKind::File | PathKind::Text, Some(Kind::Folder)) | (PathKind::Folder, Some(Kind::File)) => false,
-        (PathKind::File | PathKind::Text, None) if text.ends_with('/') => false,
+        (PathKind::File | PathKind::Text | PathKind::RawText, _) if is_folder => false,
+        (PathKind::Folder, Some(Kind::File)) => false,
         (PathKind::Text, _) => ground.content(&text) == Content::Text,
+        (PathKind::RawText, _) => Content::by_name(&text).is_none(),
         (PathKind::Folder, None) => request.typed_files & 1 << at == 0,
         _ => true,
     };

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::format::Task;
+use super::format::{Shape, Task};
 use crate::english::index::{Index, stem};
 use crate::english::negation::negators;
 
@@ -12,6 +12,9 @@ use crate::english::negation::negators;
 pub const DENIED: char = '!';
 /// Marks a term that began a clause.
 pub const OPENING: char = '^';
+
+/// The term of a token that is neither an English word nor just a file's name.
+pub const ODD: &str = "#";
 
 /// Which word of a phrase stands for it in the index.
 #[derive(Clone, Copy)]
@@ -21,17 +24,47 @@ pub enum Key {
 }
 
 /// The terms of which a request must hold one if the pattern is to match. `None` if no word is sure to be there.
-pub fn keys(pattern: &str, key: Key, lexicon: Index) -> Option<BTreeSet<String>> {
-    let is_fixed = |word: &&str| !word.ends_with('?') && !word.contains('{') && *word != "..";
+pub fn keys(pattern: &str, key: Key, task: &Task, lexicon: Index) -> Option<BTreeSet<String>> {
     let mut keys = BTreeSet::new();
-    for mut words in pattern.split(',').map(str::split_whitespace) {
+    for phrase in pattern.split(',').map(str::trim).filter(|phrase| !phrase.is_empty()) {
+        let mut words = phrase.split_whitespace();
         let word = match key {
-            Key::First => words.next().filter(is_fixed),
-            Key::Rarest => words.filter(is_fixed).max_by_key(|word| shortest(word)),
+            Key::First => words.next().filter(|word| is_fixed(word)),
+            Key::Rarest => words.filter(|word| is_fixed(word)).max_by_key(|word| shortest(word)),
         };
-        keys.extend(of_choice(word?, lexicon));
+        match word {
+            Some(word) => keys.extend(of_choice(word, lexicon)),
+            None if matches!(key, Key::First) => return None,
+            None => keys.extend(of_hole(phrase, task, lexicon)?),
+        }
     }
     Some(keys)
+}
+
+/// The same for a hole that is a whole phrase. Neither an English word nor a file's name asks for a look by its
+/// shape alone.
+fn of_hole(hole: &str, task: &Task, lexicon: Index) -> Option<BTreeSet<String>> {
+    let slot = task.slots.get(hole.strip_prefix('{')?.strip_suffix('}')?)?;
+    let mut terms: BTreeSet<_> = match (slot.shape, &slot.pattern, &slot.ext) {
+        (Shape::Token, None, _) => BTreeSet::new(),
+        (Shape::Token | Shape::Text, Some(_), _) if task.is_look() => [ODD.into()].into(),
+        (Shape::Path, _, Some(all)) if !slot.many => all.split_whitespace().map(ending).collect(),
+        _ => return None,
+    };
+    for named in slot.values.values().chain([&slot.known]).filter(|named| !named.contains('{')) {
+        terms.extend(keys(named, Key::Rarest, task, lexicon)?);
+    }
+    Some(terms)
+}
+
+/// The term for all names that end as this one does.
+pub fn ending(name: &str) -> String {
+    format!(".{}", name.rsplit('.').next().unwrap_or(name))
+}
+
+/// Whether a pattern's word must be said as it stands.
+pub fn is_fixed(word: &str) -> bool {
+    !word.ends_with('?') && !word.contains('{') && word != ".."
 }
 
 /// A long word is a rare one, and so makes a short list of tasks.

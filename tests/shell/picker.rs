@@ -139,6 +139,21 @@ fn a_question_that_is_one_word_off_is_the_first_choice_and_an_order_is_not() {
 }
 
 #[test]
+fn a_list_holds_no_change_for_a_question_and_nothing_that_ignores_what_was_named() {
+    let sandbox = small_project();
+    sandbox.write("account.json", r#"{"password": "a"}"#);
+    for (request, absent) in [
+        ("what cron jobs does that wombat have", "kubectl create"),
+        ("get https://example.com/a.iso but cap the wombat at 500 KB/s", "docker"),
+        ("which wombat versions of postgresql can apt give me", "hold give"),
+        ("print account.json without its password field", ".password account"),
+    ] {
+        let reply = sandbox.json(&["--json", request]);
+        assert!(!reply["choices"].to_string().contains(absent), "{request}: {reply}");
+    }
+}
+
+#[test]
 fn a_choice_that_the_policy_refuses_is_left_out() {
     let sandbox = small_project();
     assert_eq!(choices(&sandbox).len(), 3);

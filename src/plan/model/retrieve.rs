@@ -32,7 +32,7 @@ impl Nearby {
             let all = library.find(&choice.id).into_iter().flat_map(|task| library.examples(task));
             Vec::from_iter(all.filter(|it| program(&it.1) == program(&own) && is_installed(it)))
         };
-        let near = answer::choices(&Reading::new(&sentence, library)).list;
+        let near = answer::choices(&Reading::new(&sentence, library), None).list;
         let mut tasks = near.iter().take(MOST_TASKS).map(examples).filter(|own| !own.is_empty());
         let first = tasks.next().and_then(|own| nearest(request, &own).or(own.first()).cloned());
         // The queries' examples are written for GNU tools.

@@ -17,7 +17,7 @@ use crate::plan::answer::Planner;
 use crate::plan::{Context, Input, Proposal, Source, ambiguity, detect};
 use crate::syntax::{Host, parse_as_typed};
 use crate::table::Table;
-use crate::tasks::format::{Example, Shape, Task, braces};
+use crate::tasks::format::{Example, PathKind, Shape, Task, braces};
 use crate::tasks::index::{self, Source as File};
 use crate::tasks::{Library, Reading};
 
@@ -269,6 +269,27 @@ fn patterns_compile_and_text_in_a_script_says_how_it_is_escaped() {
                 .map(|(_, name, _)| format!("{{{name}}} stands in quotes with no escaping form"))
         };
         patterns.map(|error| error.to_string()).chain(texts.filter_map(unescaped)).collect()
+    });
+}
+
+#[test]
+fn a_text_tool_takes_only_text() {
+    const TOOLS: &str = "awk comm cut dos2unix expand fmt fold grep iconv join jq nl paste rev sed sort tac tr \
+                         unexpand uniq unix2dos yq";
+    each_task(|task| {
+        let takes_any = |name: &&str| {
+            task.slots.get(*name).is_some_and(|slot| {
+                let is_file =
+                    slot.shape == Shape::Path && matches!(slot.kind, PathKind::Any | PathKind::File);
+                is_file && slot.ext.is_none() && slot.pattern.is_none()
+            })
+        };
+        let is_tool =
+            |command: &&str| TOOLS.split(' ').any(|tool| command.split_whitespace().next() == Some(tool));
+        let commands = task.line.variants().into_iter().flat_map(|(_, line)| line.split(['|', '&', '(']));
+        let holes = commands.filter(is_tool).flat_map(braces);
+        let names = holes.filter(|(.., form)| form.is_empty()).map(|(_, name, _)| name);
+        names.filter(takes_any).map(|name| format!("{{{name}}} would take a picture")).collect()
     });
 }
 
