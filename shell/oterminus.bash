@@ -304,14 +304,14 @@ _oterminus_running() {
 }
 
 _oterminus_wrapper() {
-  local result=0 verb text line
+  local result=0 verb text line last
   line=$(_oterminus_running "${*: -1}" "${HISTCMD-}")
-  if [[ " $* " == *' fix '* || " $* " == *' save '* ]]; then
-    OTERMINUS_LINE=$line OTERMINUS_LAST=$(_oterminus_last -1) \
-      OTERMINUS_STATUS=$_oterminus_status OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
-  else
-    OTERMINUS_LINE=${line:0:1} OTERMINUS_WRAPPED=$_oterminus_wrapped command oterminus "$@" || result=$?
-  fi
+  [[ " $* " == *' fix '* || " $* " == *' save '* ]] || line=${line:0:1}
+  last=$(_oterminus_last -1)
+  # No program starts with a huge variable in its environment.
+  ((${#last} <= 30000)) || last=''
+  OTERMINUS_LINE=$line OTERMINUS_LAST=$last OTERMINUS_STATUS=$_oterminus_status OTERMINUS_WRAPPED=$_oterminus_wrapped \
+    command oterminus "$@" || result=$?
   if ((BASH_SUBSHELL == 0)) && _oterminus_send collect ''; then
     case $verb in
       cd) builtin cd -- "$text" || result=$? ;;

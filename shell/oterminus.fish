@@ -188,9 +188,10 @@ function _oterminus_wrapper
     set -fx OTERMINUS_LINE (string sub --length 1 -- "$_oterminus_line")
     if contains -- fix $argv; or contains -- save $argv
         set -fx OTERMINUS_LINE "$_oterminus_line"
-        set -fx OTERMINUS_LAST "$_oterminus_last"
-        set -fx OTERMINUS_STATUS "$_oterminus_status"
     end
+    # No program starts with a huge variable in its environment.
+    test (string length -- "$_oterminus_last") -gt 30000; or set -fx OTERMINUS_LAST "$_oterminus_last"
+    set -fx OTERMINUS_STATUS "$_oterminus_status"
     command oterminus $argv
     set -l result $status
     set -e OTERMINUS_LINE OTERMINUS_LAST
@@ -204,6 +205,15 @@ function _oterminus_wrapper
     return $result
 end
 
+function _oterminus_report
+    test -n "$_oterminus_state"; or return 0
+    if not _oterminus_witness; and _oterminus_send after ''
+        test $_oterminus_reply[1] != insert; or commandline --replace -- $_oterminus_reply[2]
+    else
+        set -g _oterminus_state
+    end
+end
+
 function _oterminus_hook
     function _oterminus_before --on-event fish_preexec
         set -g _oterminus_line $argv[1]
@@ -215,11 +225,13 @@ function _oterminus_hook
     function _oterminus_note --on-event fish_postexec
         set -g _oterminus_status $status $pipestatus
         set -g _oterminus_last $argv[1]
+        # By the time of the prompt, the next line can no longer be filled in.
+        _oterminus_report
+        set -g _oterminus_reported 1
     end
     function _oterminus_after --on-event fish_prompt --on-event fish_cancel
-        if test -n "$_oterminus_state"
-            not _oterminus_witness; and _oterminus_send after ''; or set -g _oterminus_state
-        end
+        test -n "$_oterminus_reported"; or _oterminus_report
+        set -g _oterminus_reported
         set -g _oterminus_held
         set -g _oterminus_entered
         _oterminus_release_enter

@@ -160,6 +160,7 @@ function _oterminus_after {
   [[ -z $_oterminus_line ]] || _oterminus_last=$_oterminus_line _oterminus_status=$statuses
   [[ -n $_oterminus_doomed ]] && _oterminus_witness && _oterminus_state=
   [[ -z $_oterminus_state ]] || _oterminus_send after '' || _oterminus_state=
+  [[ ${reply[@]:0:1} != insert ]] || builtin print -rz -- "${reply[@]:2:1}"
   _oterminus_doomed= _oterminus_line= _oterminus_held= _oterminus_entered=
   _oterminus_watch_enter
 }
@@ -182,10 +183,10 @@ function _oterminus_wrapper {
   local -a reply
   local result=0
   () {
-    local -x OTERMINUS_WRAPPED=1 OTERMINUS_LINE=${_oterminus_line:0:1}
-    if [[ " $* " == *' '(fix|save)' '* ]]; then
-      local -x OTERMINUS_LINE=$_oterminus_line OTERMINUS_LAST=$_oterminus_last OTERMINUS_STATUS=$_oterminus_status
-    fi
+    local -x OTERMINUS_WRAPPED=1 OTERMINUS_LINE=${_oterminus_line:0:1} OTERMINUS_LAST OTERMINUS_STATUS=$_oterminus_status
+    # No program starts with a huge variable in its environment.
+    (( ${#_oterminus_last} > 30000 )) || OTERMINUS_LAST=$_oterminus_last
+    [[ " $* " != *' '(fix|save)' '* ]] || OTERMINUS_LINE=$_oterminus_line
     command oterminus "$@"
   } "$@" || result=$?
   if (( ! ZSH_SUBSHELL )) && _oterminus_send collect ''; then

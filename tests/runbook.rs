@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 use crate::support::sandbox::Sandbox;
-use crate::support::session::{Session, Shell};
+use crate::support::session::{KEY, Session, Shell};
 use crate::support::terminal::{ENTER, Terminal};
 use crate::support::wait_until;
 
@@ -188,11 +188,32 @@ fn what_the_executor_may_not_run_goes_to_the_prompt_and_counts_by_its_status() {
         if shell == Shell::Bash {
             session.expect("Up", "").press("\x1b[A");
         }
-        session.wait_for_line(&format!("cd {} && rm old", sandbox.path("sub").display())).enter();
-        sandbox.fails(&args("--yes"), 0, "3 of 3 steps done");
+        session.wait_for_line(&format!("cd {} && rm old", sandbox.path("sub").display())).press(ENTER);
+        if shell == Shell::Bash {
+            session.expect("Ctrl-G, then Enter, goes on", "").press(KEY);
+        }
+        session.wait_for_line(&format!("oterminus runbook {} --yes", sandbox.path("r.md").display()));
+        session.enter().expect("3 of 3 steps done", "");
         assert!(sandbox.path("sub/new").exists());
         sandbox.prints(&args("--undo --yes"));
         assert_eq!(sandbox.read("sub/old"), "old");
+    }
+}
+
+#[test]
+fn a_step_that_fails_at_the_prompt_is_not_gone_past_and_the_last_one_ends_it() {
+    for shell in Shell::ALL {
+        let sandbox = with_runbook("- `rm late`\n");
+        let session = Session::start(&sandbox, shell);
+        for (ending, is_there) in [("step 1 failed (1)", false), ("step 1 was the runbook's last", true)] {
+            is_there.then(|| sandbox.write("late", ""));
+            session.type_line("oterminus runbook r.md").press(ENTER);
+            if shell == Shell::Bash {
+                session.wait_for_line("").press(KEY);
+            }
+            session.wait_for_line("rm late").enter().expect(ending, "");
+        }
+        sandbox.fails(&args(""), 0, "1 of 1 step done");
     }
 }
 

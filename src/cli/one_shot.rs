@@ -128,7 +128,7 @@ impl Options {
             }
         };
         if let Some(handoff) = handoff.as_ref().filter(|_| is_inserted) {
-            handoff.insert(&answer, session, &mut terminal);
+            handoff.insert(&answer, None, session, &mut terminal);
             return Status::NotRun;
         }
         match request::carry_out(&mut answer, intent, session, &mut terminal) {

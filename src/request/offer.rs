@@ -20,6 +20,17 @@ pub struct Offer {
     undo: Undo,
     is_private: bool,
     started: Option<Started>,
+    pub sequel: Option<Sequel>,
+}
+
+/// The runbook of which a line is a step.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sequel {
+    /// From 1.
+    pub step: usize,
+    pub is_last: bool,
+    /// The command that goes on with it.
+    pub command: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +73,7 @@ impl Offer {
             true => Undo::Promised,
             false => Undo::Unpromised,
         };
-        Self { line, run: run.map(|run| run.id()), undo, is_private, started: None }
+        Self { line, run: run.map(|run| run.id()), undo, is_private, started: None, sequel: None }
     }
 
     /// Saves a line that was typed without the key, and is recorded nowhere. `None` if nothing was saved.
@@ -88,6 +99,7 @@ impl Offer {
             undo: Undo::Unpromised,
             is_private: false,
             started,
+            sequel: None,
         })
     }
 
@@ -146,13 +158,14 @@ impl Offer {
         }
     }
 
+    /// The line as it ran, if it did. `ran` is as for [`Self::finish`].
+    pub fn as_run<'a>(&'a self, ran: &'a str) -> Option<&'a str> {
+        self.started.as_ref().map(|started| &*started.line).or_else(|| self.is_kin(ran).then_some(ran))
+    }
+
     /// The next prompt has come. `ran` is a line that the shell may have run without a call of [`Self::start`].
     pub fn finish(&self, ran: &str, status: i32, session: &Session, user: &mut dyn Dialogue) {
-        let line = match &self.started {
-            Some(started) => &started.line,
-            None if self.is_kin(ran) => ran,
-            None => return self.record(Ending::LineDropped, session, user),
-        };
+        let Some(line) = self.as_run(ran) else { return self.record(Ending::LineDropped, session, user) };
         match self.started.as_ref().map(|started| started.snapshot) {
             Some(Some(id)) => {
                 if let Err(why) = undo::seal(id, &session.settings) {

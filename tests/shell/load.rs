@@ -147,7 +147,7 @@ fn in_the_c_locale_zsh_keeps_the_bytes_of_a_name() {
     sandbox.write("résumé.txt", "mine");
     sandbox.write("raasumaa.txt", "other");
     let session = Session::start(&sandbox, Shell::Zsh);
-    session.press("delete résumé.txt").press(KEY).wait_for(AGAIN);
+    session.press("delete résumé.txt").press(KEY).wait_for(&format!("{AGAIN}\n{PROMPT} delete"));
     session.press(KEY).wait_for(&format!("{PROMPT} rm r"));
     session.enter();
     assert!(sandbox.path("raasumaa.txt").exists() && !sandbox.path("résumé.txt").exists());

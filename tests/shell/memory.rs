@@ -64,7 +64,7 @@ fn a_one_shot_is_built_on_and_builds_on_the_last_command() {
         let session = Session::start(&sandbox, shell);
         session.run(&format!("oterminus --yes {}", HARMLESS.0)).ask("count the lines in it");
         session.wait_for_line("wc -l notes.txt").enter();
-        session.run("oterminus --dry-run compress it").expect("gzip notes.txt", "");
+        session.run("cat src/main.py").run("oterminus --dry-run compress it").expect("gzip src/main.py", "");
     });
 }
 

@@ -31,6 +31,8 @@ pub struct Desk {
     pub place: Place,
     /// Nothing is recorded.
     pub is_rehearsal: bool,
+    /// The flags that a later run needs to go on as this one does.
+    pub flags: String,
     path: PathBuf,
     heading: Option<String>,
     top: Option<usize>,
@@ -84,6 +86,7 @@ impl Desk {
             standings,
             place,
             is_rehearsal,
+            flags: String::new(),
             path,
             heading,
             top,
@@ -303,7 +306,7 @@ impl Desk {
     /// The command that goes on. `from_afar` is for a shell that will have moved by then.
     pub fn again(&self, from_afar: bool) -> String {
         let name = if from_afar { named(&self.path, self.heading.as_deref()) } else { self.shown.clone() };
-        format!("oterminus runbook {}", Word::literal(name).render(self.session.host.shell))
+        format!("oterminus runbook {}{}", Word::literal(name).render(self.session.host.shell), self.flags)
     }
 }
 

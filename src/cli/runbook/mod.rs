@@ -110,6 +110,8 @@ impl Arguments {
         // An item that the rules cannot answer is the user's to do, and no model's to guess at.
         session.settings.planner = Planner::Rules;
         let mut desk = Desk::open(&self.target, session, self.dry_run || self.status)?;
+        desk.flags.extend(self.yes.then_some(" --yes"));
+        desk.flags.extend(self.scope.map(|scope| format!(" --scope {scope}")));
         let _claim = match desk.is_rehearsal {
             true => None,
             false => {

@@ -11,7 +11,7 @@ use crate::exec::{Consent, Ending, Refusal, Respondent};
 use crate::journal::{self, Mark};
 use crate::judge::Outcome;
 use crate::plan::Proposal;
-use crate::request::{self, Answer, Finish, Intent, User};
+use crate::request::{self, Answer, Finish, Intent, Sequel, User};
 use crate::runbook::{Carried, Fork, Standing};
 use crate::syntax::Shell;
 use crate::ui::{self, Terminal, View};
@@ -214,9 +214,11 @@ impl Walk<'_> {
             self.terminal.preview(answer, session);
             return false;
         }
-        handoff.insert(answer, session, &mut self.terminal);
         let again = self.desk.again(place.is_away() || self.desk.would_carry(command) != Carried::Nothing);
-        ui::report(&ui::hint(&format!("then `{again}` goes on; add --skip {} to pass over it", at + 1)));
+        let is_last = !(at + 1..self.desk.range.end).any(|later| self.desk.is_due(later));
+        let sequel = Sequel { step: at + 1, is_last, command: again.clone() };
+        handoff.insert(answer, Some(sequel), session, &mut self.terminal);
+        ui::report(&ui::hint(&format!("or `{again} --skip {}` passes over it", at + 1)));
         true
     }
 

@@ -18,7 +18,7 @@ use crate::exec::Tty;
 use crate::journal::Ending;
 use crate::judge::{Builtin, Judged};
 use crate::plan::Proposal;
-use crate::request::{Answer, Offer, Session, User, is_private};
+use crate::request::{Answer, Offer, Sequel, Session, User, is_private};
 use crate::syntax::{Host, Shell, Word, expand, parse};
 use crate::tasks::Library;
 use crate::ui::{self, Terminal, View};
@@ -52,7 +52,7 @@ impl Handoff {
     }
 
     /// Previews a command and leaves it for the next prompt.
-    pub fn insert(&self, answer: &Answer, session: &Session, user: &mut Terminal) {
+    pub fn insert(&self, answer: &Answer, sequel: Option<Sequel>, session: &Session, user: &mut Terminal) {
         if env::var("OTERMINUS_WRAPPED").as_deref() == Ok("unhooked") {
             // With no hook, nothing is saved before the line runs.
             let mut settings = session.settings.clone();
@@ -68,7 +68,8 @@ impl Handoff {
         let Some(judged) = answer.judged() else { return };
         let space = if is_private(&answer.input) { " " } else { "" };
         let command = judged.command(session.host.shell).unwrap_or_default();
-        let offer = Offer::new(format!("{space}{command}"), answer, session, user);
+        let mut offer = Offer::new(format!("{space}{command}"), answer, session, user);
+        offer.sequel = sequel;
         let is_left =
             self.leave(&Left::Insert { offer: offer.clone(), undo_enabled: session.settings.undo_enabled });
         offer.record(if is_left { Ending::Inserted } else { Ending::NotRun }, session, user);

@@ -9,7 +9,8 @@ use crate::interrupt::Watch;
 use crate::journal::Ending;
 use crate::judge::Judged;
 use crate::plan::Dialogue;
-use crate::request::{Offer, Session, Start};
+use crate::request::{Offer, Sequel, Session, Start};
+use crate::syntax::Shell;
 use crate::ui::{self, Terminal, View};
 
 /// Enter was pressed, and the shell waits to hear whether it may run the line.
@@ -89,19 +90,43 @@ pub fn after(
         held.offer.record(Ending::Declined, session, user);
     }
     settle(&mut stopped, Some(status), session, user);
+    let mut sequel = None;
     for offer in armed.into_iter().chain(typed) {
         let jobs: Vec<_> = jobs.iter().copied().filter(|job| !earlier.contains(job)).collect();
         if offer.has_started() && !jobs.is_empty() {
             stopped.push(Stopped { offer, jobs, status });
         } else {
             offer.finish(&line, status, session, user);
+            sequel = sequel.or_else(|| go_on(&offer, &line, status, session).filter(|_| !is_last));
         }
     }
     if is_last {
         stopped.drain(..).for_each(|job| job.offer.finish("", job.status, session, user));
         session.journal().end_session();
     }
-    Response { verb: Verb::Keep, state: State { armed: next, stopped, ..State::default() } }
+    let waiting = sequel.clone().or_else(|| Some(next.as_ref()?.line.clone()));
+    let state = State { armed: next, waiting, stopped, ..State::default() };
+    Response { verb: sequel.map_or(Verb::Keep, Verb::Insert), state }
+}
+
+/// Says how a runbook stands after a step that ran at the prompt. Gives the command that goes on, if it can.
+fn go_on(offer: &Offer, ran: &str, status: i32, session: &Session) -> Option<String> {
+    let (Sequel { step, is_last, command }, ran) = (offer.sequel.as_ref()?, offer.as_run(ran)?);
+    let is_finished = *is_last && ran.trim() == offer.line.trim();
+    // bash's prompt cannot be filled in beforehand.
+    let key = session.settings.widget_key.map(|key| format!("{key}, then Enter,"));
+    let way = match session.host.shell {
+        Shell::Bash => key.unwrap_or_else(|| format!("`{command}`")),
+        _ => "Enter".into(),
+    };
+    ui::report(&ui::hint(&match status {
+        0 if is_finished => format!("step {step} was the runbook's last"),
+        0 => format!("{way} goes on with the runbook"),
+        _ => format!(
+            "step {step} failed ({status}); `{command}` takes it again, and --skip {step} passes over it"
+        ),
+    }));
+    (status == 0 && !is_finished).then(|| command.clone())
 }
 
 /// Finishes each stopped line whose jobs have ended. `status` is that of a line that may have resumed it.

@@ -42,7 +42,10 @@ pub fn press(message: Message, session: &Session, watch: &Watch) -> Response {
                 Some(Wish::Help) => return wishes::help(&press.key(), session),
                 Some(Wish::Undo) => return wishes::undo(press.last.typed(), session),
                 Some(Wish::Fix) => press.fix(),
-                None if text.is_empty() => press.fix(),
+                None if text.is_empty() => match &press.state.waiting {
+                    Some(line) => return Verb::Insert(line.clone()),
+                    None => press.fix(),
+                },
                 None => Some(press.plan(text)),
             };
         // Whoever pressed Ctrl-C needs no telling that there is no answer.

@@ -77,7 +77,9 @@ impl Call {
         let left = if self.event == Event::Collect { Handoff::left() } else { None };
         let line = match (self.event, &left) {
             (Event::After | Event::Exit, _) => {
-                return Ok(hook::after(message, self.event == Event::Exit, &session_anywhere()?));
+                let mut session = session_anywhere()?;
+                session.host.shell = self.shell.dialect();
+                return Ok(hook::after(message, self.event == Event::Exit, &session));
             }
             (Event::Collect, Some(Left::Insert { offer, .. })) => &offer.line,
             (Event::Collect, _) => return Ok(Handoff::collect(left, message.state, None)),

@@ -47,6 +47,8 @@ pub struct State {
     pub executed: bool,
     /// What a one-shot has left for the next prompt.
     pub next: Option<Offer>,
+    /// What was left for this prompt, which the key puts on an empty line.
+    pub waiting: Option<String>,
     /// The jobs that were there before the line ran.
     pub jobs: Vec<i32>,
     pub stopped: Vec<Stopped>,
@@ -137,6 +139,7 @@ impl Response {
                 warned: None,
                 executed: false,
                 next: None,
+                waiting: None,
                 stopped,
                 ..
             } if stopped.is_empty() => Vec::new(),

@@ -27,9 +27,8 @@ pub struct Naming<'a> {
 
 impl Naming<'_> {
     pub fn answer(&self, last: Option<&Line>) -> Result<Proposal, Miss> {
-        let unclear = |why: &str| {
-            Miss::because(format!("{why} what \"{}\" stands for; say it by name", self.pronoun.text()))
-        };
+        let unclear =
+            |why: &str| Miss::because(format!("{why} what \"{}\" stands for; name it", self.pronoun.text()));
         let line = last.ok_or_else(|| unclear("no earlier command shows"))?;
         let group = || Group::of(Pipe::new(line, self.context.catalog)?, self.ground);
         let found = match self.pronoun.sort {
