@@ -129,6 +129,9 @@ impl Options {
         };
         if let Some(handoff) = handoff.as_ref().filter(|_| is_inserted) {
             handoff.insert(&answer, None, session, &mut terminal);
+            if let Some(key) = session.settings.widget_key.filter(|_| terminal.is_cut()) {
+                ui::report(&ui::hint(&format!("{key} on it {}", ui::LISTS_ALL)));
+            }
             return Status::NotRun;
         }
         match request::carry_out(&mut answer, intent, session, &mut terminal) {
@@ -140,6 +143,14 @@ impl Options {
                 }
                 if matches!(view, View::Preview | View::List) {
                     Self::conclude(&answer, finish, session);
+                    if terminal.is_cut() && matches!(finish, Finish::Looked | Finish::Stopped) {
+                        let repl = format!("type `all` {}", ui::LISTS_ALL);
+                        ui::report(&ui::hint(if session.own_history {
+                            &repl
+                        } else {
+                            "--all lists every file"
+                        }));
+                    }
                 }
                 Status::of(&answer, finish)
             }

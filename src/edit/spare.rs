@@ -111,12 +111,14 @@ impl<'a> Sparing<'a> {
     fn rest_of(&self, word: &Word, is_source: bool, host: &Host) -> Option<Vec<Word>> {
         let (mut rest, mut is_thinned) = (Vec::new(), false);
         let mut pending: Vec<_> = located(values(word, host), host).rev().collect();
+        let is_left_out = |path: &Path| {
+            self.spares(path)
+                || (is_source && path.file_name().is_some_and(|name| self.copies.contains(name)))
+        };
         while let Some((name, path)) = pending.pop() {
             if self.holders.contains(&*path) {
                 pending.extend(children(&path).rev().map(|child| (name.join(&child), path.join(child))));
-            } else if !self.spares(&path)
-                && !(is_source && path.file_name().is_some_and(|it| self.copies.contains(it)))
-            {
+            } else if !is_left_out(&path) {
                 rest.push(name);
                 continue;
             }

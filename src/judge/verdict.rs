@@ -11,7 +11,9 @@ use crate::catalog::{Risk, Stage};
 use crate::syntax::{Host, Line, Shell};
 
 /// A closer look gets so long even where the verdict has spent the budget.
-const LEAST_TIME: Duration = Duration::from_millis(40);
+const LEAST_FOR_EDITS: Duration = Duration::from_millis(40);
+/// `lsof` may be slow, and without its answer there is nothing to show.
+const LEAST_FOR_PROCESSES: Duration = Duration::from_secs(2);
 
 /// Ordered from the most to the least permissive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,7 +154,7 @@ impl Judged {
     /// Runs the twins of its edits, once. A line that is not understood or not allowed has none.
     pub fn edits(&self) -> &Edits {
         self.edits.get_or_init(|| match self.outcome {
-            Outcome::Run | Outcome::Insert => Edits::of(&self.effects, self.deadline()),
+            Outcome::Run | Outcome::Insert => Edits::of(&self.effects, self.deadline(LEAST_FOR_EDITS)),
             Outcome::Review | Outcome::Refuse => Edits::default(),
         })
     }
@@ -170,11 +172,11 @@ impl Judged {
     /// The processes of this machine that it would signal now, if it signals any and they can be found.
     pub fn signalled(&self, host: &Host) -> Option<Signalled> {
         let is_understood = self.outcome <= Outcome::Insert && self.elsewhere.is_empty();
-        is_understood.then(|| processes::signalled(&self.steps, host, self.deadline()))?
+        is_understood.then(|| processes::signalled(&self.steps, host, self.deadline(LEAST_FOR_PROCESSES)))?
     }
 
-    fn deadline(&self) -> Instant {
-        Instant::now() + self.time_left.max(LEAST_TIME)
+    fn deadline(&self, least: Duration) -> Instant {
+        Instant::now() + self.time_left.max(least)
     }
 
     pub fn warnings(&self) -> &[String] {

@@ -1,14 +1,20 @@
 //! Annotates each stage, flag and operand from the catalogue or a manual page, and gives the policy's reading.
 
-use super::columns;
+use std::collections::HashSet;
+
+use console::measure_text_width;
+
+use super::layout::{INDENT, folded, width};
+use super::{columns, escape};
 use crate::catalog::{Arg, Kind, Risk, Spec, Stage};
-use crate::judge::{Invocation, Judged, Outcome};
+use crate::judge::{Invocation, Judged, Outcome, Step};
 use crate::request::{Answer, Session};
 use crate::sheets::manual::Manual;
 use crate::syntax::{Command, Host, Redirect, Shell, Stream, When, Word};
 
 /// A glob may give thousands of operands.
 const MAX_OPERANDS: usize = 3;
+const LEAST_WIDTH: usize = 60;
 const UNKNOWN: &str = "not in the catalogue";
 
 /// What follows the preview under `--explain`.
@@ -34,7 +40,9 @@ pub fn annotations(judged: &Judged, host: &Host) -> String {
 
 fn parts(judged: &Judged, host: &Host) -> Vec<(String, String)> {
     let mut rows = Vec::new();
-    for step in judged.steps() {
+    // One round of a loop stands for the others.
+    let mut seen = HashSet::new();
+    for step in judged.steps().iter().filter(|step| judged.line().is_some() || seen.insert(shape(step))) {
         for (index, invocation) in step.commands.iter().enumerate() {
             let joint = match (index, step.when) {
                 _ if rows.is_empty() => None,
@@ -50,9 +58,32 @@ fn parts(judged: &Judged, host: &Host) -> Vec<(String, String)> {
     rows
 }
 
+/// A step's programs and flags, without their values.
+fn shape(step: &Step) -> Vec<String> {
+    let words = |invocation: &Invocation| {
+        let flags = invocation
+            .stages
+            .iter()
+            .flat_map(|stage| [&*stage.name].into_iter().chain(stage.flags().map(|flag| flag.name())));
+        format!("{:?} {}", invocation.argv.first(), flags.collect::<Vec<_>>().join(" "))
+    };
+    step.commands.iter().map(words).collect()
+}
+
+/// On a screen too narrow for two columns, each meaning stands below its words.
 fn table(rows: &[(String, String)]) -> String {
-    let rows: Vec<[String; 2]> = rows.iter().cloned().map(Into::into).collect();
-    if rows.is_empty() { String::new() } else { format!("\n{}", columns("  ", &rows)) }
+    let cells: Vec<[String; 2]> = rows.iter().cloned().map(Into::into).collect();
+    let (beside, width) = (columns(INDENT, &cells), width());
+    let stacked = |(words, meaning): &(String, String)| {
+        let meaning = folded(&escape(meaning), width.saturating_sub(3 * INDENT.len()));
+        let below = meaning.lines().map(|line| format!("{}{}\n", INDENT.repeat(3), line.trim_start()));
+        columns(INDENT, &[[words.clone()]]) + &below.collect::<String>()
+    };
+    match width < LEAST_WIDTH && beside.lines().any(|line| measure_text_width(line) > width) {
+        _ if rows.is_empty() => String::new(),
+        true => format!("\n{}", rows.iter().map(stacked).collect::<String>()),
+        false => format!("\n{beside}"),
+    }
 }
 
 fn command(invocation: &Invocation, host: &Host, rows: &mut Vec<(String, String)>) {

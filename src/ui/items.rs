@@ -26,6 +26,8 @@ const GAP: &str = "   ";
 const BEYOND_GIT: &str = "not in git";
 /// A column of names is no wider than this for the sake of one long name.
 const WIDEST_COLUMN: usize = 48;
+/// Names are not cut shorter than this to make room for sizes.
+const LEAST_NAME: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
@@ -187,12 +189,18 @@ impl Table<'_> {
             };
         }
         let Some((_, bytes, _)) = row.loss.filter(|_| with_notes) else { return vec![self.fitted(&name, 0)] };
-        let mut note = dim(&format!("  {:>7}", size(bytes)));
-        let room = width_of(&note) + if self.has_marks() { 2 + BEYOND_GIT.len() } else { 0 };
-        if self.marks(row) {
-            note += &format!("  {}", beyond_git());
+        let mark = if self.marks(row) { format!("  {}", beyond_git()) } else { String::new() };
+        let size = dim(&format!("  {:>7}", size(bytes)));
+        // Where room is short, a name matters more than its size.
+        let notes = width_of(&size) + if self.has_marks() { 2 + BEYOND_GIT.len() } else { 0 };
+        if self.extent == Extent::All || column.min(LEAST_NAME) + notes <= self.width {
+            let name = self.fitted(&name, width_of(&size) + width_of(&mark));
+            return vec![padded(&name, notes) + &size + &mark];
         }
-        vec![padded(&self.fitted(&name, room), room) + &note]
+        match width_of(&name) + width_of(&mark) <= self.width {
+            true => vec![name + &mark],
+            false => [self.fitted(&name, 0), mark].into_iter().filter(|line| !line.is_empty()).collect(),
+        }
     }
 
     /// Rows are marked only where they differ, since the summary speaks for all.

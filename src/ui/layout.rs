@@ -43,3 +43,19 @@ pub(super) fn ending(text: &str, width: usize) -> String {
     let ends = text.char_indices().rev().map(|(at, _)| &text[at..]);
     format!("…{}", ends.take_while(|end| measure_text_width(end) < width).last().unwrap_or_default())
 }
+
+/// Breaks prose between words, as a terminal would not. A log or a pipe gets it as one line.
+pub(super) fn folded(text: &str, width: usize) -> String {
+    let width = if Term::stderr().is_term() { width } else { usize::MAX };
+    let mut rows: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match rows.last_mut() {
+            Some(row) if measure_text_width(row) + 1 + measure_text_width(word) < width => {
+                row.extend([" ", word])
+            }
+            Some(_) => rows.push(format!("{INDENT}{word}")),
+            None => rows.push(word.into()),
+        }
+    }
+    rows.join(&format!("\n{INDENT}"))
+}

@@ -1,9 +1,9 @@
 //! The preview: one line for a harmless command, and more as the risk grows.
 
-use console::{Color, Term, measure_text_width, style};
+use console::{Color, measure_text_width, style};
 
 use super::items::{Extent, Table};
-use super::layout::{INDENT, SEPARATOR, dim, labelled, width, wrapped};
+use super::layout::{INDENT, SEPARATOR, dim, folded, labelled, width, wrapped};
 use super::{effects, escape, processes, undo};
 use crate::catalog::Risk;
 use crate::judge::{Item, Judged, Outcome, Signalled};
@@ -47,26 +47,27 @@ pub fn preview(answer: &Answer, session: &Session, width: usize, extent: Extent)
 pub fn not_run(judged: &Judged) -> Option<String> {
     let yourself =
         if judged.effects().list.is_empty() { "run it yourself" } else { "run it yourself (no undo)" };
+    let said = |why: &str| remark("not run", why, width());
     let advice = match judged.outcome() {
         Outcome::Run | Outcome::Refuse => return None,
         Outcome::Review => "read it, then run it yourself if it is right".into(),
-        Outcome::Insert if judged.needs_extended() => format!(
-            "{}\n{INDENT}{}",
-            escape(&judged.reasons()[..1].concat()),
-            dim(&folded(
-                &format!("{yourself}, add --scope extended, or use `oterminus config set scope extended`"),
-                width().saturating_sub(INDENT.len())
-            ))
-        ),
-        Outcome::Insert => escape(&judged.reasons().join("; ")).into_owned(),
+        Outcome::Insert if judged.needs_extended() => {
+            let how =
+                format!("{yourself}, add --scope extended, or use `oterminus config set scope extended`");
+            return Some(said(&judged.reasons()[..1].concat()) + &hint(&how));
+        }
+        Outcome::Insert => judged.reasons().join("; "),
     };
-    Some(format!("{INDENT}{} {advice}\n", style("not run:").for_stderr().yellow()))
+    Some(said(&advice))
 }
 
 /// A remark under something else's preview.
 pub fn note(text: &str, width: usize) -> String {
-    let width = width.saturating_sub(INDENT.len());
-    format!("{INDENT}{}\n", folded(&labelled("note", Color::Yellow, text), width))
+    remark("note", text, width)
+}
+
+fn remark(label: &str, text: &str, width: usize) -> String {
+    format!("{INDENT}{}\n", folded(&labelled(label, Color::Yellow, text), width.saturating_sub(INDENT.len())))
 }
 
 /// A quiet line under a preview that says what to do next.
@@ -113,7 +114,12 @@ fn command(
     if is_brief && measure_text_width(&one_line) < width {
         return (vec![one_line], false);
     }
-    let facts = wrapped(&facts, width).into_iter().map(|line| folded(&line, width));
+    let mut facts = wrapped(&facts, width);
+    // The mode gets no line to itself if there is room for it beside the command.
+    let mode = dim(judged.mode().name());
+    let is_beside = facts.last() == Some(&mode) && measure_text_width(&format!("{text}   {mode}")) < width;
+    let text = facts.pop_if(|_| is_beside).map_or(text.clone(), |mode| format!("{text}   {mode}"));
+    let facts = facts.into_iter().map(|line| folded(&line, width));
     let (files, is_whole) = table.lines(&items);
     let named = signalled.iter().flat_map(|it| processes::rows(it, table.extent, table.width)).chain(files);
     let gap = gap.map(|gap| labelled("incomplete", Color::Yellow, gap));
@@ -167,20 +173,4 @@ fn origin(proposal: &Proposal) -> Option<String> {
         origin if proposal.follow_up => dim(&format!("revised by {}", origin.name())),
         origin => dim(origin.name()),
     })
-}
-
-/// Breaks prose between words, as a terminal would not. A log or a pipe gets it as one line.
-fn folded(text: &str, width: usize) -> String {
-    let width = if Term::stderr().is_term() { width } else { usize::MAX };
-    let mut rows: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match rows.last_mut() {
-            Some(row) if measure_text_width(row) + 1 + measure_text_width(word) < width => {
-                row.extend([" ", word])
-            }
-            Some(_) => rows.push(format!("{INDENT}{word}")),
-            None => rows.push(word.into()),
-        }
-    }
-    rows.join(&format!("\n{INDENT}"))
 }

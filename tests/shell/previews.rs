@@ -3,7 +3,7 @@
 use super::{CTRL_U, in_each_shell, small_project};
 use crate::previews::{Idler, SED};
 use crate::support::sandbox::Sandbox;
-use crate::support::session::{KEY, Session};
+use crate::support::session::{KEY, Session, Shell};
 use crate::support::terminal::{ENTER, Terminal};
 use crate::support::tree::Tree;
 
@@ -48,12 +48,8 @@ fn the_key_opens_the_whole_list_and_what_is_unticked_is_spared() {
         session.ask("delete the pdf files").expect("once more to list all", "delete the pdf files");
         session.press(KEY).wait_for_line("find . -type f -iname '*.pdf' -delete").press(KEY);
         spare_tax_return(&session);
-        let path = shell.pick(
-            r"'./d/Tax \[2025]'\''s.pdf'",
-            r"'./d/Tax \[2025]'\''s.pdf'",
-            r"'./d/Tax \\[2025]\'s.pdf'",
-        );
-        session.wait_for_line(&format!("find . -type f -iname '*.pdf' -not -path {path} -delete")).enter();
+        let spared = r"find . -type f -iname '*.pdf' -not -path './d/Tax \[2025]'\''s.pdf' -delete";
+        session.wait_for_line(spared).enter();
         assert_eq!((sandbox.path("d").read_dir().unwrap().count(), &*sandbox.read(TAX)), (1, "x"));
         session.run("oterminus undo --yes");
         before.assert_is(&sandbox.project);
@@ -102,4 +98,38 @@ fn a_process_is_named_before_it_is_ended() {
         assert_eq!(idler.0.wait().unwrap().code(), None);
         session.ask(&line).expect("no process matches", &line);
     });
+}
+
+#[test]
+fn a_line_that_is_left_to_the_user_has_its_list_too() {
+    in_each_shell(|shell, sandbox| {
+        with_300_files(&sandbox);
+        let session = Session::start(&sandbox, shell);
+        session.type_line("oterminus rm -r d").press(ENTER).wait_for("Ctrl-G on it to list all");
+        if shell == Shell::Bash {
+            session.wait_for_line("").press("\x1b[A");
+        }
+        spare_tax_return(session.wait_for_line("rm -r d").press(KEY));
+    });
+    let sandbox = small_project();
+    with_300_files(&sandbox);
+    let repl = Terminal::start(&sandbox.program("oterminus"));
+    repl.wait_for("oterminus project>").wait_for_raw_mode().send("rm -r d\r").wait_for("type `all`");
+    spare_tax_return(repl.wait_for_raw_mode().send("all\r"));
+}
+
+#[test]
+fn a_narrow_screen_keeps_names_and_breaks_no_line() {
+    let sandbox = small_project();
+    sandbox.git(&["init", "--quiet"]);
+    sandbox.git(&["add", "."]);
+    sandbox.git(&["commit", "--quiet", "--message=Start"]);
+    sandbox.write("documents/Tax Return 2025.pdf", "x");
+    let line = "rm documents/* notes.txt";
+    let mut terminal = Terminal::sized(sandbox.program("oterminus").args(["--dry-run", line]), 30, 40);
+    terminal
+        .wait_for("\n    documents/Tax Return 2025.pdf\n      not in git\n    notes.txt\n")
+        .wait_for("scope extended`");
+    terminal.wait_for_exit();
+    assert!(terminal.screen().lines().all(|row| row.chars().count() < 40), "{}", terminal.screen());
 }

@@ -5,6 +5,7 @@ mod complete;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
+use anyhow::Context;
 use clap::Subcommand;
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
@@ -17,18 +18,21 @@ use super::shell::Last;
 use super::{Command, Status};
 use crate::interrupt::Watch;
 use crate::journal::Entry;
+use crate::plan::Proposal;
+use crate::redact::MASK;
 use crate::request::Session;
 use crate::syntax::Host;
 use crate::ui;
 
 /// What `help` lists and Tab completes.
-const BUILT_INS: [(&str, &str); 14] = [
+const BUILT_INS: [(&str, &str); 15] = [
     ("help [TOPIC]", "this list, or help on a capability or a program"),
     ("capabilities", "list what OTerminus can do"),
     ("commands", "list the programs that it knows"),
     ("examples [TOPIC]", "show things to ask"),
     ("dry-run REQUEST", "stop after the preview"),
     ("explain REQUEST", "explain each part of the command, and run nothing"),
+    ("all", "list every file of the last command, to spare some"),
     ("history [N]", "list earlier requests"),
     ("explain ID", "show what became of an earlier request"),
     ("rerun ID", "plan, judge and confirm it afresh"),
@@ -116,6 +120,7 @@ impl Repl {
             line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()));
         let mut options = self.options.clone();
         let request = match (first, subcommand(first, line)) {
+            ("all", _) if rest.is_empty() => return self.list_all(),
             ("dry-run" | "explain", _) if rest.is_empty() => anyhow::bail!("put a request after {first}"),
             ("dry-run", _) => {
                 options.dry_run = true;
@@ -131,6 +136,24 @@ impl Repl {
             (_, None) => line,
         };
         options.request(request, &Last::default(), &self.session()?)
+    }
+
+    /// What is left once files are unticked is a new request, and is asked about whatever `--yes` says.
+    fn list_all(&self) -> anyhow::Result<Status> {
+        let session = &self.session()?;
+        let line = session
+            .journal()
+            .own_entries()
+            .find_map(|entry| entry.plan.command)
+            .filter(|line| !line.contains(MASK));
+        let line = line.context("there is no command to list the files of; make a request first")?;
+        let answer = session.answer_with(&line, Proposal::typed(&line));
+        let options = Options { yes: false, ..self.options.clone() };
+        Ok(match ui::browse(&answer, session, ui::Then::Ask) {
+            Some(Ok(Some(spared))) => options.serve(session, |_| spared),
+            Some(_) => Status::Success,
+            None => Options { all: true, dry_run: true, ..options }.serve(session, |_| answer),
+        })
     }
 
     fn built_in(&self, command: Command) -> anyhow::Result<Status> {

@@ -10,7 +10,7 @@ use crate::request::{Answer, Session, can_spare};
 use crate::syntax::Host;
 use crate::ui::escape;
 use crate::ui::items::{self, Extent, Row, Table};
-use crate::ui::layout::dim;
+use crate::ui::layout::{INDENT, dim};
 use crate::ui::text::{count, number};
 
 /// Follows the name of the key.
@@ -22,6 +22,8 @@ const MARGIN: usize = "> [x] ".len();
 
 struct Checklist<'a> {
     items: Vec<Item<'a>>,
+    /// The room for each row's label.
+    margin: usize,
     is_spared: Vec<bool>,
     /// Whether the line can be rewritten at all.
     has_ticks: bool,
@@ -88,7 +90,15 @@ impl<'a> Checklist<'a> {
     fn of(judged: &'a Judged) -> Self {
         let items = judged.items();
         let (is_spared, shown) = (vec![false; items.len()], (0..items.len()).collect());
-        Self { items, is_spared, has_ticks: can_spare(judged), typed: String::new(), shown, at: 0 }
+        Self {
+            margin: items::label_width(&items),
+            items,
+            is_spared,
+            has_ticks: can_spare(judged),
+            typed: String::new(),
+            shown,
+            at: 0,
+        }
     }
 
     fn selected(&self) -> Option<usize> {
@@ -183,13 +193,27 @@ impl<'a> Checklist<'a> {
         {
             detail.resize(detail.len().max(DIFF_LINES + 1), String::new());
         }
+        detail.splice(..0, self.cut_name(table, size.columns.saturating_sub(INDENT.len() + 1)));
         frame.around(&self.typed, detail, 1, size, |room| self.rows(table, room.min(MOST_ROWS)))
+    }
+
+    /// The selected row's name in full, if the row may have lost some of it.
+    fn cut_name(&self, table: &Table, width: usize) -> Vec<String> {
+        let Some(row) = self.selected().map(|index| Row::from(&self.items[index])) else { return Vec::new() };
+        let name = table.name(&row);
+        let is_cut = !self.narrowed(table).row(&row, 0, true)[0].contains(&name);
+        let chars: Vec<_> = name.chars().filter(|_| is_cut).collect();
+        chars.chunks(width.max(1)).map(|piece| dim(&String::from_iter(piece))).collect()
+    }
+
+    /// The table, without the room that labels take.
+    fn narrowed<'t>(&self, table: &Table<'t>) -> Table<'t> {
+        Table { width: table.width.saturating_sub(self.margin), ..*table }
     }
 
     /// The page that holds the selected row, in at most `room` lines.
     fn rows(&self, table: &Table, room: usize) -> Vec<String> {
-        let margin = items::label_width(&self.items);
-        let table = Table { width: table.width.saturating_sub(margin), ..*table };
+        let (margin, table) = (self.margin, self.narrowed(table));
         let first = (self.at + 1).saturating_sub(room);
         let page: Vec<_> =
             self.shown.iter().skip(first).take(room).map(|&index| Row::from(&self.items[index])).collect();
