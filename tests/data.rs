@@ -190,3 +190,16 @@ fn a_stack_trace_has_the_time_of_its_entry() {
     sandbox.write("b.log", [hit("09:00:00", 404), hit("09:30:00", 200), hit("11:00:00", 404)].concat());
     assert_eq!(run(&sandbox, "404s per hour in b.log"), "1 2025-03-01 09:00 1 2025-03-01 11:00");
 }
+
+#[test]
+fn a_table_too_long_to_read_whole_is_searched_for_what_would_spoil_the_answer() {
+    let sandbox = machine("");
+    let rows = format!("item,units\n{}", format!("{},2\n", "x".repeat(1000)).repeat(34_000));
+    let with = |last: &str| {
+        sandbox.write("big.csv", format!("{rows}{last}"));
+        run(&sandbox, "how many units are in big.csv")
+    };
+    assert_eq!(with("\npad,n/a\nink,0.5\n"), "68000.5");
+    assert!(with("Total,68000\n").contains("may be totals"));
+    assert!(with("\"a, b\",1\n").contains("install Miller"));
+}

@@ -23,7 +23,7 @@ const ANYWHERE: [&str; 3] =
 
 /// Each has a sure answer here, which changes nothing and has something to show.
 pub fn for_here(session: &Session) -> Vec<String> {
-    let ground = Ground::new(&session.host, crate::catalog::Flavour::USUAL);
+    let ground = Ground::new(&session.host);
     let has_files = ground.nearby().iter().any(|path| session.host.cwd.join(path).is_file());
     let has_commits = ground.branch().is_some_and(|branch| ground.has_ref("heads", &branch));
     let own = [

@@ -1,7 +1,7 @@
 //! What sort of content a file has, and how its text is saved.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::FileExt;
 
 use flate2::read::MultiGzDecoder;
@@ -68,7 +68,34 @@ pub struct Text {
     pub is_open: bool,
 }
 
+/// What a file holds past the part that was read.
+#[derive(Default)]
+pub struct Further {
+    pub has_quotes: bool,
+    /// The label of a total, or a currency that the beginning lacks.
+    pub novelty: Option<&'static str>,
+}
+
 impl Ground<'_> {
+    /// Searches the rest of a plain file, which is many times quicker than reading it as rows.
+    pub fn further(&self, path: &str, start: &Text, limit: u64) -> Option<Further> {
+        let mut file = File::open(self.locate(path)).ok()?;
+        (file.metadata().ok()?.len() <= limit && !start.is_utf16 && Content::by_name(path).is_none())
+            .then_some(())?;
+        file.seek(SeekFrom::Start(start.body.len() as u64)).ok()?;
+        let currencies = ["$", "€", "£"].into_iter().filter(|sign| !start.body.contains(sign));
+        let signs: Vec<_> = ["Total", "TOTAL", "total"].into_iter().chain(currencies).collect();
+        let (mut reader, mut block, mut found) = (BufReader::new(file), Vec::new(), Further::default());
+        while reader.by_ref().take(1 << 20).read_to_end(&mut block).ok()? > 0 {
+            reader.by_ref().take(GLANCE).read_until(b'\n', &mut block).ok()?;
+            let text = String::from_utf8_lossy(&block);
+            found.has_quotes |= text.contains('"');
+            found.novelty = found.novelty.or_else(|| signs.iter().copied().find(|sign| text.contains(sign)));
+            block.clear();
+        }
+        Some(found)
+    }
+
     /// A missing file counts as what its name says, else as text.
     pub fn content(&self, path: &str) -> Content {
         Content::by_name(path).unwrap_or_else(|| match self.text(path, MAGIC).body {

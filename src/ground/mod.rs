@@ -6,8 +6,11 @@ mod figures;
 mod foreign;
 mod listing;
 mod packages;
+mod programs;
 mod repository;
 pub mod settings;
+#[cfg(test)]
+pub mod stand_ins;
 mod table;
 
 use std::cell::{OnceCell, RefCell};
@@ -15,6 +18,7 @@ use std::collections::{HashMap, VecDeque};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 pub use candidates::Candidates;
 pub use foreign::Foreign;
@@ -22,7 +26,6 @@ pub use foreign::Foreign;
 pub use self::content::{Content, GLANCE, LineEnd, Text};
 pub use self::figures::Notation;
 pub use self::table::{Column, Format, Quoting, Table, is_json};
-use crate::catalog::Flavour;
 use crate::syntax::Host;
 
 const MAX_ENTRIES: usize = 400;
@@ -39,7 +42,7 @@ pub enum Kind {
 
 pub struct Ground<'a> {
     pub host: &'a Host,
-    pub flavour: Flavour,
+    programs: RefCell<HashMap<String, Rc<programs::Program>>>,
     kinds: RefCell<HashMap<String, Option<Kind>>>,
     /// Nearby paths. In a tree too large to be sure that a name is unique, only those of the folder itself.
     nearby: OnceCell<Vec<String>>,
@@ -48,11 +51,11 @@ pub struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(host: &'a Host, flavour: Flavour) -> Self {
-        let (kinds, lists) = Default::default();
+    pub fn new(host: &'a Host) -> Self {
+        let (programs, kinds, lists) = Default::default();
         Self {
             host,
-            flavour,
+            programs,
             kinds,
             nearby: OnceCell::new(),
             lists,
@@ -80,15 +83,6 @@ impl<'a> Ground<'a> {
             }
         }
         None
-    }
-
-    pub fn is_gnu(&self) -> bool {
-        self.flavour == Flavour::Gnu
-    }
-
-    /// Whichever of the two suits this system's tools.
-    pub fn gnu_or_bsd<T>(&self, gnu: T, bsd: T) -> T {
-        if self.is_gnu() { gnu } else { bsd }
     }
 
     pub fn locate(&self, path: &str) -> PathBuf {

@@ -32,7 +32,7 @@ fn is_among(list: &str, program: &str) -> bool {
 impl Ground<'_> {
     /// Whether a shell would find no such command.
     pub fn lacks(&self, program: &str) -> bool {
-        !program.contains('/') && self.host.which(program).is_none() && !is_among(&TABLE.builtin, program)
+        !program.contains('/') && self.program(program).path.is_none() && !is_among(&TABLE.builtin, program)
     }
 
     /// Whether it is a program at all, here or elsewhere.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::content::Text;
+use super::content::{Further, Text};
 use super::figures::{Figure, Figures, Notation};
 
 /// The rows in which the separator and the header are looked for.
@@ -87,6 +87,8 @@ pub struct Table {
     pub quoting: Quoting,
     /// Why its rows cannot be told apart with certainty.
     pub fault: Option<String>,
+    /// Only its beginning was read, so any column may have gaps.
+    pub is_partial: bool,
     rows: usize,
 }
 
@@ -112,7 +114,19 @@ impl Table {
     }
 
     pub fn has_gaps(&self, at: usize) -> bool {
-        self.columns.get(at).is_some_and(|column| column.filled < self.rows)
+        self.is_partial || self.columns.get(at).is_some_and(|column| column.filled < self.rows)
+    }
+
+    /// Allows for the rows below those that were read, of which only this much is known.
+    pub fn continued(mut self, further: &Further) -> Self {
+        (self.is_partial, self.has_blanks, self.is_ragged) = (true, true, true);
+        if further.has_quotes && !matches!(self.quoting, Quoting::Needed(_)) {
+            self.quoting = Quoting::Needed(self.rows);
+        }
+        let fault = |sign| {
+            format!("far down it holds \"{sign}\", so its later rows may be totals or have other amounts")
+        };
+        Self { fault: self.fault.clone().or(further.novelty.map(fault)), ..self }
     }
 
     pub fn notation(&self, at: usize) -> Result<Notation, String> {
@@ -125,7 +139,8 @@ impl Table {
             _ => !has_commas,
         };
         let name = if column.name.is_empty() { (at + 1).to_string() } else { format!("\"{}\"", column.name) };
-        column.figures.notation(expects_point).map_err(|why| format!("column {name} {why}"))
+        let found = column.figures.notation(expects_point).map_err(|why| format!("column {name} {why}"))?;
+        Ok(Notation { places: found.places.filter(|_| !self.is_partial), ..found })
     }
 
     fn filled(mut self, mut rows: impl Iterator<Item = Row>) -> Self {
@@ -341,9 +356,17 @@ fn separator(name: &str, body: &str) -> Option<char> {
     }
     // Prose and logs have commas and colons too.
     let is_tight = !first.contains(' ');
+    let has_its_commas = |row: &&str| row.matches(',').count() == first.matches(',').count();
+    let is_headed =
+        opening.len() > 2 && !first.contains(char::is_numeric) && opening.iter().all(has_its_commas);
     let candidates = [
-        (':', is_tight && first.matches(':').count() > 2),
-        (',', is_table || is_tight),
+        (
+            ':',
+            is_tight
+                && first.matches(':').count()
+                    > if first.starts_with(char::is_alphabetic) && !first.contains("://") { 1 } else { 2 },
+        ),
+        (',', is_table || is_tight || is_headed),
         ('|', true),
         (';', true),
         ('\t', true),

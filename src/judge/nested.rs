@@ -58,6 +58,9 @@ impl Inquiry<'_> {
             command.stages.first().is_some_and(|stage| names.contains(&&*stage.name))
         };
         match commands.last() {
+            Some(only) if let Some(date) = self.date_of_file(only).filter(|_| commands.len() == 1) => {
+                Value::known(date)
+            }
             Some(only) if commands.len() == 1 && only.argv == ["pwd"] && !self.walk.scope.is_lost => {
                 self.lookup("PWD").swap_remove(0)
             }
@@ -75,6 +78,26 @@ impl Inquiry<'_> {
             }
             _ => Value::foreign(source),
         }
+    }
+
+    /// What `date -r FILE +FORMAT` prints. A loop may ask for thousands, so no program is started.
+    fn date_of_file(&self, command: &Invocation) -> Option<OsString> {
+        let ([date, flag, file, format], [stage]) = (&command.argv[..], &command.stages[..]) else {
+            return None;
+        };
+        let format = format.to_str()?.strip_prefix('+')?;
+        let is_numeric =
+            format.split('%').skip(1).all(|field| field.starts_with(['F', 'Y', 'm', 'd', 'H', 'M', 'S']));
+        let is_plain =
+            date == "date" && flag == "-r" && command.env.is_empty() && command.redirects.is_empty();
+        // BSD's takes a number for seconds.
+        let is_file = !file.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+        let is_local = !self.walk.scope.is_lost && !self.found.is_remote;
+        let has_own_zone = self.host.var("TZ") != std::env::var_os("TZ");
+        (is_plain && is_numeric && is_file && is_local && !has_own_zone && !self.is_changed_for(stage))
+            .then_some(())?;
+        let changed = self.host.cwd.join(file).metadata().ok()?.modified().ok()?;
+        Some(jiff::ZonedDateTime::try_from(changed).ok()?.strftime(format).to_string().into())
     }
 
     /// Runs twins for what they print, if that is sure to be what the line's own commands will.

@@ -2,20 +2,15 @@
 
 use super::choice::{Choice, ChoiceSource, Choices, Hole};
 pub use super::planner::Planner;
-use super::planner::{Answer, Miss};
+use super::planner::{Among, Answer, Miss};
 use super::{Context, Declined, Origin, Proposal, Source, partial, readings};
-use crate::catalog::Flavour;
 use crate::english::{Sentence, Token, tokenise};
 use crate::ground::Ground;
-use crate::syntax::{Line, Word};
+use crate::syntax::{Command, Line, Word};
 use crate::tasks::{Near, Reading};
 
 pub fn plan(request: &str, context: &Context) -> Result<Proposal, Declined> {
-    Planner {
-        ground: &Ground::new(context.host, Flavour::of(context.host, "find")),
-        library: context.library,
-    }
-    .plan(request)
+    Planner { ground: &Ground::new(context.host), library: context.library }.plan(request)
 }
 
 impl Planner<'_> {
@@ -25,20 +20,37 @@ impl Planner<'_> {
         let sentence = self.read(request).map_err(|reason| declined(reason.into()))?;
         let reading = Reading::new(&sentence, self.library);
         let (left, cause) = match self.ask(&sentence, Some(&reading)) {
-            Ok(answer) => return Ok(self.propose(answer)),
+            Ok(answer) => return self.propose(answer).map_err(declined),
             Err(Miss::Cause(cause)) => (Vec::new(), Some(cause)),
             Err(Miss::Left(left)) => (left, None),
         };
+        let is_caused = cause.is_some();
         let reason = match (readings::again(self, &sentence, &left), cause) {
-            (Ok(answer), _) => return Ok(self.propose(answer)),
+            (Ok(answer), _) => return self.propose(answer).map_err(declined),
             (_, Some(cause)) | (Err(Miss::Cause(cause)), None) => cause,
+            _ if let Some(program) = self.needs_gnu(request) => {
+                format!("that needs the GNU version of {program}")
+            }
             _ if left.is_empty() => "no built-in rule does that".into(),
             _ => format!("the built-in rules do not understand \"{}\" here", left.join("\", \"")),
         };
-        Err(Declined { choices: choices(&reading, partial::choice(&sentence)), ..declined(reason) })
+        let mut choices = choices(&reading, partial::choice(&sentence));
+        choices.list.retain(|choice| self.ground.obstacle(&choice.line).is_none());
+        if is_caused {
+            choices.list.splice(..0, partial::by_name(self, &sentence));
+        }
+        Err(Declined { choices, ..declined(reason) })
     }
 
-    fn propose(self, Answer { line, does, trace, mut warnings, .. }: Answer) -> Proposal {
+    /// The program for want of whose GNU version a task has no variant here.
+    fn needs_gnu(self, request: &str) -> Option<String> {
+        let elsewhere = Planner { ground: &self.ground.with_gnu_programs()?, ..self };
+        let line = elsewhere.answer(&elsewhere.read(request).ok()?, Among::All).ok()?.line;
+        line.commands().filter_map(Command::program).find(|it| !self.ground.is_gnu(it)).map(Into::into)
+    }
+
+    fn propose(self, Answer { line, does, trace, mut warnings, .. }: Answer) -> Result<Proposal, String> {
+        let line = self.ground.suited(line)?;
         let programs = line
             .commands()
             .filter_map(|command| command.words.iter().filter_map(Word::as_str).find(|word| *word != "sudo"));
@@ -50,7 +62,7 @@ impl Planner<'_> {
                 },
             ),
         );
-        Proposal { reason: Some(does), trace, warnings, ..Proposal::new(Source::of(line), Origin::Rule) }
+        Ok(Proposal { reason: Some(does), trace, warnings, ..Proposal::new(Source::of(line), Origin::Rule) })
     }
 
     /// The command that installs a program here.

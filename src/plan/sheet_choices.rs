@@ -2,7 +2,6 @@
 
 use super::Context;
 use super::choice::{Choice, ChoiceSource, Choices, Hole};
-use crate::catalog::Flavour;
 use crate::config::Paths;
 use crate::english::{Sentence, Token, tokenise};
 use crate::ground::Ground;
@@ -15,7 +14,7 @@ const MOST_PROMOTED: usize = 2;
 const TASKS_FIRST: usize = 3;
 
 pub fn add(mut choices: Choices, request: &str, context: &Context, paths: &Paths) -> Choices {
-    let ground = Ground::new(context.host, Flavour::USUAL);
+    let ground = Ground::new(context.host);
     let Some(sentence) = Sentence::new(tokenise(request), &ground) else { return choices };
     let found = sheets::nearest(&sentence, paths);
     let mut more: Vec<_> = found.iter().map(|found| choice(found, &sentence.tokens)).collect();

@@ -1,5 +1,6 @@
 //! Shorthand for building commands.
 
+use crate::ground::Ground;
 use crate::syntax::{Command, Line, Word};
 
 /// Fixed words, split at spaces and never read as shell. Being `'static`, they cannot come from a request.
@@ -17,6 +18,16 @@ pub fn head(count: u64) -> Command {
 
 pub fn tail(count: u64) -> Command {
     cmd("tail -n").arg(count.to_string())
+}
+
+/// Prints the last line first.
+pub fn reversal(ground: &Ground) -> Command {
+    cmd(if ground.is_bsd("tac") { "tail -r" } else { "tac" })
+}
+
+/// Prints a file's details in GNU's format or in BSD's.
+pub fn stat(gnu: &str, bsd: &str, ground: &Ground) -> Command {
+    if ground.is_bsd("stat") { cmd("stat -f").arg(bsd) } else { cmd("stat -c").arg(gnu) }
 }
 
 /// Writes the text and a line break. `echo` would take some texts for options or escapes.

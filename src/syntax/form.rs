@@ -134,8 +134,9 @@ impl Operator {
             Self::Default(word) if value.is_empty() => resolve(word)?.as_str()?.into(),
             Self::Default(word) => resolve(word).map_or(value, |_| value).into(),
             Self::Length => chars.len().to_string(),
-            Self::Lower => value.is_ascii().then(|| value.to_lowercase())?,
-            Self::Upper => value.is_ascii().then(|| value.to_uppercase())?,
+            // What becomes of letters beyond ASCII depends on the locale.
+            Self::Lower => Some(value.to_lowercase()).filter(|it| *it == value.to_ascii_lowercase())?,
+            Self::Upper => Some(value.to_uppercase()).filter(|it| *it == value.to_ascii_uppercase())?,
             Self::Slice(from, length) => {
                 chars.iter().skip(*from).take(length.unwrap_or(usize::MAX)).collect()
             }

@@ -5,7 +5,6 @@ use indexmap::IndexMap;
 use super::format::{Fact, Task, Template};
 use super::pattern::Matcher;
 use super::request::Request;
-use crate::catalog::Flavour;
 use crate::ground::Ground;
 
 /// The variant for when no other holds.
@@ -27,6 +26,8 @@ pub struct Variants<'a> {
     ground: &'a Ground<'a>,
     request: Option<&'a Request<'a>>,
     settled: Vec<(&'a str, bool)>,
+    /// That of the line, to which an option's flags belong.
+    program: Option<&'a str>,
     /// The tokens that named a variant.
     pub said: u64,
 }
@@ -38,7 +39,7 @@ impl<'a> Variants<'a> {
 
     /// Where there is no request that could name a fact.
     pub fn of_machine(facts: &'a IndexMap<String, Fact>, ground: &'a Ground<'a>) -> Self {
-        Self { facts, ground, request: None, settled: Vec::new(), said: 0 }
+        Self { facts, ground, request: None, settled: Vec::new(), program: None, said: 0 }
     }
 
     pub fn settle(&mut self, fact: &'a str) {
@@ -51,6 +52,12 @@ impl<'a> Variants<'a> {
     }
 
     pub fn pick(&mut self, template: &'a Template) -> Option<&'a str> {
+        let text = self.variant(template)?;
+        self.program = self.program.or_else(|| program(text));
+        Some(text)
+    }
+
+    fn variant(&mut self, template: &'a Template) -> Option<&'a str> {
         let texts = match template {
             Template::Fixed(text) => return Some(text),
             Template::Variants(texts) => texts,
@@ -101,9 +108,13 @@ impl<'a> Variants<'a> {
     }
 
     fn is_system(&self, fact: &Fact, text: &str) -> bool {
-        let program = text.split_whitespace().find(|word| *word != "sudo" && !word.contains('='));
-        let flavour = || Flavour::of(self.ground.host, program.unwrap_or_default()).name();
+        let flavour = || self.ground.flavour(program(text).or(self.program).unwrap_or_default()).name();
         fact.platform.as_ref().is_none_or(|platform| platform == std::env::consts::OS)
             && fact.flavour.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(flavour()))
     }
+}
+
+fn program(text: &str) -> Option<&str> {
+    let first = text.split_whitespace().find(|word| *word != "sudo" && !word.contains('='));
+    first.filter(|word| word.starts_with(char::is_alphanumeric))
 }

@@ -4,6 +4,7 @@ mod fix;
 mod follow_up;
 mod hook;
 mod load;
+mod many;
 mod memory;
 mod neighbours;
 mod one_shot;

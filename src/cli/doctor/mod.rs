@@ -78,7 +78,7 @@ fn busybox(host: &Host) -> Option<Finding> {
     let small: Vec<_> =
         tools.into_iter().filter(|tool| Flavour::of(host, tool) == Flavour::BusyBox).collect();
     let message = format!(
-        "BusyBox provides {}, with fewer flags; install the GNU versions for all answers to work",
+        "BusyBox provides {}, with fewer flags, so some requests are declined; the GNU versions answer all",
         small.join(", ")
     );
     (!small.is_empty()).then(|| Finding::problem("tools", Health::Warn, message))

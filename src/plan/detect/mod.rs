@@ -8,7 +8,7 @@ mod words;
 
 use self::words::{Word, split};
 use super::Context;
-use crate::catalog::{Flavour, Kind, Problem, Stage, Syntax};
+use crate::catalog::{Kind, Problem, Stage, Syntax};
 use crate::english::is_form;
 use crate::ground::Ground;
 use crate::syntax::split_assignment;
@@ -27,7 +27,7 @@ pub enum Input {
 }
 
 pub fn detect(input: &str, context: &Context) -> Input {
-    let ground = Ground::new(context.host, Flavour::USUAL);
+    let ground = Ground::new(context.host);
     let words = split(input, &ground);
     match words.first() {
         None => Input::English,
@@ -43,7 +43,7 @@ pub fn is_command(input: &str, context: &Context) -> bool {
 }
 
 pub fn is_other_language(input: &str, context: &Context) -> bool {
-    is_foreign(&split(input, &Ground::new(context.host, Flavour::USUAL)), context)
+    is_foreign(&split(input, &Ground::new(context.host)), context)
 }
 
 /// Whether most of the prose is in no English dictionary, and is too much for a program and its subcommand.
@@ -110,7 +110,7 @@ fn without_program(words: &[Word], sign: Option<usize>, context: &Context) -> In
     let first = &words[0];
     let is_name = first.text.is_ascii() && !first.text.ends_with([':', ',']) && !first.has_apostrophe();
     let joints = |words: &[Word]| words.iter().filter(|word| word.is_joint()).count();
-    let is_verb = || first.is_english() || first.is_jargon(&Ground::new(context.host, Flavour::USUAL));
+    let is_verb = || first.is_english() || first.is_jargon(&Ground::new(context.host));
     let english = words.iter().filter(|word| word.is_english()).count();
     match sign {
         _ if !is_name || first.is_joint() || (first.is_plain() && joints(words) > 1) => Input::English,
@@ -121,7 +121,7 @@ fn without_program(words: &[Word], sign: Option<usize>, context: &Context) -> In
             Input::English
         }
         Some(..=3) if is_verb() => Input::Either.or_english(english > 2 && joints(words) > 0),
-        Some(..=3) => Input::Command,
+        Some(..=3) => Input::Command.or_either(joints(words) > 0),
         // `bind '"\C-i": complete'`
         None if matches!(words, [_, text] if text.is_quoted()) => Input::Either,
         _ => Input::Either.or_english(english > 2 || is_foreign(words, context) || is_verb()),

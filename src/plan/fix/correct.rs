@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 
 use super::{Failure, UNEXPLAINED};
-use crate::catalog::Flavour;
 use crate::config::{Planner, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
@@ -37,7 +36,7 @@ pub fn correct(
     if settings.planner == Planner::Model {
         return { by_model }();
     }
-    let fixed = super::by_rules(failure, context, &Ground::new(context.host, Flavour::USUAL));
+    let fixed = super::by_rules(failure, context, &Ground::new(context.host));
     let trace = fixed.as_ref().map_or_else(|declined| &declined.trace, |proposal| &proposal.trace);
     let is_explained = trace.first().is_some_and(|step| step != UNEXPLAINED && step != "fix:program");
     // `gti status` could be anything, but `git status` could not.

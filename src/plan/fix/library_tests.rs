@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::*;
-use crate::catalog::{Catalog, Flavour};
+use crate::catalog::Catalog;
 use crate::syntax::Host;
 use crate::tasks::fix::{Example, Fix};
 use crate::tasks::{BUILT_IN, Library, index};
@@ -38,7 +38,7 @@ fn answer(example: &Example, library: &Library) -> Result<Proposal, Declined> {
     let mut host = Host::at(home.join("work"));
     host.assign("PATH", home.join("bin").as_os_str());
     host.home = Some(home);
-    let mut ground = Ground::new(&host, Flavour::USUAL);
+    let mut ground = Ground::new(&host);
     ground.is_root = false;
     by_rules(&failure, Context { host: &host, catalog: &Catalog::builtin(), library }, &ground)
 }

@@ -24,7 +24,7 @@ fn fix(line: &str, statuses: &[i32], error: Option<&str>) -> Result<Proposal, De
     let failure = Failure { line: line.into(), statuses: statuses.into(), error: error.map(Into::into) };
     let context =
         Context { host: &host, catalog: &Catalog::builtin(), library: crate::tasks::Library::built_in() };
-    by_rules(&failure, context, &Ground::new(&host, crate::catalog::Flavour::USUAL))
+    by_rules(&failure, context, &Ground::new(&host))
 }
 
 fn text(proposal: Result<Proposal, Declined>) -> Option<String> {

@@ -6,7 +6,7 @@ use super::wording::{INSTEAD, add_stage};
 use crate::edit::{Merge, Pipe, Role};
 use crate::english::lexicon::{LARGEST, NEWEST, OLDEST, SMALLEST, SORT};
 use crate::english::{Concept, Words};
-use crate::queries::build::cmd;
+use crate::queries::build::{cmd, reversal};
 use crate::queries::slots::quantity::{number, ordinal};
 use crate::queries::slots::reduction::{Direction, SEVERAL, direction, superlative};
 use crate::syntax::Word;
@@ -135,6 +135,6 @@ pub fn reverse(w: &mut Words, pipe: &mut Pipe) -> Option<()> {
     match pipe.position(Role::Sort).or(has_own_order.then_some(0)) {
         Some(at) => turn(at, pipe),
         None if has_heading(w, pipe) => None,
-        None => add_stage(Role::Count, cmd(w.ground().gnu_or_bsd("tac", "tail -r")), w, pipe),
+        None => add_stage(Role::Count, reversal(w.ground()), w, pipe),
     }
 }

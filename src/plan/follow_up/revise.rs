@@ -3,7 +3,6 @@
 
 use super::wording::{INSTEAD, TOO, how};
 use super::{amount, changes, commits, files, lines, order, task};
-use crate::catalog::Flavour;
 use crate::edit::Pipe;
 use crate::english::lexicon::{LINE, SHOW};
 use crate::english::{Concept, Sentence, Words, is_form, tokenise};
@@ -60,7 +59,7 @@ fn no_rule() -> Declined {
 }
 
 pub fn revised(before: &Line, follow_up: &str, context: Context) -> Result<Proposal, Declined> {
-    let ground = Ground::new(context.host, Flavour::USUAL);
+    let ground = Ground::new(context.host);
     let mut tokens = tokenise(follow_up);
     // In `the same but in docs`, what follows is the whole wish.
     let opening =

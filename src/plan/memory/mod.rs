@@ -55,7 +55,7 @@ enum Alone {
 
 impl<'a> Memory<'a> {
     pub fn new(request: &'a str, context: Context<'a>, recall: Recall<'a>) -> Self {
-        let ground = Ground::new(context.host, crate::catalog::Flavour::USUAL);
+        let ground = Ground::new(context.host);
         Self { request, context, ground, recall, line: OnceCell::new() }
     }
 

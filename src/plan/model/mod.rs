@@ -14,7 +14,7 @@ mod transforms;
 
 use super::answer::Planner;
 use super::{Context, Declined, Dialogue, Origin, Proposal, Source};
-use crate::catalog::{Flavour, Risk};
+use crate::catalog::Risk;
 use crate::config::{self, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
@@ -56,7 +56,7 @@ pub fn solve(
             Some(explain(&error)).filter(|advice| !(is_optional && is_missing) || journal.is_news(advice));
         Declined::because(advice.unwrap_or_default())
     })?;
-    let ground = Ground::new(context.host, Flavour::of(context.host, "find"));
+    let ground = Ground::new(context.host);
     let judge = Judge::new(context.host, context.catalog, settings);
     let asked = read_task(task, &ground, &judge);
     let mut secrets = Secrets::new(context.catalog);

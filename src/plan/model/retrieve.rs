@@ -36,7 +36,7 @@ impl Nearby {
         let mut tasks = near.iter().take(MOST_TASKS).map(examples).filter(|own| !own.is_empty());
         let first = tasks.next().and_then(|own| nearest(request, &own).or(own.first()).cloned());
         // The queries' examples are written for GNU tools.
-        let queries = queries::examples().filter(|_| ground.is_gnu());
+        let queries = queries::examples().filter(|_| ground.is_gnu("find"));
         let others = Vec::from_iter(tasks.flatten().chain(queries.map(|it| (it.0.into(), it.1.into()))));
         let second = nearest(request, &others).cloned().filter(is_installed);
         let offered = planner.plan(request).err().into_iter().flat_map(|declined| declined.choices.list);

@@ -18,7 +18,7 @@ fn review(task: Task, command: &str) -> (String, Vec<String>, Option<Severity>) 
     }
     let (catalog, settings) =
         (Catalog::builtin(), Settings::defaults(Paths::new(None, host.cwd.join("run"))));
-    let (ground, judge) = (Ground::new(&host, Flavour::USUAL), Judge::new(&host, &catalog, &settings));
+    let (ground, judge) = (Ground::new(&host), Judge::new(&host, &catalog, &settings));
     let asked = read_task(task, &ground, &judge);
     let scene = Scene {
         context: Context { host: &host, catalog: &catalog, library: crate::tasks::Library::built_in() },

@@ -92,8 +92,7 @@ impl<'a> Heard<'a> {
             covered.count_ones() as usize == sentence.tokens.len()
         };
         tokens.is_empty()
-            || Sentence::new(tokens.into(), &Ground::new(self.context.host, crate::catalog::Flavour::USUAL))
-                .is_some_and(is_covered)
+            || Sentence::new(tokens.into(), &Ground::new(self.context.host)).is_some_and(is_covered)
     }
 
     /// Whether it says more than half of the recipe's own words.

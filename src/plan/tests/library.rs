@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::catalog::{Catalog, Flavour, Risk};
 use crate::config::{Paths, Settings};
 use crate::english::{Sentence, tokenise};
-use crate::ground::Ground;
+use crate::ground::{Ground, stand_ins};
 use crate::judge::{Judge, Outcome};
 use crate::plan::answer::Planner;
 use crate::plan::{Context, Input, Proposal, Source, ambiguity, detect};
@@ -57,7 +57,6 @@ fn each_task(check: impl Fn(&Task) -> Vec<String>) {
 struct Scene {
     root: TempDir,
     host: Host,
-    flavour: Flavour,
 }
 
 impl Scene {
@@ -96,7 +95,7 @@ impl Scene {
         host.assign("OTERMINUS_TEST_FLAVOUR", flavour.name().as_ref());
         host.assign("USER", "dana".as_ref());
         host.home = Some(root.path().into());
-        Self { root, host, flavour }
+        Self { root, host }
     }
 
     /// An example that is run gets its set-up only then.
@@ -133,7 +132,7 @@ impl Scene {
     }
 
     fn answer(&self, request: &str) -> Result<Proposal, String> {
-        let mut ground = Ground::new(&self.host, self.flavour);
+        let mut ground = Ground::new(&self.host);
         ground.is_root = false;
         Planner { ground: &ground, library: Library::built_in() }
             .plan(request)
@@ -141,7 +140,7 @@ impl Scene {
     }
 
     fn account(&self, request: &str, task: &Task) -> String {
-        let ground = Ground::new(&self.host, self.flavour);
+        let ground = Ground::new(&self.host);
         let sentence = Sentence::new(tokenise(request), &ground);
         sentence
             .map(|sentence| Reading::new(&sentence, Library::built_in()).account(task))
@@ -233,8 +232,7 @@ fn the_judge_understands_every_example_and_variant() {
             let (_, line, _) = task.asked().find(|(.., other)| std::ptr::eq(*other, example))?;
             Scene::of(task, example).misjudged(line, task, example)
         };
-        let variant = |fact: &str| {
-            let (ask, _, example) = task.asked().next()?;
+        let variant = |fact: &str, (ask, _, example): (&str, &str, &Example)| {
             let scene = Scene::new(task, &example.files, &[fact.into()]);
             scene.misjudged(
                 &text(&scene.answer(ask).ok().filter(|found| is_from(task, found))?),
@@ -243,7 +241,10 @@ fn the_judge_understands_every_example_and_variant() {
             )
         };
         let facts = task.facts.keys().filter(|fact| Some(*fact) != task.condition.as_ref());
-        task.examples.iter().filter_map(judged).chain(facts.filter_map(|fact| variant(fact))).collect()
+        // An option may have a variant too, which only a later example asks for.
+        let asked = |fact: &String| task.asked().take(if fact == "bsd" { usize::MAX } else { 1 });
+        let variants = facts.flat_map(|fact| asked(fact).filter_map(|case| variant(fact, case)));
+        task.examples.iter().filter_map(judged).chain(variants).collect()
     });
 }
 
@@ -293,18 +294,42 @@ fn a_text_tool_takes_only_text() {
     });
 }
 
+fn run_example(task: &Task, example: &Example, line: &str, check: &str) -> Option<String> {
+    let scene = Scene::new(task, &[], &[]);
+    let setup = format!("set -e\n{}", example.setup.as_deref().unwrap_or_default());
+    let steps = [setup, format!("{{ {line}\n}} >\"$OUT\""), check.into()];
+    let fault = steps.iter().try_for_each(|step| scene.bash(step)).err()?;
+    Some(format!("{line}: {fault}").replace('\n', " "))
+}
+
 fn run_examples(is_wanted: impl Fn(&Task) -> bool) {
     each_task(|task| {
         let run = |example: &Example| {
             let (_, line, _) = task.asked().find(|(.., other)| std::ptr::eq(*other, example))?;
-            let (check, scene) =
-                (example.check.as_ref().filter(|_| is_wanted(task))?, Scene::new(task, &[], &[]));
-            let setup = format!("set -e\n{}", example.setup.as_deref().unwrap_or_default());
-            let steps = [setup, format!("{{ {line}\n}} >\"$OUT\""), check.clone()];
-            steps.iter().try_for_each(|step| scene.bash(step)).err().map(|fault| fault.replace('\n', " "))
+            run_example(task, example, line, example.check.as_ref().filter(|_| is_wanted(task))?)
         };
         task.examples.iter().filter_map(run).collect()
     });
+}
+
+#[test]
+fn examples_do_their_jobs_with_real_busybox_and_bsdtar_or_are_declined() {
+    for programs in stand_ins::all() {
+        let run = |task: &Task, example: &Example| {
+            let (ask, line, _) = task.asked().find(|(.., other)| std::ptr::eq(*other, example))?;
+            let is_wanted =
+                runs_everywhere(task) && !line.contains("git ") && stand_ins::matter_to(&programs, line);
+            let check = example.check.as_ref().filter(|_| is_wanted)?;
+            let mut asked = Scene::of(task, example);
+            let path = std::env::join_paths([programs.path(), &asked.root.path().join("bin")]).unwrap();
+            asked.host.assign("PATH", &path);
+            asked.host.assign("OTERMINUS_TEST_FLAVOUR", "".as_ref());
+            let line = text(&asked.answer(ask).ok().filter(|found| is_from(task, found))?);
+            let line = line.replace(asked.host.cwd.to_str()?, "$PWD");
+            run_example(task, example, &format!("PATH={}:$PATH; {line}", programs.path().display()), check)
+        };
+        each_task(|task| task.examples.iter().filter_map(|example| run(task, example)).collect());
+    }
 }
 
 fn runs_everywhere(task: &Task) -> bool {

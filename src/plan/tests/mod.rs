@@ -109,9 +109,8 @@ impl Project {
     fn answer(&self, request: &str, flavour: Flavour) -> Option<(Line, Vec<String>)> {
         let mut host = self.host.clone();
         host.assign("OTERMINUS_TEST_FLAVOUR", flavour.name().as_ref());
-        let proposal = Planner { ground: &Ground::new(&host, flavour), library: Library::built_in() }
-            .plan(request)
-            .ok()?;
+        let proposal =
+            Planner { ground: &Ground::new(&host), library: Library::built_in() }.plan(request).ok()?;
         let Source::Built(line) = proposal.source else { return None };
         Some((line, proposal.trace))
     }
@@ -269,4 +268,22 @@ fn a_question_about_writing_writes_nothing() {
             "{request}"
         );
     }
+}
+
+#[test]
+fn no_task_takes_the_example_of_a_query_for_another_job() {
+    let project = Project::new();
+    let program = |line: &str| line.trim_start_matches("sudo ").split(' ').next().map(String::from);
+    let stolen = crate::queries::examples().filter_map(|(request, expected)| {
+        let ground = Ground::new(&project.host);
+        let planner = Planner { ground: &ground, library: crate::tasks::Library::built_in() };
+        let line = crate::tasks::Reading::new(&planner.read(request).ok()?, planner.library)
+            .answer(0)
+            .ok()?
+            .line
+            .to_string();
+        (program(&line) != program(expected) && !line.starts_with("npm version"))
+            .then(|| format!("{request}: {line}"))
+    });
+    assert_eq!(stolen.collect::<Vec<_>>(), [""; 0]);
 }

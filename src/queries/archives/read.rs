@@ -42,8 +42,8 @@ fn kind_of_member(c: &mut Cursor) -> Option<Member> {
 
 /// `get a.txt out of site.zip`.
 fn takes_out(w: &Words) -> bool {
-    (w.opens_with("get/take/grab") || w.said("want/need") && !w.said("see/read/view"))
-        && w.said("out of/from")
+    let is_wished = w.opens_with("get/take/grab") || w.said("want/need") && !w.said("see/read/view");
+    (is_wished && w.said("out of/from")) || w.said("get/take/pull files/everything/contents/them/stuff out")
 }
 
 fn look(w: &mut Words) -> Option<Archive> {
@@ -172,7 +172,9 @@ fn new_archive(c: &mut Cursor) -> Option<Named> {
 
 fn create(w: &mut Words) -> Option<Archive> {
     let ground = w.ground();
-    let named = w.after("to/into/as/called/named, call/name it", new_archive).or_else(|| w.find(new_archive));
+    // In `zip a and b.tgz` the archive is one of the things to pack.
+    let unlisted = |c: &mut Cursor| (!c.follows("and")).then(|| new_archive(c))?;
+    let named = w.after("to/into/as/called/named, call/name it", new_archive).or_else(|| w.find(unlisted));
     (named.is_some() || w.said(ARCHIVE) || w.said("compress")).then_some(())?;
     let folder =
         named.is_none().then(|| w.after("into/to", |c| path::existing(c).filter(Named::is_folder))).flatten();
@@ -183,7 +185,7 @@ fn create(w: &mut Words) -> Option<Archive> {
     ];
     let (stated, is_hardest, has_password) =
         (w.pick(&endings), w.take(HARDEST_COMPRESSION), w.take(WITH_PASSWORD));
-    w.take("tar.gz/.tar.gz/.zip/.tgz/.tar, zip/tar/tar.gz file/archive");
+    w.take("tar.gz/.tar.gz/.zip/.tgz/tgz/.tar, zip/tar/tar.gz file/archive");
     let sources =
         w.attempt(whole).or_else(|| Selection::described(w)?.files_only().map(Sources::Matching))?;
     let archive = match (named, &sources) {

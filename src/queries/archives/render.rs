@@ -99,7 +99,7 @@ impl Member {
     /// One that is named without a folder may lie at any depth.
     fn words(self, archive: &Named, ground: &Ground) -> Vec<String> {
         let glob = if self.0.contains('/') { self.0 } else { format!("*{}", self.0.trim_start_matches('*')) };
-        let needs_flag = glob.contains('*') && !is_zip(archive) && ground.is_gnu();
+        let needs_flag = glob.contains('*') && !is_zip(archive) && ground.is_gnu("tar");
         needs_flag.then(|| "--wildcards".into()).into_iter().chain([glob]).collect()
     }
 }

@@ -9,6 +9,7 @@ use crate::queries::slots::reduction::{self, Direction, SEVERAL, superlative};
 
 const FOLDER_PART: &str = "sed s|/[^/]*$||";
 const EXTENSION_PART: &str = r"sed s/.*\.//";
+const REPEATED_SUMS: &str = r#"++seen[$1] == 2 { print last } seen[$1] > 1; { last = $0 }"#;
 
 pub struct Census {
     files: Selection,
@@ -73,10 +74,12 @@ impl Query for Census {
             Question::PerFolder => tally(files.paths(ground), FOLDER_PART),
             Question::PerTopFolder => tally(files.paths(ground), "cut -d/ -f2"),
             Question::SameNames => through(files.paths(ground), &[NAME_PART, "sort", "uniq -d"]),
-            Question::SameContents if !ground.is_gnu() => {
-                return Err("this needs GNU `uniq`, or `fdupes`".into());
+            Question::SameContents => {
+                let sums = files.each(ground, cmd(if ground.is_bsd("md5sum") { "md5 -r" } else { "md5sum" }));
+                let repeated =
+                    if ground.is_gnu("uniq") { cmd("uniq -w32 -D") } else { cmd("awk").arg(REPEATED_SUMS) };
+                sums.pipe(cmd("sort")).pipe(repeated)
             }
-            Question::SameContents => through(files.each(ground, cmd("md5sum")), &["sort", "uniq -w32 -D"]),
             Question::Length { .. } if !files.is_text() => return Err("such files are not text".into()),
             Question::Length { of_words, which } => {
                 let count = cmd(if of_words { "wc -w" } else { "wc -l" });

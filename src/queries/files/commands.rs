@@ -31,14 +31,17 @@ impl Query for Change {
                 return delete_matching(files.clone(), ground).map(Line::from);
             }
             (Action::Delete(care), targets) => remover(targets, care, ground)?,
-            (Action::Shred, targets) if targets.has_folder() || !ground.is_gnu() => {
+            (Action::Shred, targets) if targets.has_folder() || ground.is_bsd("shred") => {
                 return Err("only files can be shredded, and only with GNU `shred`".into());
             }
             (Action::Shred, _) => cmd("shred -u"),
             (Action::Empty, Targets::Named(places)) if self.targets.has_folder() => {
                 let all =
                     Selection { places: places.clone(), reach: Reach::Everything, ..Selection::default() };
-                return Ok(all.find(ground).arg("-delete").into());
+                return Ok(match ground.takes("find", "-delete") {
+                    true => all.delete(ground).into(),
+                    false => Selection { max_depth: Some(1), ..all }.each(ground, cmd("rm -r")).into(),
+                });
             }
             (Action::Empty, _) => cmd("truncate -s 0"),
             (Action::Transfer(transfer), targets) => return transfer.of(targets, ground),
@@ -53,16 +56,13 @@ impl Query for Change {
             (Action::Permit { mode: Mode::Spelt(mode), is_recursive }, _) => {
                 recursive("chmod", is_recursive).arg(mode)
             }
-            (Action::Permit { mode: Mode::Like(model), is_recursive }, _) if ground.is_gnu() => {
+            (Action::Permit { mode: Mode::Like(model), is_recursive }, _) => {
                 let model = if model.path.starts_with('~') {
                     ground.locate(&model.path).display().to_string()
                 } else {
                     model.path
                 };
                 recursive("chmod", is_recursive).arg(format!("--reference={model}"))
-            }
-            (Action::Permit { .. }, _) => {
-                return Err("this `chmod` cannot take a mode from another file".into());
             }
             (Action::Own { owner: Owner::User(name), is_recursive }, _) => {
                 recursive("chown", is_recursive).arg(name)
@@ -101,7 +101,7 @@ fn delete_matching(files: Selection, ground: &Ground) -> Result<Command, Cause> 
     let has_folders =
         files.entry == Some(Entry::Folder) || (is_narrowed && matches!(files.entry, None | Some(Entry::Any)));
     if !has_folders || files.has(|filter| *filter == Filter::Empty) {
-        Ok(files.find(ground).arg("-delete"))
+        Ok(files.delete(ground))
     } else if files.has(|filter| filter.globs().is_some()) {
         Ok(files.find(ground).args(words("-prune -exec rm -r {} +")))
     } else {
@@ -110,16 +110,15 @@ fn delete_matching(files: Selection, ground: &Ground) -> Result<Command, Cause> 
 }
 
 impl Transfer {
-    fn program(&self, is_recursive: bool, ground: &Ground) -> Result<Command, Cause> {
+    fn program(&self, is_recursive: bool) -> Command {
         let keeps = self.keeps.map(|keeps| if matches!(keeps, Keeps::Everything) { "-a" } else { "-p" });
         let overwrites = match self.overwrites {
             Overwrites::Always => None,
             Overwrites::Never => Some("-n"),
-            Overwrites::Older if ground.is_gnu() => Some("-u"),
-            Overwrites::Older => return Err("this system's `cp` and `mv` cannot compare ages".into()),
+            Overwrites::Older => Some("-u"),
         };
         let program = if self.copies { cmd("cp").args(is_recursive.then_some("-R")) } else { cmd("mv") };
-        Ok(program.args(keeps).args(overwrites))
+        program.args(keeps).args(overwrites)
     }
 
     fn of(&self, targets: &Targets, ground: &Ground) -> Result<Line, Cause> {
@@ -137,7 +136,7 @@ impl Transfer {
             Targets::Several(_) => targets.given_to(cmd("mv"), ground),
             _ if is_file && !is_one => Err(format!("several files cannot all become {}", to.path)),
             Targets::Named(sources) => {
-                Ok(place(self.program(targets.has_folder(), ground)?, sources, &self.to, ground))
+                Ok(place(self.program(targets.has_folder()), sources, &self.to, ground))
             }
             Targets::Matching(files) if files.has(|_| true) || files.is_deep => {
                 self.each_of(files.clone(), ground)
@@ -154,11 +153,9 @@ impl Transfer {
         });
         let is_outside = |folder: &&Named| !self.to.named.is_below(folder);
         match (folder.filter(is_outside), files.exclusions()) {
-            (Some(folder), Some(none)) if none.is_empty() => Ok(self
-                .program(true, ground)?
-                .arg(folder.bare().then("/."))
-                .arg(as_folder(&self.to.named))
-                .into()),
+            (Some(folder), Some(none)) if none.is_empty() => {
+                Ok(self.program(true).arg(folder.bare().then("/.")).arg(as_folder(&self.to.named)).into())
+            }
             (Some(folder), Some(globs)) if is_plain => {
                 let is_inside = self.is_whole && (self.to.is_folder || self.to.named.path.starts_with('/'));
                 let rsync = cmd("rsync -a").args(globs.iter().map(|glob| format!("--exclude={glob}")));
@@ -183,8 +180,8 @@ impl Transfer {
         if can_meet_it && files.roots().iter().any(|root| to.is_below(root)) {
             files.conditions.push(Condition { filter: Filter::Under(to.clone()), negated: true });
         }
-        let program = self.program(files.entry != Some(Entry::File), ground)?;
-        let find = match ground.is_gnu() {
+        let program = self.program(files.entry != Some(Entry::File));
+        let find = match ground.takes(if self.copies { "cp" } else { "mv" }, "-t") {
             true => files.each(ground, program.arg("-t").arg(to)),
             false => files.find(ground).arg("-exec").args(program.words).arg("{}").arg(to).arg(";"),
         };

@@ -1,6 +1,7 @@
 //! Finding, listing, counting and ranking files.
 
 use super::order::{Key, Order};
+use super::sizes::apparent;
 use super::targets::spoken;
 use crate::queries::prelude::*;
 use crate::queries::slots::filter::Filter;
@@ -75,11 +76,15 @@ impl Query for Look {
                 files.each(ground, part.map_or_else(|| cmd("cat"), Limit::command)).into()
             }
             (View::Count, _) => files.paths(ground).pipe(cmd("wc -l")),
-            (_, Some(Key::Size)) => {
-                files.each(ground, cmd(ground.gnu_or_bsd("du -h --apparent-size", "du -hA"))).pipe(sort("h"))
-            }
-            (_, Some(Key::Time)) if ground.is_gnu() => {
+            (_, Some(Key::Size)) => match apparent(ground).filter(|_| ground.takes("sort", "-h")) {
+                Some(flag) => files.each(ground, cmd("du -h").arg(flag)).pipe(sort("h")),
+                None => files.each(ground, stat("%s %n", "%z %N", ground)).pipe(sort("n")),
+            },
+            (_, Some(Key::Time)) if ground.takes("find", "-printf") => {
                 files.find(ground).args(["-printf", r"%TF %TT %p\n"]).pipe(sort(""))
+            }
+            (_, Some(Key::Time)) if !ground.is_bsd("stat") => {
+                files.each(ground, cmd("stat -c").arg("%y %n")).pipe(sort(""))
             }
             (_, Some(Key::Time)) => {
                 files.each(ground, cmd("stat -t").args(["%F %T", "-f", "%Sm %N"])).pipe(sort(""))

@@ -3,13 +3,20 @@
 use std::collections::{BTreeMap, HashSet};
 use std::os::unix::fs::MetadataExt;
 
+use super::new_name::NewName;
 use super::targets::matching;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::{Condition, Filter};
-use crate::queries::slots::names::{self, Globs};
+use crate::queries::slots::filter::Filter;
+use crate::queries::slots::names;
+use crate::syntax::Shell;
 
-/// Up to this many are spelt out, so that the line shows each new name. More get a loop.
-const MAX_SPELT_OUT: usize = 40;
+/// Up to this many are spelt out, as that is no longer than a loop.
+const FEW: usize = 3;
+/// Away from a prompt more are, since the executor runs no loop.
+const MAX_TO_RUN: usize = 40;
+/// A line holds 256 commands.
+const MAX_SPELT_OUT: usize = 250;
+const ODD_TEXT: &str = "so many files take a loop, which cannot deal with these signs, accents or missing extensions; ask for fewer";
 const SIGNS: [(Concept, &str); 5] =
     [("space+", " "), ("underscore+", "_"), ("dash+/hyphen+", "-"), ("dot+/period+", "."), ("nothing", "")];
 
@@ -18,26 +25,6 @@ pub struct Renames {
     /// The one file, where the request names it.
     only: Option<Named>,
     rule: NewName,
-}
-
-enum NewName {
-    Extension(String),
-    Replace(String, String),
-    Prefix(String),
-    /// Before the extension, unless it is one.
-    Suffix(String),
-    DropSuffix(String),
-    Case {
-        upper: bool,
-    },
-    /// `STEM001.jpg`, or with no stem `001-old.jpg`.
-    Numbered {
-        stem: Option<String>,
-        width: usize,
-    },
-    /// The time of its last change in this format, then its name.
-    Dated(&'static str),
-    InFolderOfExtension,
 }
 
 impl Query for Renames {
@@ -59,9 +46,14 @@ impl Query for Renames {
         }
     }
 
-    fn render(self, ground: &Ground) -> Result<Line, Cause> {
+    fn render(mut self, ground: &Ground) -> Result<Line, Cause> {
         let paths = self.only.map(|file| vec![file.path]).or_else(|| matching(&self.files, ground));
-        let Some(paths) = paths else { return self.rule.in_a_loop(self.files, ground) };
+        if let NewName::Numbered { width, .. } = &mut self.rule {
+            *width = paths.as_ref().map_or(3, |all| all.len().to_string().len()).max(*width);
+        }
+        let Some(paths) = paths else {
+            return self.rule.in_a_loop(&self.files, &[], ground).ok_or(ODD_TEXT.into());
+        };
         let renamed = |(path, number): (&String, usize)| {
             let new =
                 format!("{}{}", path.trim_end_matches(|c| c != '/'), self.rule.apply(path, number, ground)?);
@@ -69,10 +61,13 @@ impl Query for Renames {
         };
         let pairs: Vec<_> = paths.iter().zip(1..).filter_map(renamed).collect();
         refuse_collisions(&pairs, ground)?;
-        if pairs.len() > MAX_SPELT_OUT {
-            return self.rule.in_a_loop(self.files, ground);
+        let changed: Vec<_> = pairs.iter().map(|(from, _)| from.as_str()).collect();
+        let is_many = pairs.len() > if ground.host.shell == Shell::Posix { MAX_TO_RUN } else { FEW };
+        match is_many.then(|| self.rule.in_a_loop(&self.files, &changed, ground)).flatten() {
+            Some(line) => Ok(line),
+            None if pairs.len() > MAX_SPELT_OUT => Err(ODD_TEXT.into()),
+            None => spelt_out(&pairs, ground).ok_or_else(|| "no file here would get another name".into()),
         }
-        spelt_out(&pairs, ground).ok_or_else(|| "no file here would get another name".into())
     }
 }
 
@@ -104,92 +99,6 @@ fn spelt_out(pairs: &[(String, String)], ground: &Ground) -> Option<Line> {
         .iter()
         .map(|(to, from)| cmd("mv").args(from.iter().chain([to]).map(|path| path::word(path))));
     in_turn((!folders.is_empty()).then(|| cmd("mkdir -p").args(folders)).into_iter().chain(moves))
-}
-
-impl NewName {
-    /// The new name, which may lead into a folder. `None` leaves the file alone.
-    fn apply(&self, path: &str, number: usize, ground: &Ground) -> Option<String> {
-        let name = path::base(path);
-        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let new = match self {
-            Self::Extension(new) => format!("{stem}.{new}"),
-            Self::Replace(old, new) => name.replace(old, new),
-            Self::Prefix(prefix) => format!("{prefix}{name}"),
-            Self::Suffix(suffix) if suffix.starts_with('.') => format!("{name}{suffix}"),
-            Self::Suffix(suffix) => format!("{stem}{suffix}{ending}"),
-            Self::DropSuffix(suffix) => name
-                .strip_suffix(suffix)
-                .map(String::from)
-                .or_else(|| Some(format!("{}{ending}", stem.strip_suffix(suffix)?)))?,
-            Self::Case { upper: true } => name.to_uppercase(),
-            Self::Case { upper: false } => name.to_lowercase(),
-            Self::Numbered { stem: Some(stem), width } => format!("{stem}{number:0width$}{ending}"),
-            Self::Numbered { stem: None, width } => format!("{number:0width$}-{name}"),
-            Self::Dated(format) => {
-                let changed =
-                    jiff::ZonedDateTime::try_from(ground.locate(path).metadata().ok()?.modified().ok()?)
-                        .ok()?;
-                format!("{}{name}", changed.strftime(format))
-            }
-            Self::InFolderOfExtension => format!("{}/{name}", ending.strip_prefix('.')?.to_lowercase()),
-        };
-        (!new.is_empty()).then_some(new)
-    }
-
-    /// The same in bash, for a file `$f` called `$n` that comes `$i`th, and a glob for the names that it changes.
-    fn in_bash(&self) -> Option<(String, String)> {
-        // Text that bash could read as syntax stays out of a script.
-        let safe = |text: &String| {
-            text.chars().all(|c| c.is_alphanumeric() || " _-.,+@".contains(c)).then(|| text.clone())
-        };
-        let translated = |text, from, to| format!("$(printf %s \"{text}\" | tr \"[:{from}:]\" \"[:{to}:]\")");
-        Some(match self {
-            Self::Extension(new) => (format!("${{n%.*}}.{}", safe(new)?), "*".into()),
-            Self::Replace(old, new) => (format!("${{n//{}/{}}}", safe(old)?, safe(new)?), format!("*{old}*")),
-            Self::Prefix(prefix) => (format!("{}$n", safe(prefix)?), "*".into()),
-            Self::Suffix(suffix) if suffix.starts_with('.') => (format!("$n{}", safe(suffix)?), "*".into()),
-            Self::Suffix(suffix) => (format!("${{n%.*}}{}${{n#\"${{n%.*}}\"}}", safe(suffix)?), "*".into()),
-            Self::DropSuffix(suffix) if suffix.starts_with('.') => {
-                (format!("${{n%{}}}", safe(suffix)?), format!("*{suffix}"))
-            }
-            Self::DropSuffix(suffix) => {
-                (format!("${{n%{}.*}}.${{n##*.}}", safe(suffix)?), format!("*{suffix}.*"))
-            }
-            Self::Case { upper: true } => (translated("$n", "lower", "upper"), "*[[:lower:]]*".into()),
-            Self::Case { upper: false } => (translated("$n", "upper", "lower"), "*[[:upper:]]*".into()),
-            Self::Numbered { stem: Some(stem), width } => {
-                (format!("{}$(printf %0{width}d $i).${{n##*.}}", safe(stem)?), "*.*".into())
-            }
-            Self::Numbered { stem: None, width } => (format!("$(printf %0{width}d $i)-$n"), "*".into()),
-            Self::Dated(format) => (format!("$(date -r \"$f\" +{format})$n"), "*".into()),
-            Self::InFolderOfExtension => {
-                (format!("{}/$n", translated("${n##*.}", "upper", "lower")), "*.*".into())
-            }
-        })
-    }
-
-    fn sorts(&self) -> bool {
-        matches!(self, Self::InFolderOfExtension)
-            || matches!(self, Self::Dated(format) if format.ends_with('/'))
-    }
-
-    fn in_a_loop(&self, files: Selection, ground: &Ground) -> Result<Line, Cause> {
-        let (new, glob) =
-            self.in_bash().ok_or("so many files are renamed only with letters, digits and plain signs")?;
-        let mut files = files.files_only().ok_or("only files are renamed by a rule")?;
-        files.conditions.push(Condition { filter: Filter::Hidden, negated: true });
-        (glob != "*").then(|| files.require(Filter::Name(Globs::one(glob))));
-        let is_numbered = matches!(self, Self::Numbered { .. });
-        let (count, mkdir) = (
-            if is_numbered { "i=$((i+1)); " } else { "" },
-            if self.sorts() { "mkdir -p \"${t%/*}\"; " } else { "" },
-        );
-        let script =
-            format!("for f; do {count}n=${{f##*/}}; t=\"${{f%/*}}/{new}\"; {mkdir}mv -n \"$f\" \"$t\"; done");
-        // Sorted first: the numbers then follow the names, and `find` cannot come upon a file that was renamed.
-        let sorted = files.find(ground).arg("-print0").pipe(cmd("sort -z"));
-        Ok(sorted.pipe(cmd("xargs -0 bash -c").arg(script).arg("bash")))
-    }
 }
 
 fn with_files(rule: NewName, w: &mut Words) -> Option<Renames> {
@@ -275,7 +184,7 @@ fn new_name(w: &mut Words) -> Option<NewName> {
     if let Some(upper) = w.pick(&[(LOWER_CASE_NAMES, false), (UPPER_CASE_NAMES, true)]) {
         return is_about_names.then_some(NewName::Case { upper });
     }
-    if w.has(NUMBERING) {
+    if w.has(NUMBERING) && !w.opens_with("number of") {
         return numbered(w).filter(|_| is_about_names || w.said("files/photos/images/pictures"));
     }
     if (is_about_names || is_prefix) && w.take(WITH_THEIR_DATE) {

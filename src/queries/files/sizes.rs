@@ -67,18 +67,14 @@ impl Query for Sizes {
                 cmd("ls -lh").args(&paths).into()
             }
             Self::Named { paths, measure: Measure::Length, unit: Some(Unit::Bytes), .. } => {
-                cmd(ground.gnu_or_bsd("stat -c %s", "stat -f %z")).args(&paths).into()
-            }
-            Self::Named { unit: Some(Unit::Bytes), .. } if !ground.is_gnu() => {
-                return Err("this `du` cannot count in bytes".into());
+                stat("%s", "%z", ground).args(&paths).into()
             }
             Self::Named { paths, without, unit, measure, with_total } => {
                 let unit = unit.map_or("h", |unit| ["b", "k", "m"][unit as usize]);
                 let apparent =
-                    (measure != Measure::OnDisk).then_some(ground.gnu_or_bsd("--apparent-size", "-A"));
-                let without = without
-                    .iter()
-                    .map(|path| format!("{}{}", ground.gnu_or_bsd("--exclude=", "-I"), path.base()));
+                    (measure != Measure::OnDisk).then(|| apparent(ground).unwrap_or("--apparent-size"));
+                let exclude = if ground.is_bsd("du") { "-I" } else { "--exclude=" };
+                let without = without.iter().map(|path| format!("{exclude}{}", path.base()));
                 cmd("du")
                     .arg(format!("-s{unit}{}", if with_total { "c" } else { "" }))
                     .args(apparent)
@@ -87,17 +83,27 @@ impl Query for Sizes {
                     .into()
             }
             Self::Parts { parts, has_hidden, direction, limit } => {
-                let sort = cmd(if direction == Direction::Down { "sort -rh" } else { "sort -h" });
-                limit.map(head).into_iter().fold(du_parts(&parts, has_hidden, ground).pipe(sort), Line::pipe)
+                let (unit, order) = if ground.takes("sort", "-h") { ("h", "h") } else { ("k", "n") };
+                let sort = cmd("sort")
+                    .arg(format!("-{}{order}", if direction == Direction::Down { "r" } else { "" }));
+                limit
+                    .map(head)
+                    .into_iter()
+                    .fold(du_parts(&parts, has_hidden, unit, ground).pipe(sort), Line::pipe)
+            }
+            Self::FoldersOver { root, bytes } if !ground.takes("du", "-t") || !ground.takes("sort", "-h") => {
+                let large = cmd("awk").arg(format!("$1 >= {}", bytes >> 10));
+                cmd("du -k").arg(&root).pipe(large).pipe(cmd("sort -rn"))
             }
             Self::FoldersOver { root, bytes } => {
                 let (count, unit) = quantity::in_units(bytes);
                 cmd("du -h -t").arg(format!("{count}{unit}")).arg(&root).pipe(cmd("sort -rh"))
             }
             Self::Each(files) => files.each(ground, cmd("ls -lh")).into(),
-            Self::Total(files, None) => {
-                files.each(ground, cmd(ground.gnu_or_bsd("du -ch --apparent-size", "du -chA"))).pipe(tail(1))
-            }
+            Self::Total(files, None) => match apparent(ground) {
+                Some(flag) => files.each(ground, cmd("du -ch").arg(flag)).pipe(tail(1)),
+                None => summed(&files, r#""%.0f bytes\n", sum"#, ground),
+            },
             Self::Total(files, Some(Unit::Bytes)) => summed(&files, r#""%.0f\n", sum"#, ground),
             Self::Total(files, Some(Unit::Kilobytes)) => summed(&files, r#""%.1f\n", sum / 1024"#, ground),
             Self::Total(files, Some(Unit::Megabytes)) => summed(&files, r#""%.1f\n", sum / 1048576"#, ground),
@@ -106,25 +112,31 @@ impl Query for Sizes {
     }
 }
 
-fn du_parts(parts: &Selection, has_hidden: bool, ground: &Ground) -> Command {
+/// The flag with which `du` counts what files hold, and not their blocks.
+pub(super) fn apparent(ground: &Ground) -> Option<&'static str> {
+    ["--apparent-size", "-A"].into_iter().find(|flag| ground.takes("du", flag))
+}
+
+fn du_parts(parts: &Selection, has_hidden: bool, unit: &str, ground: &Ground) -> Command {
+    let du = |letters: &str| cmd("du").arg(format!("-{letters}{unit}"));
     let root = parts.places.first().cloned().unwrap_or_else(Named::here);
     let is_folders = parts.entry == Some(Entry::Folder);
     match parts.max_depth {
         Some(1) if has_hidden => {
             let find = cmd("find").arg(&root).args(words("-mindepth 1 -maxdepth 1"));
-            find.args(parts.entry_test(ground)).args(words("-exec du -sh {} +"))
+            find.args(parts.entry_test(ground)).arg("-exec").args(du("s").words).args(["{}", "+"])
         }
-        Some(1) => cmd("du -sh --").arg(root.glob(if is_folders { "*/" } else { "*" })),
-        Some(depth) => cmd("du -h -d").arg(depth.to_string()).arg(&root),
-        None => cmd(if parts.entry == Some(Entry::Any) { "du -ah" } else { "du -h" }).arg(&root),
+        Some(1) => du("s").arg("--").arg(root.glob(if is_folders { "*/" } else { "*" })),
+        Some(depth) => du("").arg("-d").arg(depth.to_string()).arg(&root),
+        None => du(if parts.entry == Some(Entry::Any) { "a" } else { "" }).arg(&root),
     }
 }
 
 fn summed(files: &Selection, printed: &str, ground: &Ground) -> Line {
-    let sizes = if ground.is_gnu() {
+    let sizes = if ground.takes("find", "-printf") {
         files.find(ground).args(["-printf", r"%s\n"])
     } else {
-        files.each(ground, cmd("stat -f %z"))
+        files.each(ground, stat("%s", "%z", ground))
     };
     sizes.pipe(cmd("awk").arg(format!("{{ sum += $1 }} END {{ printf {printed} }}")))
 }
@@ -200,6 +212,14 @@ fn matching(w: &mut Words) -> Option<Sizes> {
     match (is_each, w.take("average/mean"), unit) {
         (true, false, None) => Some(Sizes::Each(files)),
         _ if is_each || w.said("with/and/by size+") => None,
+        // In `I am out of space, show the files over 1 GB` no sum is asked for.
+        _ if unit.is_none()
+            && !w.said(TOTAL)
+            && !w.said(ASKING_FOR_A_SUM)
+            && !w.opens_with("space/disk/room/storage") =>
+        {
+            None
+        }
         (_, false, unit) => Some(Sizes::Total(files, unit)),
         (_, true, unit) => matches!(unit, None | Some(Unit::Bytes)).then_some(Sizes::Mean(files)),
     }

@@ -93,7 +93,7 @@ fn all_but_newest(
     }
     let spared = [Filter::Hidden, Filter::NewerThan(Named::new(next, ground))];
     selection.conditions.extend(spared.map(|filter| Condition { filter, negated: true }));
-    Ok(selection.find(ground).arg("-delete").into())
+    Ok(selection.delete(ground).into())
 }
 
 /// Every file whose bytes another with a shorter path has too. Empty files are markers, not copies.

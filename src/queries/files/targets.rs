@@ -105,6 +105,15 @@ impl Targets {
     }
 }
 
+/// Where a change speaks of one file and several fit: the words that do so, and those files.
+pub fn fitting(mut w: Words) -> Option<(u64, Vec<String>)> {
+    w.writes = true;
+    w.after(TOWARD, path::destination);
+    let before = w.claimed();
+    let Targets::Several(paths) = Targets::one(&mut w)? else { return None };
+    Some((w.claimed() & !before, paths))
+}
+
 /// `my tax return` as a glob, if a name nearby holds those words.
 pub fn spoken(w: &mut Words) -> Option<Globs> {
     let ground = w.ground();

@@ -48,8 +48,10 @@ fn line(View { files, sight }: View, ground: &Ground) -> Result<Option<Line>, Ca
             .flatten(),
         Sight::Live { last, tests } => {
             let tail = cmd("tail -f").args(last.map(|count| format!("-n{count}"))).args(&files);
-            let filters =
-                tests.iter().map(|test| test.pattern.grep(test.letter(), &["--line-buffered".into()]));
+            // At a terminal, the last of them needs no flag to print each line at once.
+            let is_needed = tests.len() > 1 || ground.takes("grep", "--line-buffered");
+            let options = Vec::from_iter(is_needed.then(|| "--line-buffered".into()));
+            let filters = tests.iter().map(|test| test.pattern.grep(test.letter(), &options));
             text()?.is_untouched().then(|| filters.fold(tail.into(), Line::pipe))
         }
         Sight::ByLength { direction, count, shows_length } => {
@@ -86,7 +88,12 @@ pub fn unquoted(file: &Named, ground: &Ground) -> Result<(), String> {
 }
 
 impl Steps {
-    fn render(mut self, mut stream: Stream, file_count: usize, ground: &Ground) -> Option<Stream> {
+    fn render<'g>(
+        mut self,
+        mut stream: Stream<'g>,
+        file_count: usize,
+        ground: &Ground,
+    ) -> Option<Stream<'g>> {
         let regexes: Vec<_> = self.tests.iter().map(|test| test.pattern.extended()).collect();
         let compares =
             self.reduction.tally || self.reduction.repeats.is_some() || self.reduction.order.is_some();
@@ -109,7 +116,7 @@ impl Steps {
     }
 
     /// One `grep` for each test. The last does the counting, if that is all that is left to do.
-    fn filtered(&mut self, mut stream: Stream, file_count: usize) -> Stream {
+    fn filtered<'g>(&mut self, mut stream: Stream<'g>, file_count: usize) -> Stream<'g> {
         let is_last_step = Reduction { count: false, ..self.reduction }.is_empty()
             && self.item.is_none()
             && self.part.is_none();
@@ -137,7 +144,7 @@ impl Steps {
 }
 
 impl Stretch {
-    fn render(&self, stream: Stream, ground: &Ground) -> Option<Stream> {
+    fn render<'g>(&self, stream: Stream<'g>, ground: &Ground) -> Option<Stream<'g>> {
         let bound = |found: &Option<Pattern>, end: &str| {
             found.as_ref().map_or(end.into(), |found| format!("/{}/", escape(&found.extended(), "/")))
         };
@@ -153,7 +160,7 @@ impl Stretch {
             Self::Place(Place::From(first)) => cmd("tail -n").arg(format!("+{first}")),
             Self::Place(Place::AllButLast(1)) => cmd("sed $d"),
             Self::Place(Place::AllButLast(count)) => {
-                ground.is_gnu().then(|| cmd("head -n").arg(format!("-{count}")))?
+                (!ground.is_bsd("head")).then(|| cmd("head -n").arg(format!("-{count}")))?
             }
             Self::Place(Place::Every(step)) => cmd("awk").arg(format!("NR % {step} == 0")),
             Self::Place(Place::Odd) => cmd("awk").arg("NR % 2 == 1"),
@@ -181,9 +188,9 @@ impl Part {
 }
 
 impl Form {
-    fn render(&self, stream: Stream, ground: &Ground) -> Stream {
+    fn render<'g>(&self, stream: Stream<'g>, ground: &Ground) -> Stream<'g> {
         match *self {
-            Self::Shuffled(count) if ground.is_gnu() => stream
+            Self::Shuffled(count) if !ground.is_bsd("shuf") => stream
                 .joined()
                 .then(cmd("shuf").args(count.into_iter().flat_map(|count| ["-n".into(), count.to_string()]))),
             Self::Shuffled(count) => {

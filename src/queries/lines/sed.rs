@@ -3,6 +3,7 @@
 use super::action::{Action, Address, Edit, Reach, Target};
 use super::place::Place;
 use super::{edit, pipeline, search};
+use crate::catalog::Flavour;
 use crate::ground::settings::Setting;
 use crate::ground::{Content, GLANCE, Ground, LineEnd, Text};
 use crate::queries::build::{cmd, print_line};
@@ -24,12 +25,13 @@ impl Query for Edit {
     }
 
     fn render(self, ground: &Ground) -> Result<Line, Cause> {
-        line(self, ground)?.ok_or_else(|| "this system's sed has no way to say that".into())
+        line(self, ground)?
+            .ok_or_else(|| format!("the {} sed here has no way to say that", ground.flavour("sed").name()))
     }
 }
 
 fn line(Edit { target, action }: Edit, ground: &Ground) -> Result<Option<Line>, Cause> {
-    let in_place = cmd("sed -i").args((!ground.is_gnu()).then_some(""));
+    let in_place = cmd("sed -i").args(ground.is_bsd("sed").then_some(""));
     let (sed, files) = match target {
         Target::Files(files) => (in_place, files),
         Target::BackedUp(files) => (cmd("sed -i.bak"), files),
@@ -39,7 +41,9 @@ fn line(Edit { target, action }: Edit, ground: &Ground) -> Result<Option<Line>, 
                 return Err("those files are not text, so sed would damage them".into());
             }
             // Only text files that need the change are rewritten.
-            let holds = action.wanted().map(|wanted| wanted.grep("qI", &[]).args(["{}", ";", "-exec"]));
+            let is_typed = selection.has(|filter| filter.globs().is_some());
+            let letters = if is_typed && !ground.takes("grep", "-I") { "q" } else { "qI" };
+            let holds = action.wanted().map(|wanted| wanted.grep(letters, &[]).args(["{}", ";", "-exec"]));
             let script = Sed { ground, text: &Text::default() }.arguments(&action);
             let sed = script.map(|script| holds.unwrap_or_default().args(in_place.args(script).words));
             return Ok(sed.map(|sed| selection.each(ground, sed).into()));
@@ -117,7 +121,7 @@ struct Sed<'a> {
 
 impl Sed<'_> {
     fn arguments(&self, action: &Action) -> Option<Vec<String>> {
-        let is_gnu = self.ground.is_gnu();
+        let (is_gnu, is_bsd) = (self.ground.is_gnu("sed"), self.ground.is_bsd("sed"));
         let script = match action {
             Action::Substitute { at, old, new, reach } => self.substitution(at.as_ref(), old, new, *reach)?,
             Action::Recase { is_upper } => {
@@ -130,14 +134,14 @@ impl Sed<'_> {
                 // After `a` and `i`, a backslash keeps leading spaces.
                 let gap = if text.starts_with(' ') { '\\' } else { ' ' };
                 self.at(at, &format!("{}{gap}{}{end}", if *is_after { 'a' } else { 'i' }, escape(text, "\\")))
-                    .filter(|_| is_gnu)?
+                    .filter(|_| !is_bsd)?
             }
             Action::Set(Ok((setting, new))) => self.assignment(setting, new)?,
             _ => return None,
         };
-        // BSD sed knows neither `\r` nor `\x`.
-        let is_portable =
-            !script.replace(r"\\", "").contains(r"\r") && !script.replace(r"\\", "").contains(r"\x");
+        // Only GNU's knows `\x`, and BSD's not even `\r`.
+        let has = |escape| script.replace(r"\\", "").contains(escape);
+        let is_portable = !(has(r"\x") || (is_bsd && has(r"\r")));
         let is_extended = script.contains(|c| "+?(){|".contains(c));
         (is_gnu || is_portable)
             .then(|| is_extended.then(|| "-E".into()).into_iter().chain([script]).collect())
@@ -148,8 +152,8 @@ impl Sed<'_> {
     }
 
     fn regex(&self, pattern: &Pattern) -> String {
-        let (mut regex, edges) =
-            (pattern.extended(), self.ground.gnu_or_bsd((r"\b", r"\b"), ("[[:<:]]", "[[:>:]]")));
+        let edges = if self.ground.is_bsd("sed") { ("[[:<:]]", "[[:>:]]") } else { (r"\b", r"\b") };
+        let mut regex = pattern.extended();
         if pattern.whole_word {
             let (open, close) = if pattern.terms.len() > 1 { ("(", ")") } else { ("", "") };
             regex = format!("{}{open}{regex}{close}{}", edges.0, edges.1);
@@ -163,6 +167,11 @@ impl Sed<'_> {
     fn at(&self, address: &Address, command: &str) -> Option<String> {
         match address {
             Address::Place(place) => at_place(place, command),
+            Address::Matching(test)
+                if test.pattern.ignore_case && self.ground.flavour("sed") == Flavour::BusyBox =>
+            {
+                None
+            }
             Address::Matching(test) => {
                 let flags = [(test.pattern.ignore_case, "I"), (test.negated, "!")]
                     .map(|(is_set, flag)| if is_set { flag } else { "" });
@@ -182,7 +191,7 @@ impl Sed<'_> {
         match at {
             Some(at) => self.at(at, &command),
             None if reach == Reach::FirstInFile => {
-                self.ground.is_gnu().then(|| format!("0,/{regex}/{}{command}", flags))
+                self.ground.is_gnu("sed").then(|| format!("0,/{regex}/{}{command}", flags))
             }
             None => Some(command),
         }

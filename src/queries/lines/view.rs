@@ -182,6 +182,7 @@ fn steps(w: &mut Words) -> Option<View> {
         steps.tests.extend(loose);
     }
     steps.tests = lines::finish(steps.tests, matching)?;
+    w.find(|c| c.eat("each").filter(|()| !steps.context.is_empty()));
     if keeps_order {
         (steps.reduction.repeats.take()? == Repeats::Dropped)
             .then(|| steps.forms.insert(0, Form::FirstOfEach))?;

@@ -1,14 +1,15 @@
 //! A question about a log as a pipeline: by time, by level, by text, and then the counting.
 
-use jiff::{SignedDuration, ZonedDateTime};
+use jiff::ZonedDateTime;
 
 use super::layout::{Level, Stamp};
 use super::{Log, read};
 use crate::english::lexicon::{LOG_SIGN, LOG_WORDS};
-use crate::english::period::{Moment, Unit};
+use crate::english::period::Unit;
 use crate::ground::Ground;
 use crate::queries::build::cmd;
 use crate::queries::reading::{Cause, Query, Reading};
+use crate::queries::slots::clock::resolve;
 use crate::queries::slots::path::Named;
 use crate::queries::slots::pattern::{EXTENDED_SPECIALS, escape};
 use crate::queries::slots::reduction::Direction;
@@ -163,15 +164,5 @@ impl Log {
             .map(|stamp| format!("s/[[]?{}[^ ]* *//; ", stamp.regex));
         let script = format!("{}s/[0-9a-f]{{8}}[0-9a-f-]*/N/g; s/[0-9]+/N/g", stamp.unwrap_or_default());
         text.into_iter().chain([cmd("sed -E").arg(script)]).collect()
-    }
-}
-
-fn resolve(moment: &Moment) -> Option<ZonedDateTime> {
-    let now = ZonedDateTime::now();
-    match moment {
-        Moment::Ago(span) => now.checked_sub(SignedDuration::from_secs(span.seconds().try_into().ok()?)).ok(),
-        Moment::Today => now.start_of_day().ok(),
-        Moment::Yesterday => now.yesterday().ok()?.start_of_day().ok(),
-        Moment::Date(date) => date.to_zoned_datetime(now.time_zone().clone()).ok(),
     }
 }

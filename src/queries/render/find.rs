@@ -1,7 +1,9 @@
 //! A selection as a `find` command, or as options of `grep -r`.
 
+use crate::catalog::Flavour;
 use crate::ground::{Foreign, Ground, Kind};
 use crate::queries::build::{cmd, words};
+use crate::queries::slots::clock;
 use crate::queries::slots::filter::{Condition, Filter, Stamp};
 use crate::queries::slots::mode::Access;
 use crate::queries::slots::names::Globs;
@@ -29,6 +31,16 @@ impl Selection {
     pub fn each(&self, ground: &Ground, command: Command) -> Command {
         let reads = matches!(command.program(), Some("grep" | "zgrep" | "cat" | "wc" | "head" | "tail"));
         self.search(ground, reads).arg("-exec").args(command.words).args(["{}", "+"])
+    }
+
+    /// A folder that is not known to be empty may hold something that is spared, so `rm -r` cannot stand in there.
+    pub fn delete(&self, ground: &Ground) -> Command {
+        self.find(ground).args(words(match self.entry {
+            _ if ground.takes("find", "-delete") => "-delete",
+            Some(Entry::File | Entry::Link | Entry::BrokenLink) => "-exec rm {} +",
+            _ if self.has(|filter| *filter == Filter::Empty) => "-depth -exec rm -r {} ;",
+            _ => "-delete",
+        }))
     }
 
     fn search(&self, ground: &Ground, reads: bool) -> Command {
@@ -105,7 +117,8 @@ impl Selection {
             Some(Entry::File) => "-type f",
             Some(Entry::Folder) => "-type d",
             Some(Entry::Link) => "-type l",
-            Some(Entry::BrokenLink) => ground.gnu_or_bsd("-xtype l", "-type l -not -exec test -e {} ; "),
+            Some(Entry::BrokenLink) if ground.takes("find", "-xtype") => "-xtype l",
+            Some(Entry::BrokenLink) => "-type l -not -exec test -e {} ;",
             Some(Entry::Any) | None => "",
         })
     }
@@ -148,8 +161,8 @@ impl Selection {
             Filter::Type(globs) | Filter::Name(globs) => vec![name_test(globs)],
             Filter::Under(excluded) => return self.outside(excluded),
             Filter::PathHas(text) => vec![pair("-path", &format!("*{text}*"))],
-            Filter::Size(bounds) => bounds.iter().map(|&bound| pair("-size", &size(bound))).collect(),
-            Filter::Age(stamp, period) => age(*stamp, period),
+            Filter::Size(bounds) => bounds.iter().map(|&bound| pair("-size", &size(bound, ground))).collect(),
+            Filter::Age(stamp, period) => age(*stamp, period, ground),
             Filter::NewerThan(file) => vec![vec!["-newer".into(), file.word()]],
             Filter::OlderThan(file) => vec![
                 [words("-not -newer"), vec![file.word()]].concat(),
@@ -169,7 +182,7 @@ impl Selection {
             Filter::Access(Access::Granted { who, right }) => vec![pair("-perm", &format!("-{who}+{right}"))],
             Filter::Access(Access::ReadOnly) => vec![words("-not -perm -u+w")],
             Filter::Access(Access::Private) => {
-                vec![words(ground.gnu_or_bsd("-not -perm /077", "-not -perm +077"))]
+                vec![words(if ground.is_bsd("find") { "-not -perm +077" } else { "-not -perm /077" })]
             }
             Filter::Owner(name) => vec![pair("-user", name)],
             Filter::Mine => vec![vec!["-user".into(), Word::variable("USER")]],
@@ -201,7 +214,8 @@ impl Selection {
 
     /// The `--include` and `--exclude` options that select the same files, if any do.
     fn grep_options(&self, ground: &Ground) -> Option<Vec<String>> {
-        if self.max_depth.is_some() || !matches!(self.entry, None | Some(Entry::File | Entry::Any)) {
+        let is_of_files = matches!(self.entry, None | Some(Entry::File | Entry::Any));
+        if self.max_depth.is_some() || !is_of_files || !ground.takes("grep", "--include") {
             return None;
         }
         let (mut includes, mut excludes) = (Vec::new(), Vec::new());
@@ -238,8 +252,11 @@ fn name_test(globs: &Globs) -> Vec<Word> {
 }
 
 /// `find` rounds sizes up to the unit, so that `-size -1M` means empty. A smaller unit avoids that.
-fn size((comparison, bytes): (Comparison, u64)) -> String {
-    let (count, unit) = in_units(bytes);
+fn size((comparison, bytes): (Comparison, u64), ground: &Ground) -> String {
+    let (count, unit) = match in_units(bytes) {
+        (_, "M" | "G") if ground.flavour("find") == Flavour::BusyBox => (bytes >> 10, "k"),
+        found => found,
+    };
     let (fine_count, fine_unit) = match unit {
         "G" => (count << 10, "M"),
         "M" => (count << 10, "k"),
@@ -255,7 +272,7 @@ fn size((comparison, bytes): (Comparison, u64)) -> String {
     }
 }
 
-fn age(stamp: Stamp, period: &Period) -> Vec<Vec<Word>> {
+fn age(stamp: Stamp, period: &Period, ground: &Ground) -> Vec<Vec<Word>> {
     let letter = match stamp {
         Stamp::Modified => 'm',
         Stamp::Accessed => 'a',
@@ -272,6 +289,10 @@ fn age(stamp: Stamp, period: &Period) -> Vec<Vec<Word>> {
     }
     let bound = |moment: &Moment, sign: char| -> Vec<Word> {
         let Moment::Ago(span) = moment else {
+            if let Some(minutes) = clock::minutes_since(moment).filter(|_| !ground.takes("find", "-newermt"))
+            {
+                return vec![format!("-{letter}min").into(), format!("{sign}{minutes}").into()];
+            }
             let newer = vec![format!("-newer{letter}t").into(), moment.to_string().into()];
             return [words(if sign == '+' { "-not" } else { "" }), newer].concat();
         };

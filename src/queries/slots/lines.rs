@@ -42,6 +42,10 @@ pub fn bare(w: &mut Words, others: &[Test]) -> Vec<Test> {
         {
             return None;
         }
+        // In `run run.sh` the first word is an order, though the file holds it too.
+        if c.is_opening() && c.is_at(ALTERING) && c.peek().is_some_and(|token| !token.is_marked()) {
+            return None;
+        }
         pattern::terms(c, Cue::Absent, false).or_else(|| {
             let is_phrase = || pattern::term(&mut { *c }, Cue::Weak).is_some_and(|found| found.is_phrase());
             ({ *c }.unknown().is_some() || is_phrase()).then_some(())?;

@@ -154,7 +154,12 @@ fn value(c: &mut Cursor, cue: Cue) -> Option<Pattern> {
     };
     let is_named = || path::existing(&mut { *c }).is_some() || is_folder();
     let stands_out = token.is_marked() && (is_unknown || is_held()) && !is_shape && !is_structure;
+    // `a zip code` describes text, and `app3:/var/log/syslog` is a file elsewhere.
+    let is_described =
+        c.follows("a/an") && token.is_plain() && !token.is_marked() && !sample.is_empty() && !is_held();
+    let is_remote = token.text.contains(":/") && !token.text.contains("://");
     let fits = match cue {
+        _ if !token.literal && (is_described || (is_remote && !is_held())) => false,
         Cue::Strong => token.literal || (!is_structure && !is_shape && (is_held() || !c.is_at(NO_TERM))),
         Cue::Weak => {
             token.literal

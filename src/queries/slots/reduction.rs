@@ -140,6 +140,7 @@ impl Reduction {
         found.count = asks_times || w.take(COUNT) || w.take("length/size of json? array/list, array length");
         found.aggregate =
             w.pick(&AGGREGATES).filter(|&aggregate| !(found.count && aggregate == Aggregate::Sum));
+        w.find(|c| c.eat("add").filter(|()| found.aggregate == Some(Aggregate::Sum)));
         // `youngest first` keeps every item.
         let is_whole = extreme.is_some()
             && w.find(|c| {
@@ -176,7 +177,7 @@ impl Reduction {
     }
 
     /// The stages that reduce a stream of one item to a line. `None` if the parts do not go together.
-    pub fn apply(&self, mut stream: Stream, holds_numbers: bool) -> Option<Stream> {
+    pub fn apply<'g>(&self, mut stream: Stream<'g>, holds_numbers: bool) -> Option<Stream<'g>> {
         let is_numeric = self.is_numeric.unwrap_or(holds_numbers);
         self.fits(holds_numbers).then_some(())?;
         stream = if self.tally { self.tallied(stream)? } else { self.ordered(stream, is_numeric) };
@@ -189,14 +190,14 @@ impl Reduction {
         Some(if self.count && !self.tally { stream.counted() } else { stream })
     }
 
-    pub fn limited(&self, stream: Stream) -> Stream {
+    pub fn limited<'g>(&self, stream: Stream<'g>) -> Stream<'g> {
         match self.limit {
             Some(limit) => stream.then(limit.command()),
             None => stream,
         }
     }
 
-    fn tallied(&self, stream: Stream) -> Option<Stream> {
+    fn tallied<'g>(&self, stream: Stream<'g>) -> Option<Stream<'g>> {
         let uniq = match self.repeats {
             Some(Repeats::Only) => "uniq -cd",
             Some(Repeats::Singles) => return None,
@@ -206,7 +207,7 @@ impl Reduction {
         Some(stream.then(cmd("sort")).then(cmd(uniq)).then(cmd(order)))
     }
 
-    fn ordered(&self, stream: Stream, is_numeric: bool) -> Stream {
+    fn ordered<'g>(&self, stream: Stream<'g>, is_numeric: bool) -> Stream<'g> {
         let letters = [
             (self.order == Some(Direction::Down), 'r'),
             (is_numeric, 'n'),

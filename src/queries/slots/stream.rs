@@ -2,11 +2,11 @@
 
 use super::path::Named;
 use crate::ground::{Content, GLANCE, Ground, LineEnd};
-use crate::queries::build::cmd;
+use crate::queries::build::{cmd, reversal};
 use crate::syntax::{Command, Line, Redirect, Word};
 
-#[derive(Clone, Default)]
-pub struct Stream {
+#[derive(Clone)]
+pub struct Stream<'g> {
     /// Files that no command has been given yet.
     files: Vec<Word>,
     line: Line,
@@ -14,12 +14,12 @@ pub struct Stream {
     has_crlf: bool,
     /// A last line lacks its line break.
     is_open: bool,
-    is_gnu: bool,
+    ground: &'g Ground<'g>,
 }
 
-impl Stream {
+impl<'g> Stream<'g> {
     /// The files unpacked and decoded, or why one is not text.
-    pub fn of(files: &[Named], ground: &Ground) -> Result<Self, String> {
+    pub fn of(files: &[Named], ground: &'g Ground) -> Result<Self, String> {
         let mut stream =
             Self { files: files.iter().map(Named::word).collect(), ..Self::from(Line::default(), ground) };
         let (mut unpackers, mut forms) = (Vec::new(), Vec::new());
@@ -51,15 +51,16 @@ impl Stream {
         Ok(if is_cr { stream.feed(cmd(r"tr \r \n")) } else { stream })
     }
 
-    pub fn from(line: impl Into<Line>, ground: &Ground) -> Self {
-        Self { line: line.into(), is_gnu: ground.is_gnu(), ..Self::default() }
+    pub fn from(line: impl Into<Line>, ground: &'g Ground) -> Self {
+        Self { files: Vec::new(), line: line.into(), has_bom: false, has_crlf: false, is_open: false, ground }
     }
 
     /// Without carriage returns, and without a byte-order mark if the first line's start matters.
     pub fn cleaned(mut self, reads_start: bool) -> Self {
         if reads_start && std::mem::take(&mut self.has_bom) {
             let is_one = self.files.len() == 1;
-            self = self.then(cmd(if is_one { "tail -c +4" } else { r"sed s/^\xEF\xBB\xBF//" }));
+            let unmarked = cmd("awk").arg(r#"{ sub(/^\357\273\277/, ""); print }"#);
+            self = self.then(if is_one { cmd("tail -c +4") } else { unmarked });
         }
         if std::mem::take(&mut self.has_crlf) { self.feed(cmd(r"tr -d \r")) } else { self }
     }
@@ -97,9 +98,9 @@ impl Stream {
     }
 
     pub fn reversed(self) -> Self {
-        let program = if self.is_gnu { "tac" } else { "tail -r" };
+        let reversal = reversal(self.ground);
         let closed = if self.is_open { self.then(cmd("awk 1")) } else { self };
-        closed.then(cmd(program))
+        closed.then(reversal)
     }
 
     pub fn finish(self) -> Line {

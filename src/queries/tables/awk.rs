@@ -21,7 +21,12 @@ struct Awk<'a> {
     numbers: Vec<(usize, Notation)>,
 }
 
-pub fn render(query: &Query, table: &Table, stream: Stream, ground: &Ground) -> Result<Option<Line>, String> {
+pub fn render<'g>(
+    query: &Query,
+    table: &Table,
+    stream: Stream<'g>,
+    ground: &Ground,
+) -> Result<Option<Line>, String> {
     let own = if let Format::Separated(separator) = table.format { Some(separator) } else { None };
     let has_miller = || ground.host.which("mlr").is_some();
     let titles = (table.titles > 0).then(|| cmd("tail -n").arg(format!("+{}", table.titles + 1)));
@@ -39,7 +44,8 @@ pub fn render(query: &Query, table: &Table, stream: Stream, ground: &Ground) -> 
         }
         (Quoting::Needed(line), _) if !has_miller() => {
             return Err(format!(
-                "line {line} has a quoted field that awk and cut would split wrongly; install Miller (mlr) and ask again"
+                "{} has a quoted field that awk and cut would split wrongly; install Miller (mlr) and ask again",
+                if table.is_partial { "it".into() } else { format!("line {line}") }
             ));
         }
         (Quoting::Needed(_), _) => {
@@ -64,7 +70,7 @@ pub fn render(query: &Query, table: &Table, stream: Stream, ground: &Ground) -> 
         .map(|at| table.notation(at).map(|notation| (at, notation)));
     let awk = Awk { table, query, separator, numbers: numbers.collect::<Result<_, _>>()? };
     // What Miller made tabs of goes back to how the file has it.
-    let restored = |stream: Stream| match &query.shape {
+    let restored = |stream: Stream<'g>| match &query.shape {
         Shape::Rows { shown, .. } if separator != own && shown.len() != 1 => {
             stream.then(miller("--t2c -N", "--ofs", own).arg("cat"))
         }
@@ -177,7 +183,7 @@ impl Awk<'_> {
         if columns.is_empty() { String::new() } else { format!("{{ print {} }}", fields.join(glue)) }
     }
 
-    fn cut(&self, stream: Stream, columns: &[usize]) -> Stream {
+    fn cut<'g>(&self, stream: Stream<'g>, columns: &[usize]) -> Stream<'g> {
         let fields: Vec<_> = columns.iter().map(|at| (at + 1).to_string()).collect();
         match self.separator {
             _ if columns.is_empty() || self.table.columns.len() == 1 => stream,
@@ -190,7 +196,7 @@ impl Awk<'_> {
         }
     }
 
-    fn build(&self, stream: Stream) -> Option<Stream> {
+    fn build<'g>(&self, stream: Stream<'g>) -> Option<Stream<'g>> {
         let reduction = &self.query.reduction;
         Some(match self.query.shape {
             Shape::Count => stream.then(self.on_rows("")).then(cmd("wc -l")),
@@ -240,7 +246,13 @@ impl Awk<'_> {
         })
     }
 
-    fn aggregate(&self, stream: Stream, how: Aggregate, of: usize, by: Option<usize>) -> Option<Stream> {
+    fn aggregate<'g>(
+        &self,
+        stream: Stream<'g>,
+        how: Aggregate,
+        of: usize,
+        by: Option<usize>,
+    ) -> Option<Stream<'g>> {
         let (reduction, number) = (&self.query.reduction, self.number(of));
         // By default awk prints six digits.
         let places = self.notation(of)?.places.filter(|_| how == Aggregate::Sum && self.separator.is_some());
@@ -273,7 +285,7 @@ impl Awk<'_> {
     }
 
     /// The rows that count, in order. A key that `sort` would misread is put in front of its row meanwhile.
-    fn sorted(&self, stream: Stream, at: usize, direction: Direction) -> Stream {
+    fn sorted<'g>(&self, stream: Stream<'g>, at: usize, direction: Direction) -> Stream<'g> {
         let notation = self.notation(at).filter(|_| self.query.figures(self.table) == Some(at));
         let reverse = if direction == Direction::Down { "r" } else { "" };
         let is_odd = notation.is_some_and(|notation| notation.is_dressed || notation.places.is_none());
@@ -301,7 +313,7 @@ impl Awk<'_> {
         rows.into_iter().chain([sort]).fold(stream, Stream::then)
     }
 
-    fn export(&self, mut stream: Stream, to: Export, shown: &[usize]) -> Option<Stream> {
+    fn export<'g>(&self, mut stream: Stream<'g>, to: Export, shown: &[usize]) -> Option<Stream<'g>> {
         let (tests, sign) = (self.tests(), self.separator?);
         if !tests.is_empty() {
             stream = stream.then(self.program(&format!("NR == 1 || {}", tests.join(" && "))));

@@ -19,6 +19,8 @@ use crate::syntax::Line;
 
 /// An answer rests on every row, since the last may be a total and any may be quoted.
 const MAX_MEGABYTES: u64 = 32;
+/// A longer table is known by its beginning, and by a search of the rest.
+const MAX_SEARCHED_GIGABYTES: u64 = 2;
 const ABSORBED: [&str; 3] = [TABLE_ROWS, TABLE_VERBS, COLUMN];
 
 pub fn answer(mut w: Words) -> Result<Answer, Miss> {
@@ -51,12 +53,20 @@ pub fn answer(mut w: Words) -> Result<Answer, Miss> {
             settled => return settled,
         }
     }
+    let is_long = w.ground().locate(&file.path).metadata().is_ok_and(|it| it.len() > MAX_MEGABYTES << 20);
+    if is_long && !is_json(&file.path, &text.body) {
+        let start = w.ground().text(&file.path, GLANCE << 5);
+        let further = w.ground().further(&file.path, &start, MAX_SEARCHED_GIGABYTES << 30);
+        if let Some((table, further)) = Table::of(&file.path, &start, is_meant).zip(further) {
+            return rows(w, &file, &table.continued(&further));
+        }
+    }
     if text.is_cut {
         text = w.ground().text(&file.path, MAX_MEGABYTES << 20);
     }
     if text.is_cut && !w.said("line+") {
         let why = format!(
-            "is over {MAX_MEGABYTES} MB, the most that is checked before a command is written for it"
+            "is too long to be checked: the most is {MAX_SEARCHED_GIGABYTES} GB for a plain table, and else {MAX_MEGABYTES} MB"
         );
         return Err(Miss::Cause(format!("{} {why}", file.path)));
     }

@@ -2,8 +2,8 @@
 
 use super::columns::Columns;
 use super::condition::{self, Condition, Test};
-use crate::english::Words;
 use crate::english::lexicon::*;
+use crate::english::{Token, Words};
 use crate::ground::{Format, Table};
 use crate::queries::left_over;
 use crate::queries::slots::reduction::{Aggregate, Direction, Limit, Reduction, Repeats};
@@ -75,15 +75,14 @@ impl Query {
         let export = w.pick(&formats).filter(|_| table.format != Format::Spaced);
         let mut conditions = w.find_all(|c| condition::stated(c, columns)).concat();
         conditions.extend(w.find_all(|c| condition::value_first(c, columns)).concat());
+        let typed = w.left_over();
         let mut mentions = Mentions::read(w, columns)?;
         let is_range = w.take(LOWEST_AND_HIGHEST);
         let mut reduction = Reduction::read(w)?;
         conditions.extend(w.find_all(|c| condition::implied(c, columns)).concat());
         reduction.tally |= reduction.count && w.take(EACH);
         w.take("each/every line/row");
-        if w.take("how much") && !reduction.count && columns.measure().is_some() {
-            reduction.aggregate.get_or_insert(Aggregate::Sum);
-        }
+        reduce_amounts(w, columns, &mentions, &typed, &mut reduction);
         let shape = match export {
             Some(to) => {
                 w.take("convert/turn/export");
@@ -115,7 +114,10 @@ impl Query {
         let is_search =
             table.format == Format::Spaced && !w.said(COLUMN) && self.conditions.iter().all(is_level);
         match &self.shape {
-            Shape::Rows { shown, key: None } if !shown.is_empty() => true,
+            // A bare column answers neither `price times qty` nor `calculate the price`.
+            Shape::Rows { shown, key: None } if !shown.is_empty() => {
+                !w.said("calculate/compute, how much") && !(shown.len() > 1 && w.has("times"))
+            }
             Shape::Rows { key: None, .. } | Shape::Count if !self.conditions.is_empty() => !is_search,
             Shape::Count => is_structured && (self.header.is_some() || !w.said("line+")),
             Shape::Rows { key: None, .. } => {
@@ -140,6 +142,11 @@ impl Query {
     /// What in the file would make the answer wrong, apart from its numbers.
     pub fn check(&self, table: &Table) -> Result<(), String> {
         let key = if let Shape::Rows { key: Some((at, _)), .. } = self.shape { Some(at) } else { None };
+        if let (Shape::Rows { shown, .. }, [_]) = (&self.shape, &table.columns[..])
+            && shown.iter().any(|&at| at > 0)
+        {
+            return Err("its first line has only one column".into());
+        }
         for (at, column) in table.columns.iter().enumerate() {
             let is_dated =
                 self.conditions.iter().any(|each| each.column == at && matches!(each.test, Test::Dated(..)));
@@ -160,8 +167,10 @@ impl Query {
             let is_word = |value: &&String| {
                 value.len() > 1 && value.chars().all(char::is_alphabetic) && *value != "true"
             };
-            if let Some(value) =
-                all.iter().filter(is_word).find(|value| table.format != Format::Spaced && column.lacks(value))
+            if let Some(value) = all
+                .iter()
+                .filter(is_word)
+                .find(|value| table.format != Format::Spaced && !table.is_partial && column.lacks(value))
             {
                 let some: Vec<_> = column.values.iter().take(6).map(String::as_str).collect();
                 return Err(format!(
@@ -172,6 +181,35 @@ impl Query {
             }
         }
         table.fault.clone().filter(|_| !matches!(self.shape, Shape::Header { .. })).map_or(Ok(()), Err)
+    }
+}
+
+/// `how many km` and `how much qty` add up that column, whereas `how many prices` counts those of a column `price`.
+fn reduce_amounts(
+    w: &mut Words,
+    columns: &Columns,
+    mentions: &Mentions,
+    typed: &[&Token],
+    reduction: &mut Reduction,
+) {
+    let amounts = || mentions.named.iter().filter(|&&at| columns.is_measure(at));
+    if w.take("how much") && !reduction.count && (columns.measure().is_some() || amounts().count() > 0) {
+        reduction.aggregate.get_or_insert(Aggregate::Sum);
+    }
+    let is_quantity = |&at: &usize| {
+        let is_counted_in_it = columns
+            .table
+            .columns
+            .get(at)
+            .is_some_and(|it| typed.iter().any(|word| word.text.eq_ignore_ascii_case(&it.name)));
+        w.said("in total, altogether, all together, count/tally/tot up")
+            || (is_counted_in_it && w.said("how many, number of"))
+    };
+    let counts_others =
+        w.has(TABLE_ROWS) || w.has("values") || reduction.repeats.is_some() || reduction.is_ranked;
+    let is_counting = if reduction.tally { w.said("tally up") } else { reduction.count };
+    if is_counting && !counts_others && amounts().any(is_quantity) {
+        (reduction.count, reduction.tally, reduction.aggregate) = (false, false, Some(Aggregate::Sum));
     }
 }
 

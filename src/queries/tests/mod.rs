@@ -1,5 +1,7 @@
 //! The examples beside each query are its contract.
 
+mod flavours;
+
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
@@ -44,8 +46,15 @@ impl Folder {
         Self { _home: home, host }
     }
 
+    fn host_as(&self, flavour: Flavour) -> Host {
+        let mut host = self.host.clone();
+        host.assign("OTERMINUS_TEST_FLAVOUR", flavour.name().as_ref());
+        host
+    }
+
     fn answer(&self, request: &str, flavour: Flavour) -> Result<Answer, Miss> {
-        let ground = Ground::new(&self.host, flavour);
+        let host = self.host_as(flavour);
+        let ground = Ground::new(&host);
         answer(&Sentence::new(tokenise(request), &ground).ok_or(Miss::Unfit)?)
     }
 
@@ -95,14 +104,20 @@ fn a_condition_that_no_query_knows_is_never_dropped_and_no_verb_is_blamed() {
 }
 
 #[test]
-fn the_judge_understands_every_example_and_finds_no_write_in_a_look() {
+fn the_judge_understands_every_example_on_both_flavours_and_finds_no_write_in_a_look() {
     let (folder, catalog) = (Folder::new(), Catalog::builtin());
     let mut settings =
         Settings::defaults(Paths::new(folder.host.home.clone(), folder.host.cwd.join("../run")));
     settings.preview_budget_ms = 60_000;
-    assert_none(examples().filter_map(|(request, _)| {
-        let found = folder.answer(request, Flavour::of(&folder.host, "find")).ok()?;
-        let judged = Judge::new(&folder.host, &catalog, &settings).line(&found.line);
+    let all =
+        [Flavour::Gnu, Flavour::Bsd].into_iter().flat_map(|it| examples().map(move |case| (it, case.0)));
+    assert_none(all.filter_map(|(flavour, request)| {
+        let host = folder.host_as(flavour);
+        let found = folder
+            .answer(request, flavour)
+            .ok()
+            .filter(|it| Ground::new(&host).obstacle(&it.line).is_none())?;
+        let judged = Judge::new(&host, &catalog, &settings).line(&found.line);
         let fits = judged.risk() == Risk::Safe || (found.writes && judged.risk() != Risk::Unknown);
         (!fits).then(|| format!("{request}: {:?}", judged.reasons()))
     }));
@@ -129,56 +144,4 @@ fn whatever_is_answered_parses_back_on_both_flavours() {
             );
         }
     }
-}
-
-/// Runs the request's command on `count` files with awkward names, and gives the paths that are there afterwards.
-fn after_many(request: &str, count: usize) -> Vec<String> {
-    let folder = Folder::new();
-    let many = folder.host.cwd.join("many");
-    fs::create_dir(&many).unwrap();
-    for number in 0..count {
-        let path = many.join(awkward(number));
-        fs::write(&path, (number % 100).to_string()).unwrap();
-        let changed = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_710_500_000 + number as u64);
-        fs::File::open(path).unwrap().set_modified(changed).unwrap();
-    }
-    let line = folder.command(request, Flavour::of(&folder.host, "find"));
-    let status =
-        std::process::Command::new("bash").args(["-c", &line]).current_dir(&folder.host.cwd).status();
-    assert!(status.unwrap().success(), "{request}: {line}");
-    let files = walkdir::WalkDir::new(&many).sort_by_file_name().into_iter().flatten();
-    let relative = |file: walkdir::DirEntry| file.path().strip_prefix(&many).unwrap().display().to_string();
-    files.filter(|file| file.file_type().is_file()).map(relative).collect()
-}
-
-fn awkward(number: usize) -> String {
-    format!("-{number:03} it's $(A) \"b\" *.JPG")
-}
-
-#[test]
-fn many_files_get_their_new_names() {
-    const TOO_MANY_TO_SPELL: usize = 41;
-    type NewName = fn(usize, String) -> String;
-    let cases: [(&str, NewName); 9] = [
-        ("change .JPG to .jpg in many", |_, old| old.replace(".JPG", ".jpg")),
-        ("replace spaces with underscores in the file names in many", |_, old| old.replace(' ', "_")),
-        ("lowercase the file names in many", |_, old| old.to_lowercase()),
-        ("prefix the files in many with old_", |_, old| format!("old_{old}")),
-        ("add the suffix _v2 to the files in many", |_, old| old.replace(".JPG", "_v2.JPG")),
-        ("rename the files in many to trip-001.jpg and so on", |at, _| format!("trip-{:03}.JPG", at + 1)),
-        ("prefix the files in many with their modification date", |_, old| format!("2024-03-15_{old}")),
-        ("sort the files in many into folders by month", |_, old| format!("2024-03/{old}")),
-        ("sort the files in many into folders by type", |_, old| format!("jpg/{old}")),
-    ];
-    for (request, new) in cases {
-        let expected: Vec<_> = (0..TOO_MANY_TO_SPELL).map(|at| new(at, awkward(at))).collect();
-        assert_eq!(after_many(request, TOO_MANY_TO_SPELL), expected, "{request}");
-    }
-}
-
-#[test]
-fn the_newest_and_one_of_each_are_kept() {
-    let numbered = |range: std::ops::Range<usize>| range.map(awkward).collect::<Vec<_>>();
-    assert_eq!(after_many("keep only the 5 newest files in many", 300), numbered(295..300));
-    assert_eq!(after_many("delete the duplicate files in many", 300), numbered(0..100));
 }
