@@ -137,34 +137,24 @@ _oterminus_widget() {
   builtin printf %s "$above" >&2
 }
 
-_oterminus_protects() {
-  [[ ${_oterminus_protect-} ]]
-}
-
-# Whether the line may change files. $2 holds the aliases that led to it.
-# shellcheck disable=SC2154 # `oterminus init` sets the table.
+# Whether the line may change files. $2 holds the aliases that led to it. Its output is to be dropped.
+# shellcheck disable=SC2154,SC2206 # `oterminus init` sets the table. Splitting by `read` would need a file or a pipe.
 _oterminus_may_change() {
-  [[ $2 || $1 != ' '* ]] || return 1
-  local - line=${1//'2>&1'/} piece name IFS=$';|&\n'
-  local -a pieces words
+  local line=${1//'2>&1'/} piece name IFS=$';|&\n' pieces words
   line=${line//'>/dev/null'/}
   [[ $line != *[\>\(\`]* ]] || return 0
-  set -f
-  # shellcheck disable=SC2206 # Splitting by `read` would need a file or a pipe.
-  pieces=($line) IFS=$' \t'
+  pieces=(${line//[*?[]/%}) IFS=$' \t'
   for piece in "${pieces[@]}"; do
-    # shellcheck disable=SC2206
-    words=($piece)
-    name=${words[0]-}
+    words=($piece) name=${words[0]-}
     [[ $name ]] || continue
     if [[ ${BASH_ALIASES[$name]+set} && $2 != *" $name "* ]]; then
       _oterminus_may_change "${BASH_ALIASES[$name]} ${words[*]:1}" "$2 $name " && return 0
       continue
     fi
-    [[ $name == oterminus ]] || ! builtin declare -F -- "$name" >/dev/null || return 0
+    [[ $name == oterminus ]] || ! builtin declare -F -- "$name" || return 0
     [[ ${_oterminus_harmless[$name]+set} ]] || name+=" ${words[1]-}"
     [[ ${_oterminus_harmless[$name]+set} ]] || return 0
-    [[ $line != *-* || -z ${_oterminus_harmless[$name]} || ! $line =~ ${_oterminus_harmless[$name]} ]] || return 0
+    [[ -z ${_oterminus_harmless[$name]} || $line != *[^[:alnum:]-]-* || ! $line =~ ${_oterminus_harmless[$name]} ]] || return 0
   done
   return 1
 }
@@ -173,7 +163,7 @@ _oterminus_may_change() {
 # binds the second either to what the key did before or to nothing.
 _oterminus_watch_enter() {
   [[ -z $_oterminus_release ]] || return 0
-  [[ $_oterminus_state ]] || _oterminus_protects || return 0
+  [[ $_oterminus_state$_oterminus_protect ]] || return 0
   if [[ ${BLE_VERSION-} ]]; then _oterminus_join_ble; return 0; fi
   _oterminus_bound=''
   local keymap key action chord bind
@@ -194,7 +184,7 @@ _oterminus_watch_enter() {
 
 # Whether the binary must see this line before it runs.
 _oterminus_minds() {
-  [[ $_oterminus_state ]] || { _oterminus_protects && _oterminus_may_change "$1" ''; }
+  [[ $_oterminus_state ]] || { [[ $_oterminus_protect && $1 != ' '* ]] && _oterminus_may_change "$1" '' >/dev/null; }
 }
 
 # Leaves in the caller's $verb whether the line may run.
@@ -219,7 +209,7 @@ _oterminus_enter() {
   unset COMP_LINE
   ! _oterminus_minds "$_oterminus_rows$READLINE_LINE" || _oterminus_ask
   # Readline holds one row at a time of a command that goes on over several.
-  [[ $verb != go ]] || ! _oterminus_protects || _oterminus_rows+=$READLINE_LINE$'\n'
+  [[ $verb != go || -z $_oterminus_protect ]] || _oterminus_rows+=$READLINE_LINE$'\n'
   [[ $verb != "$_oterminus_bound" ]] || return 0
   _oterminus_bound=$verb
   if [[ $verb == go ]]; then eval "$_oterminus_go"; else eval "$_oterminus_stop"; fi
@@ -267,7 +257,7 @@ _oterminus_after() {
     [[ -z $_oterminus_state ]] || line=${_oterminus_entered:-$(_oterminus_last)}
   fi
   [[ -z $_oterminus_state ]] || _oterminus_report after "$line" || _oterminus_state=''
-  if ! _oterminus_protects; then
+  if [[ -z $_oterminus_protect ]]; then
     eval "$_oterminus_release"
     _oterminus_release='' _oterminus_go='' _oterminus_stop=''
   fi
@@ -391,7 +381,7 @@ _oterminus_load() {
   : "${_oterminus_state=}${_oterminus_held=}${_oterminus_used=}${_oterminus_noted=}${_oterminus_failed=}"
   : "${_oterminus_release=}${_oterminus_go=}${_oterminus_stop=}${_oterminus_bound=}${_oterminus_rows=}"
   : "${_oterminus_status=}${_oterminus_proof=}${_oterminus_commands=}${_oterminus_entries=}${_oterminus_number=}"
-  : "${_oterminus_entered=}${_oterminus_doomed=}"
+  : "${_oterminus_entered=}${_oterminus_doomed=}${_oterminus_protect=}"
   _oterminus_wrapped=unhooked _oterminus_old=''
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) || _oterminus_old=1
 

@@ -110,25 +110,21 @@ function _oterminus_widget
 end
 
 # Whether `protect` is on and the line may change files. Captures stand in for substitutions, which are slow.
+# A redirect, a substitution or an odd name gives an empty name, which no table has.
 function _oterminus_may_change --argument-names line
-    set -q _oterminus_harmless; and not string match -q ' *' -- $line; or return 1
-    string match -qr '[(]|>(?!&[12]|/dev/null)|\\\\E' -- $line; and return 0
-    string match -qr '(?<last>\S+)$' -- $line; and abbr --query -- $last; and return 0
-    string match -qra '(?:^|[;|\n]|(?<!>)&)[ \t]*(?<names>[^;|&\s]+)[ \t]*(?<nexts>[\w-]*)' -- $line
-    for name in $names
-        if test $name != oterminus; and functions -q -- $name
-            _oterminus_is_namesake $name; or return 0
-        end
-        string match -qr -- ";\Q$name\E(?: $nexts[1])?=(?<unless>[^;]*)" $_oterminus_harmless; or return 0
+    set -q _oterminus_protect; and string match -qra '^ (*COMMIT)(*FAIL)|[(]|>(?!&[12]|/dev/null)|(?:^|[;|\n]|(?<!>)&)[ \t]*+(?:(?<names>(?<initials>[a-z])[\w-]*+)(?![^\s;|&])[ \t]*(?<nexts>[\w-]*)|[^\s;|&])' -- $line; or return 1
+    for table in _oterminus_harmless_$initials
+        string match -qr -- ";$names[1](?: $nexts[1])?=(?<unless>[^;]*)" $$table; or return 0
+        functions -q -- $names[1]; and test $names[1] != oterminus; and not _oterminus_is_namesake $names[1]; and return 0
         test -n "$unless"; and string match -qr -- $unless $line; and return 0
-        set -e nexts[1]
+        set -e names[1] nexts[1]
     end
     return 1
 end
 
 # While there is a state, or `protect` is on, each key that runs the line asks first, and then does what it did before.
 function _oterminus_watch_enter
-    test -n "$_oterminus_state"; or set -q _oterminus_harmless; and test -z "$_oterminus_release"; or return 0
+    test -n "$_oterminus_state"; or set -q _oterminus_protect; and test -z "$_oterminus_release"; or return 0
     set -l keys \r \n
     string match -q '3.*' $version; or set keys enter ctrl-j ctrl-m
     for mode in default insert
@@ -147,7 +143,7 @@ function _oterminus_watch_enter
 end
 
 function _oterminus_release_enter
-    set -q _oterminus_harmless; and return
+    set -q _oterminus_protect; and return
     for binding in $_oterminus_release
         eval $binding
     end

@@ -90,7 +90,7 @@ function _oterminus_may_change {
     [[ $name == oterminus || ${+functions[$name]} == 0 ]] || return 0
     [[ ${+_oterminus_harmless[$name]} == 1 ]] || name+=" $words[2]"
     [[ ${+_oterminus_harmless[$name]} == 1 ]] || return 0
-    [[ $line != *-* || -z $_oterminus_harmless[$name] || ! $line =~ $_oterminus_harmless[$name] ]] || return 0
+    [[ -z $_oterminus_harmless[$name] || $line != *[^[:alnum:]-]-* || ! $line =~ $_oterminus_harmless[$name] ]] || return 0
   done
   return 1
 }

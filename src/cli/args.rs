@@ -7,6 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::Command;
 use super::one_shot::OneShot;
+use super::shell::Call;
 
 const AFTER_HELP: &str = "\
 With no arguments, start the REPL. To use Ctrl-G at your own prompt, run `oterminus setup`.
@@ -43,6 +44,9 @@ pub(super) enum Invocation {
 }
 
 pub(super) fn read(args: Vec<OsString>) -> Result<Invocation, clap::Error> {
+    if let Some(call) = Call::of(&args) {
+        return Ok(Invocation::Subcommand(Command::Shell(call)));
+    }
     let Ok(Bare { request }) = Bare::try_parse_from(&args) else {
         // The whole definition gives the better help or error.
         return Cli::try_parse_from(args).map(Cli::into_invocation);

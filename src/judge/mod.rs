@@ -72,16 +72,22 @@ pub struct Judge<'a> {
     catalog: &'a Catalog,
     settings: &'a Settings,
     is_thorough: bool,
+    counts: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(host: &'a Host, catalog: &'a Catalog, settings: &'a Settings) -> Self {
-        Self { host, catalog, settings, is_thorough: false }
+        Self { host, catalog, settings, is_thorough: false, counts: true }
     }
 
     /// A judge for the moment before running. It has more time, and checks every member of an archive.
     pub fn thorough(self) -> Self {
         Self { is_thorough: true, ..self }
+    }
+
+    /// A thorough judge whose verdict nobody will read, so it does not count the files that would be lost.
+    pub fn for_saving(self) -> Self {
+        Self { counts: false, ..self.thorough() }
     }
 
     /// Judges a line of ours as the shell will read the text that we give it.

@@ -185,7 +185,7 @@ impl Offer {
     }
 
     fn save(&self, line: &str, session: &Session) -> Result<u64, Box<dyn std::error::Error>> {
-        let judged = &session.judge().thorough().text(&session.host.shell.to_posix(line));
+        let judged = &session.judge().for_saving().text(&session.host.shell.to_posix(line));
         let id = self.run.map_or_else(|| session.journal().unrecorded_id(), Ok)?;
         let (cwd, is_private) = (&session.host.cwd, self.is_private || is_private(line));
         let run = undo::Run { id, judged, cwd, is_private, keeper: Some(Process::shell()) };

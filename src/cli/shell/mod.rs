@@ -13,6 +13,7 @@ mod shield;
 mod wishes;
 mod wrapper;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::mem::take;
@@ -63,6 +64,19 @@ pub struct Call {
 }
 
 impl Call {
+    /// Reads the arguments of a well-formed call without building the parser of all the others.
+    pub fn of(args: &[OsString]) -> Option<Self> {
+        let [name, version, shell, event] = args.get(1..)? else { return None };
+        if name != "__shell" {
+            return None;
+        }
+        Some(Self {
+            version: version.to_str()?.into(),
+            shell: Name::from_str(shell.to_str()?, false).ok()?,
+            event: Event::from_str(event.to_str()?, false).ok()?,
+        })
+    }
+
     pub fn run(self) -> anyhow::Result<Status> {
         let message = Message::read(io::stdin())?;
         ensure!(self.version == protocol::VERSION, "this shell loaded another version; start a new shell");

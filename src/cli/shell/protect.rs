@@ -1,5 +1,6 @@
 //! Lines typed without the key, when the setting `protect` is on.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -32,8 +33,13 @@ pub fn table(shell: Name) -> String {
             words(|(name, unless)| format!("['{name}']='{unless}'"))
         ),
         Name::Fish => {
-            let table: String = rows().map(|(name, unless)| format!(";{name}={unless}")).collect();
-            format!("set -g _oterminus_harmless '{table}'\n")
+            // fish copies a variable at each use, so there is a table for each initial.
+            let mut tables = BTreeMap::<_, String>::new();
+            for (name, unless) in rows() {
+                tables.entry(&name[..1]).or_default().extend([";", name, "=", unless]);
+            }
+            let set = |(initial, table)| format!("set -g _oterminus_harmless_{initial} '{table}'\n");
+            tables.into_iter().map(set).chain(["set -g _oterminus_protect\n".into()]).collect()
         }
     }
 }
@@ -42,7 +48,7 @@ pub fn table(shell: Name) -> String {
 pub fn judge(line: &str, state: &State, session: &Session) -> Option<Judged> {
     let is_seen = [&state.armed, &state.typed].into_iter().flatten().any(|offer| offer.line == line);
     (session.settings.protect && !is_private(line) && !is_seen)
-        .then(|| session.judge().thorough().text(&session.host.shell.to_posix(line)))
+        .then(|| session.judge().for_saving().text(&session.host.shell.to_posix(line)))
 }
 
 /// Saves the line, unless that was done for an offer.

@@ -33,6 +33,9 @@ impl Inquiry<'_> {
         if self.found.is_ruinous() && !self.judge.settings.allow_dangerous {
             return self.found.gap("the files were not counted");
         }
+        if !self.judge.counts {
+            return;
+        }
         let restorable = self.restorable(&doomed);
         let effects = &self.found.effects;
         let moves = effects.list.iter().filter(|effect| matches!(effect.action, Action::Move { .. }));
