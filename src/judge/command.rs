@@ -36,6 +36,7 @@ impl Inquiry<'_> {
 
     /// Judges a command that `upstream` feeds, and makes it part of that.
     pub(super) fn piped(&mut self, command: &Command, input: Option<&Word>) -> Invocation {
+        self.walk.pipes.clear();
         let words = self.expand(&command.words);
         let (marks, mut before) = (self.found.marks, self.upstream.clone());
         if let Some(text) = input.map(|word| self.scalar(word)) {

@@ -24,6 +24,7 @@ pub type Round = Vec<(String, Value)>;
 impl Inquiry<'_> {
     /// A command that the shell itself carries out. `input` is what feeds it.
     pub(super) fn own(&mut self, node: &Node, mut input: Option<Vec<Twin>>, is_asked: bool) -> Status {
+        let marks = self.found.marks;
         if !node.command.redirects.is_empty() || node.input.is_some() {
             let command = Command { redirects: node.command.redirects.clone(), ..Command::default() };
             let opening = Node { command, input: node.input.clone(), compound: None };
@@ -50,7 +51,8 @@ impl Inquiry<'_> {
         });
         self.walk.is_fed = was_fed;
         self.upstream = None;
-        status
+        // As with a program, what changes something is predicted to succeed.
+        if status == Status::Open && self.found.marks > marks { Status::Hoped } else { status }
     }
 
     fn compound(&mut self, compound: &Compound, input: Option<Vec<Twin>>, is_asked: bool) -> Status {

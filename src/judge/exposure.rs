@@ -121,6 +121,7 @@ mod tests {
                 ("mkdir x; cd x; rm -f a", "Removal a"),
                 ("chmod 0 d; cd d; rm a", "Removal a"),
                 ("mkdir x; mv a x", "Removal a, Content x"),
+                ("mv d/a a d", "Removal a, Removal d/a"),
             ],
         );
     }

@@ -171,6 +171,7 @@ impl Inquiry<'_> {
             Some(Behaviour::Download) => self.downloaded = true,
             Some(Behaviour::Interpreter) if !stage.means(Meaning::DryRun) => self.interpreter(call),
             Some(Behaviour::Find | Behaviour::Xargs) => return,
+            _ if runs_its_input(call) => self.input_as_code(name),
             _ => {}
         }
         for arg in stage.of_kind(Kind::Command) {
@@ -216,7 +217,7 @@ impl Inquiry<'_> {
         if self.downloaded {
             self.found.danger(Danger::RunsDownload(name.into()));
         }
-        for twin in self.upstream.clone().into_iter().flatten() {
+        for twin in [self.upstream.clone().unwrap_or_default(), self.walk.pipes.clone()].concat() {
             // A format that only ends each row says nothing of what is printed.
             let words = twin.argv[1..].iter().map(|word| word.to_string_lossy().replace("\\n", "\n"));
             let words: Vec<_> = words.skip_while(|word| ["%s", "-e", "-n"].contains(&word.trim())).collect();
@@ -251,5 +252,16 @@ impl Inquiry<'_> {
             Access::ReadsAnywhere if self.judge.settings.allowed_roots.is_empty() => {}
             Access::ReadsAnywhere => self.found.doubt("the script chooses which files it reads"),
         }
+    }
+}
+
+/// Whether a command that is no interpreter takes shell code from a pipe.
+fn runs_its_input(call: Call) -> bool {
+    let is_stream = |script: Named| {
+        script.is_pipe() || ["-", "/dev/stdin", "/dev/fd/0"].iter().any(|it| script.text == *it)
+    };
+    match &*call.stage.entry.name {
+        "source" => call.all(Kind::Program).next().is_none_or(is_stream),
+        name => name == "at",
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::Step;
+use super::probe::Twin;
 use super::words::Value;
 use crate::catalog::Stage;
 use crate::syntax::Script;
@@ -66,6 +67,8 @@ pub struct Walk {
     /// What the running functions' own variables hide.
     pub locals: Vec<(String, Option<Vec<Value>>)>,
     pub called: HashSet<String>,
+    /// What prints into the process substitutions of the command in hand.
+    pub pipes: Vec<Twin>,
     /// The latest variable whose value could not be seen.
     pub unseen: Option<String>,
     /// The names that `find` or `xargs` supplies become part of a script, which is judged for each.

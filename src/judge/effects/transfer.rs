@@ -31,6 +31,8 @@ struct Transfer {
     forced: bool,
     /// A symbolic link leads to the source as it is named from here, not from the link.
     relative: bool,
+    /// It leaves a destination that is no older than its source.
+    updates: bool,
     /// It asks, or keeps a backup, where a name is taken.
     settles_clashes: bool,
 }
@@ -62,7 +64,10 @@ impl Transfer {
             unlinks: stage.means(Meaning::Replace) || stage.means(Meaning::HardLink),
             forced: stage.means(Meaning::Force),
             relative: stage.means(Meaning::Relative),
-            settles_clashes: stage.is_interactive() || stage.means(Meaning::Unlisted),
+            updates: stage.means(Meaning::Update),
+            settles_clashes: stage.is_interactive()
+                || stage.means(Meaning::Update)
+                || stage.means(Meaning::Unlisted),
         }
     }
 }
@@ -107,7 +112,8 @@ impl Inquiry<'_> {
                         .warnings
                         .add(format_args!("{} is not an existing folder", target.text.display()));
                 }
-                Some(_) if behaviour == Behaviour::Move && !self.can_move(source, is_gnu, &mut taken) => {}
+                Some(to)
+                    if behaviour == Behaviour::Move && !self.can_move(source, &to, is_gnu, &mut taken) => {}
                 Some(destination) => {
                     if let (true, Some(parent)) = (stage.means(Meaning::Parents), destination.parent()) {
                         self.make_folders(parent);
@@ -121,7 +127,13 @@ impl Inquiry<'_> {
     }
 
     /// `taken` holds the names that earlier sources have brought to the target.
-    fn can_move<'n>(&mut self, source: Named<'n>, is_gnu: bool, taken: &mut HashSet<&'n OsStr>) -> bool {
+    fn can_move<'n>(
+        &mut self,
+        source: Named<'n>,
+        to: &Path,
+        is_gnu: bool,
+        taken: &mut HashSet<&'n OsStr>,
+    ) -> bool {
         let Some(name) = own_name(source.text) else {
             self.found.warnings.add("mv does not move . or ..");
             return false;
@@ -139,6 +151,7 @@ impl Inquiry<'_> {
             // The first may fail, which leaves the place to this one.
             let path = self.real(source.text, false);
             self.expose(&path, Harm::Removal);
+            self.expose(to, if to.is_file() { Harm::Removal } else { Harm::Content });
         }
         !(is_second && is_gnu)
     }
@@ -189,6 +202,9 @@ impl Inquiry<'_> {
             }
             _ if destination.starts_with(&from) => {
                 self.found.warnings.add("the destination is the source, or inside it")
+            }
+            (Behaviour::Move, _) if self.is_up_to_date(transfer, &from, destination) => {
+                self.expose(&from, Harm::Removal)
             }
             (Behaviour::Move, node) => self.move_one(&from, &node, destination),
             (Behaviour::Copy, Node::Folder) if transfer.recursive => {
@@ -241,6 +257,20 @@ impl Inquiry<'_> {
         self.record(Action::Move { to: to.into() }, from, Some(Change::Gone));
     }
 
+    /// Whether `-u` passes over it. File systems round times differently, so it is saved all the same.
+    fn is_up_to_date(&mut self, transfer: &Transfer, from: &Path, to: &Path) -> bool {
+        if !transfer.updates {
+            return false;
+        }
+        let modified =
+            |path| self.inode(path).and(self.metadata(path)).filter(|about| !about.is_dir())?.modified().ok();
+        let is_newer = modified(from).zip(modified(to)).is_some_and(|(from, to)| to >= from);
+        if is_newer {
+            self.expose(to, Harm::Content);
+        }
+        is_newer
+    }
+
     /// `None` for what the line has put there, since a copy looks just like its source here.
     fn inode(&self, path: &Path) -> Option<(u64, u64)> {
         let is_untouched = self.world.on_disk(path)? == path;
@@ -263,6 +293,9 @@ impl Inquiry<'_> {
         if to != from && (transfer.replaces || self.world.node(&to).is_none()) {
             if !transfer.unlinks {
                 self.mind_other_names(&to);
+            }
+            if self.is_up_to_date(transfer, from, &to) {
+                return;
             }
             let copy = node.filter(|node| *node != Node::Special).unwrap_or(Node::File);
             if copy == Node::Folder {

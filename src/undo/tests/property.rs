@@ -49,6 +49,8 @@ const COMMANDS: &[&str] = &[
     "cp F N",
     "cp F F",
     "cp -p F F",
+    "cp -u F F",
+    "mv -u F F",
     "cp -r A N",
     "cp -R A D",
     "cp -a D/. D",
