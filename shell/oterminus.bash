@@ -315,10 +315,15 @@ _oterminus_wrapper() {
   return $result
 }
 
+# Once loaded, ble.sh learns of bindings only through its own `bind`.
+_oterminus_editor_bind() {
+  if [[ ${BLE_VERSION-} ]]; then ble/builtin/bind "$@"; else builtin bind "$@"; fi
+}
+
 # Binds a key to a function, in a keymap. The function gets `$_` as its last argument, which keeps that as it is.
 # It unsets COMP_LINE, without which bash-preexec before 0.6 would report the key in place of the next command.
 _oterminus_bind_function() {
-  builtin bind -m "$1" -x "\"$2\": { $3 \"\$_\"; } <&\${COMP_LINE:=0}"
+  _oterminus_editor_bind -m "$1" -x "\"$2\": { $3 \"\$_\"; } <&\${COMP_LINE:=0}"
 }
 
 _oterminus_bind() {
@@ -327,16 +332,16 @@ _oterminus_bind() {
   if [[ $before =~ $'\n'\""$1"\":?\ ([^$'\n']*) ]]; then before=${BASH_REMATCH[1]}; else before=''; fi
   case $before in
     *_oterminus_widget* | '"\C-xo"') ;;
-    '' | abort | self-insert) unset OTERMINUS_KEY_CLASH ;;
+    '' | abort | self-insert | *ble?decode*) unset OTERMINUS_KEY_CLASH ;;
     *) export OTERMINUS_KEY_CLASH=${before//\"/} ;;
   esac
   for keymap in emacs vi-insert vi-command; do
     # bash 5.1 cannot bind a key over an earlier `bind -x`.
-    builtin bind -m $keymap -r "$1"
+    _oterminus_editor_bind -m $keymap -r "$1"
     _oterminus_bind_function $keymap "$1" _oterminus_widget
     _oterminus_bind_function $keymap '\C-xo' _oterminus_widget
     # bash 4.4 cannot run a function for the NUL byte, but it can type the chord.
-    [[ $1 != *@ ]] || builtin bind -m $keymap "\"$1\": \"\\C-xo\""
+    [[ $1 != *@ ]] || _oterminus_editor_bind -m $keymap "\"$1\": \"\\C-xo\""
   done
 }
 
