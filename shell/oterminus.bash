@@ -36,20 +36,31 @@ _oterminus_list() {
   builtin printf '%s\0' $# "$@"
 }
 
+# Those that the line names, which the binary does not inherit.
+_oterminus_variables() {
+  local _piece _name IFS='$'
+  for _piece in $1; do
+    [[ $_piece =~ ^\{?([A-Za-z][A-Za-z0-9_]*) ]] || continue
+    _name=${BASH_REMATCH[1]}
+    [[ -z ${!_name} || ${!_name@a} == *[aAx]* ]] || _oterminus_list variables "$_name" "${!_name}"
+  done
+}
+
 # Runs in a subshell.
 _oterminus_message() {
-  local name IFS=' '
+  local _name IFS=' '
   set -f +eu
   builtin printf '%s\0' "$_oterminus_state" "$2" "$3" "$_oterminus_status" "$jobs"
   [[ $1 != after && $1 != exit ]] || return 0
   _oterminus_list options "$enabled"
   _oterminus_list cdpath "$CDPATH"
   _oterminus_list aliases "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"
+  [[ $1 != enter && $1 != before || $2 != *'$'* ]] || _oterminus_variables "$2"
   builtin printf '%s\0' 2 functions
   builtin compgen -A function
-  for name in $wanted; do
-    builtin printf '\0%s' 3 bodies "$name" ''
-    builtin declare -f -- "$name"
+  for _name in $wanted; do
+    builtin printf '\0%s' 3 bodies "$_name" ''
+    builtin declare -f -- "$_name"
   done
   builtin printf '\0'
 }
@@ -187,6 +198,17 @@ _oterminus_minds() {
   [[ $_oterminus_state ]] || { [[ $_oterminus_protect && $1 != ' '* ]] && _oterminus_may_change "$1" '' >/dev/null; }
 }
 
+# bash expands history only after Enter, and `rm -r !$` is typed in haste.
+_oterminus_send_typed() {
+  local expanded
+  # `history -p` would drop the newest entry, taking it for its own line.
+  if [[ $READLINE_LINE == *!* && -o histexpand ]] &&
+    expanded=$(builtin history -s -- "$(_oterminus_history)" && builtin history -p -- "$READLINE_LINE" 2>/dev/null); then
+    local READLINE_LINE=$expanded
+  fi
+  _oterminus_send_line enter '' "$_oterminus_rows"
+}
+
 # Leaves in the caller's $verb whether the line may run.
 _oterminus_ask() {
   local text='' above=''
@@ -194,7 +216,7 @@ _oterminus_ask() {
     # With no answer nothing was saved. The line stays this once, below the binary's complaint.
     _oterminus_send_line enter '' "$_oterminus_rows" || verb=stop _oterminus_state=''
   else
-    _oterminus_send_line enter '' "$_oterminus_rows" || verb=go
+    _oterminus_send_typed || verb=go
   fi
   if [[ $text ]]; then
     _oterminus_echo_line

@@ -12,6 +12,7 @@ function _oterminus_send --argument-names event line
         set -l reply (begin
             printf '%s\0' "$_oterminus_state" "$line" "$_oterminus_last" "$_oterminus_status" "$jobs"
             contains -- $event after exit; or _oterminus_describe $wanted
+            string match -q '*$*' -- $line; and contains -- $event enter before; and _oterminus_variables $line
         end | command oterminus __shell 2 fish $event | string split0)
         set -q reply[3]; or return
         if test $reply[1] != define
@@ -36,6 +37,13 @@ function _oterminus_is_namesake --argument-names name
     functions -q -- $name; or return 0
     not contains -- $name ll la; or return
     functions --details -- $name | string match -qr -- "^(\Q$__fish_data_dir\E/functions/|embedded:)"
+end
+
+# Those that the line names, which the binary does not inherit. A list is left out.
+function _oterminus_variables
+    for _name in (string match -ra '(?<=\$)[A-Za-z]\w*' -- $argv)
+        test (count $$_name) = 1; and not set -qx $_name; and printf '%s\0' 3 variables $_name $$_name
+    end
 end
 
 function _oterminus_describe

@@ -15,6 +15,7 @@ function _oterminus_send {
     reply=("${(@0)$(exec command oterminus __shell 2 zsh $1 < <(
       builtin print -rN -- "$_oterminus_state" "$2" "$_oterminus_last" "$_oterminus_status" "$jobs"
       [[ $1 == (after|exit) ]] || _oterminus_describe
+      [[ $1 != (enter|before) ]] || _oterminus_variables "$2"
     ))}")
     [[ $reply[1] == define ]]
   do wanted+=(${(s: :)reply[3]}); done
@@ -33,6 +34,14 @@ function _oterminus_witness {
 
 function _oterminus_list {
   builtin print -rN -- $# "$@"
+}
+
+# Those that the line names, which the binary does not inherit.
+function _oterminus_variables {
+  local _name
+  for _name in ${${${(s:$:)${:-.$1}}#\{}%%[^A-Za-z0-9_]*}; do
+    [[ $_name != [A-Za-z]* || ${(tP)_name} != scalar ]] || _oterminus_list variables $_name "${(P)_name}"
+  done
 }
 
 function _oterminus_describe {

@@ -86,7 +86,7 @@ impl Offer {
             is_private: false,
             keeper: Some(Process::shell()),
         };
-        let is_saved = undo::save(run, &session.settings).unwrap_or_else(|why| {
+        let is_saved = undo::save_what_can_be(run, &session.settings).unwrap_or_else(|why| {
             if judged.destructive() && !matches!(why, undo::Error::Interrupted) {
                 undo::note_unsaved(run, &why, &session.settings);
             }

@@ -48,7 +48,7 @@ impl Host {
             // A shell keeps its own, and the inherited one may be stale.
             "PWD" => Some(self.logical_cwd().into()),
             "_" => None,
-            _ => self.var(name),
+            _ => self.var(name).or_else(|| self.setup.variables.get(name).map(OsString::from)),
         }
     }
 

@@ -36,6 +36,8 @@ pub struct Setup {
     pub abbreviations: HashMap<String, Abbreviation>,
     /// The rows of each function's body, once the shell has been asked for them.
     pub functions: HashMap<String, Option<String>>,
+    /// Those that are not exported, as far as the shell has told them.
+    pub variables: HashMap<String, String>,
     pub cd_path: Vec<PathBuf>,
 }
 

@@ -169,6 +169,9 @@ pub fn restoration(plan: &Restoration, host: &Host, width: usize) -> String {
     if header.files_only {
         lines.push(labelled("note", Color::Yellow, "git's index and branches stay as they are now"));
     }
+    if header.is_partial {
+        lines.push(labelled("note", Color::Yellow, "the line may have changed more, which stays as it is"));
+    }
     if !header.sealed {
         lines.push(labelled(
             "note",

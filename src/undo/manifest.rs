@@ -65,6 +65,9 @@ pub struct Header {
     /// The command also changed a git repository, which an undo leaves as it is.
     #[serde(default)]
     pub files_only: bool,
+    /// The command also did things that are not known, which an undo leaves as they are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_partial: bool,
     /// All that the command was to delete, if it does no more.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) doomed: Vec<String>,
@@ -136,6 +139,7 @@ impl Header {
             undoes: None,
             reversed: false,
             files_only: false,
+            is_partial: false,
             doomed: Vec::new(),
             sealed: false,
             bytes: 0,

@@ -128,6 +128,18 @@ pub fn save(run: Run, settings: &Settings) -> Result<bool, Error> {
     snapshot::save(&store, header, survey).map(|_| true)
 }
 
+/// As [`save`], for a line to which nothing was promised. If not all of it can be undone, saves the part that can.
+pub fn save_what_can_be(run: Run, settings: &Settings) -> Result<bool, Error> {
+    let why = match save(run, settings) {
+        Err(why @ Error::Obstacle(Obstacle::Unlisted | Obstacle::Irreversible(_) | Obstacle::Push)) => why,
+        other => return other,
+    };
+    let survey = Survey::of(&Scope::of_known_part(run.judged).ok_or(why)?, settings)?;
+    let mut header = run.header();
+    (header.is_partial, header.keeper) = (true, run.keeper);
+    snapshot::save(&Store::of(settings), header, survey).map(|_| true)
+}
+
 /// Notes that the line runs although [`save`] failed, so that `undo` can say that it passes over it.
 pub fn note_unsaved(run: Run, why: &Error, settings: &Settings) {
     let store = Store::of(settings);

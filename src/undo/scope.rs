@@ -12,9 +12,11 @@ use super::git::{Git, Reach, Use};
 use super::manifest::Keep;
 use super::node::Node;
 use super::{Cover, MAX_PATHS, Obstacle};
-use crate::catalog::{Behaviour, Meaning, Risk, Stage};
+use crate::catalog::{Behaviour, Kind, Meaning, Risk, Stage};
 use crate::config::Settings;
-use crate::judge::{Action, Effect, Effects, Exposure, Filling, Harm, Irreversible, Judged, Knowledge};
+use crate::judge::{
+    Action, Effect, Effects, Exposure, Filling, Harm, Invocation, Irreversible, Judged, Knowledge,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {
@@ -68,18 +70,44 @@ impl Scope {
         }
         let mut scope = Self { cover, ..Self::default() };
         let lenders = scope.add_sifted(effects, &git)?;
-        let removed = if judged.stages().any(minds_links) { Keep::Copy } else { Keep::Link };
-        for Exposure { path, harm } in &effects.exposed {
-            match harm {
-                Harm::Attributes { recursive } => scope.restamp(path, *recursive),
-                Harm::Removal => scope.unlink(path, removed, Extent::Tree),
-                Harm::Content => scope.unlink(path, Keep::Copy, Extent::Growing),
-            }
-        }
-        effects.restamped.iter().for_each(|folder| scope.restamp(folder, false));
-        scope.add_predicted(effects, removed);
+        scope.add_named(effects, if judged.stages().any(minds_links) { Keep::Copy } else { Keep::Link });
         scope.borrow_from(lenders);
         Ok(Some(scope))
+    }
+
+    /// Just the paths that are known to change, for a line that destroys some and does more than a snapshot can hold.
+    pub fn of_known_part(judged: &Judged) -> Option<Self> {
+        let effects = judged.effects();
+        let is_privileged = judged.stages().any(|stage| stage.entry.behaviour == Some(Behaviour::Privilege));
+        if !judged.destructive() || is_privileged || !effects.shredded.is_empty() || effects.list.is_empty() {
+            return None;
+        }
+        // An unknown program may mind a second link, so there is one only if the files are gone before that runs.
+        let is_rm = |command: &&Invocation| command.stages.first().is_some_and(|stage| stage.name == "rm");
+        let rest = judged.invocations().skip_while(|command| command.builtin.is_some() || is_rm(command));
+        let removes = |stage: &Stage| {
+            stage.of_kind(Kind::Delete).next().is_some()
+                || stage.entry.destructive
+                || matches!(stage.entry.behaviour, Some(Behaviour::Find | Behaviour::Move))
+        };
+        let is_late =
+            rest.flat_map(|command| &command.stages).any(|stage| removes(stage) || minds_links(stage));
+        let mut scope = Self { cover: Cover::Files, ..Self::default() };
+        scope.add_named(effects, if is_late { Keep::Copy } else { Keep::Link });
+        Some(scope)
+    }
+
+    /// `removed` is how to keep a file that only loses its name.
+    fn add_named(&mut self, effects: &Effects, removed: Keep) {
+        for Exposure { path, harm } in &effects.exposed {
+            match harm {
+                Harm::Attributes { recursive } => self.restamp(path, *recursive),
+                Harm::Removal => self.unlink(path, removed, Extent::Tree),
+                Harm::Content => self.unlink(path, Keep::Copy, Extent::Growing),
+            }
+        }
+        effects.restamped.iter().for_each(|folder| self.restamp(folder, false));
+        self.add_predicted(effects, removed);
     }
 
     /// How its files are kept, if that is the same for all and they are just those that `effects` count as lost.
@@ -92,7 +120,6 @@ impl Scope {
             .then_some(keep)
     }
 
-    /// `removed` is how to keep a file that only loses its name.
     fn add_predicted(&mut self, effects: &Effects, removed: Keep) {
         let timeline = Timeline::of(&effects.list, &self.regions);
         for (index, Effect { action, path }) in effects.list.iter().enumerate() {

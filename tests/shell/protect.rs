@@ -107,3 +107,36 @@ fn the_last_background_job_stays_the_users() {
         assert_eq!(sandbox.read("first"), sandbox.read("second"));
     });
 }
+
+#[test]
+fn a_deletion_is_saved_though_the_rest_of_its_line_is_unknown() {
+    protected(|shell, sandbox| {
+        sandbox.write("build", "mkdir src; echo new > src/main.py; echo new > other\n");
+        let session = Session::start(&sandbox, shell);
+        session.run("rm -r src && sh build").run("oterminus undo --yes").expect("may have changed more", "");
+        assert_eq!([sandbox.read("src/main.py"), sandbox.read("other")], ["print(1)\n", "new\n"]);
+    });
+}
+
+#[test]
+fn a_path_from_history_is_saved() {
+    for shell in [Shell::Zsh, Shell::Bash] {
+        let sandbox = small_project().with_env("OTERMINUS_PROTECT", "true");
+        Session::start(&sandbox, shell)
+            .run("ls notes.txt")
+            .run("ls src")
+            .run("rm -r !$")
+            .run("oterminus undo --yes");
+        assert!(sandbox.path("src/main.py").exists());
+    }
+}
+
+#[test]
+fn a_path_in_a_variable_of_the_shell_is_saved() {
+    protected(|shell, sandbox| {
+        let session = Session::start(&sandbox, shell);
+        session.run(shell.pick("name=src", "name=src", "set name src")).run("rm -r \"$name\"/main.py");
+        session.run("oterminus undo --yes");
+        assert!(sandbox.path("src/main.py").exists());
+    });
+}

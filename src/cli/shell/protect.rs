@@ -77,6 +77,8 @@ pub fn with_progress<T>(work: impl FnOnce() -> T) -> (T, bool) {
     let spinner = thread::spawn(move || {
         let is_slow = end.recv_timeout(QUIET) == Err(RecvTimeoutError::Timeout);
         if is_slow {
+            // The spinner takes a whole row, and would wrap if it began after the line.
+            let _ = console::Term::stderr().clear_line();
             let mut terminal = Terminal::new(View::Preview);
             terminal.waiting(Some("saving for undo; Ctrl-C drops the line"));
             let _ended = end.recv();

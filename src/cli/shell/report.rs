@@ -22,6 +22,7 @@ pub fn setup(mut lists: Lists, shell: Shell) -> Setup {
         globals: table(list("globals")),
         abbreviations: list("abbreviations").join("\n").lines().filter_map(abbreviation).collect(),
         functions,
+        variables: list("variables").chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect(),
         cd_path: list("cdpath").join(":").split_terminator(':').map(PathBuf::from).collect(),
     }
 }
