@@ -31,7 +31,7 @@ fn the_key_the_hook_and_fix_work_whichever_is_loaded_first() {
             session.run("cat ntoes.txt").press(KEY).wait_for_line("cat notes.txt").enter();
             let (request, command) = DESTRUCTIVE;
             session.ask(request).expect(AGAIN, request).press(KEY).wait_for_line(command).enter();
-            session.ask("ls notes.txt").expect("structured", "ls notes.txt").enter();
+            session.ask("ls notes.txt").expect("does not exist", "ls notes.txt").enter();
             let statuses: Vec<_> =
                 sandbox.audit().iter().filter_map(|event| event["status"].as_i64()).collect();
             assert!(matches!(statuses[..], [0, 0, 1 | 2]), "{statuses:?}");
