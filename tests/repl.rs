@@ -189,3 +189,14 @@ fn a_request_builds_on_the_last_command_and_oops_takes_it_back() {
     assert!(out.contains("2 notes.txt") && out.contains("kept.txt"), "{out}");
     assert!(!sandbox.path("kept.txt").exists());
 }
+
+#[test]
+fn fix_and_save_are_about_the_last_command_of_the_repl_alone() {
+    let sandbox =
+        Sandbox::empty().with_env("OTERMINUS_LAST", "gti status").with_env("OTERMINUS_STATUS", "127");
+    let sandbox = sandbox.with_env("OTERMINUS_HISTORY_ENABLED", "true");
+    sandbox.write("notes.txt", "one\n");
+    sandbox.oterminus(&["--yes", "cat absent.txt"]).assert().failure();
+    let (out, errors) = converse(&sandbox, "fix\ncat ntoes.txt\nfix it\nsave mine\nmine\n");
+    assert!(out == "one\none\n" && errors.contains("no earlier command is known"), "{out}{errors}");
+}

@@ -8,6 +8,7 @@ use super::Status;
 use super::one_shot::Options;
 use super::shell::Last;
 use crate::plan::fix::Failure;
+use crate::request::Session;
 use crate::ui;
 
 /// A long build is read to its end, but a stream with no end is not.
@@ -16,16 +17,17 @@ const MAX_READ_BYTES: u64 = 64 << 20;
 #[derive(Debug, Args)]
 pub struct Fix {
     #[command(flatten)]
-    options: Options,
+    pub options: Options,
     /// The line that failed, if it is not the last one
     #[arg(long, value_name = "LINE")]
-    command: Option<String>,
+    pub command: Option<String>,
 }
 
 impl Fix {
-    pub fn run(self) -> anyhow::Result<Status> {
-        let session = self.options.applied_to(super::session(None)?);
-        let error = piped_error()?;
+    pub fn run(self, session: Session) -> anyhow::Result<Status> {
+        let session = self.options.applied_to(session);
+        // What is piped into a REPL is its further lines.
+        let error = if session.own_history { None } else { piped_error()? };
         let failure = match self.command {
             Some(line) => Ok(Failure { line, ..Failure::default() }),
             None => Last::from_wrapper(&session).failure(&session),

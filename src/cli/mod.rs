@@ -103,8 +103,8 @@ impl Command {
         match self {
             Self::Check(check) => check.run(),
             Self::Init(init) => init.run(),
-            Self::Fix(fix) => fix.run(),
-            Self::Save(save) => save.run(),
+            Self::Fix(fix) => fix.run(session()?),
+            Self::Save(save) => save.run(&session()?),
             Self::Recipes(recipes) => recipes.run(),
             Self::Shell(call) => call.run(),
             Self::Undo(undo) => undo.run(),

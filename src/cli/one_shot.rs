@@ -75,7 +75,7 @@ impl OneShot {
         {
             input = posix;
         }
-        self.options.request(&input, &Last::from_wrapper(&session), &session)
+        self.options.request(&input, &session)
     }
 }
 
@@ -90,11 +90,13 @@ impl Options {
     }
 
     /// Serves a request, which may build on the last command or ask to take it back.
-    pub fn request(&self, input: &str, last: &Last, session: &Session) -> anyhow::Result<Status> {
+    pub fn request(&self, input: &str, session: &Session) -> anyhow::Result<Status> {
         if !self.json && Wish::read(input, session) == Some(Wish::Undo) {
             return Undo::last(self.yes, self.dry_run || self.explain).run();
         }
-        Ok(self.serve(session, |terminal| session.answer_after(&|| last.earlier(session), input, terminal)))
+        Ok(self.serve(session, |terminal| {
+            session.answer_after(&|| Last::from_wrapper(session).earlier(session), input, terminal)
+        }))
     }
 
     /// Gets an answer and takes it as far as these options ask.

@@ -9,6 +9,7 @@ use super::shell::Last;
 use crate::plan::Dialogue;
 use crate::plan::picks::Picks;
 use crate::plan::recipes::{Recipe, Recipes};
+use crate::request::Session;
 use crate::ui::{self, Terminal, View, escape};
 
 #[derive(Debug, Args)]
@@ -41,9 +42,8 @@ enum Action {
 }
 
 impl Save {
-    pub fn run(self) -> anyhow::Result<Status> {
-        let session = super::session(None)?;
-        let command = self.command.map_or_else(|| Last::from_wrapper(&session).command(&session), Ok);
+    pub fn run(self, session: &Session) -> anyhow::Result<Status> {
+        let command = self.command.map_or_else(|| Last::from_wrapper(session).command(session), Ok);
         let command = command.map_err(|why| anyhow!("{why}; give the line with --command"))?;
         let mut ask = |name: &str, parts: &[String]| {
             Terminal::new(View::Preview)

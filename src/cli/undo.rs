@@ -61,10 +61,10 @@ impl Undo {
     }
 
     /// Shows what a plain `oterminus undo` would take back, or gives the reason that there is nothing.
-    pub fn preview(session: &Session) -> Result<Header, String> {
+    pub fn preview(session: &Session) -> Result<(), String> {
         let (store, wish) = (Store::of(&session.settings), Wish::new(false, &[], &session.host.cwd));
         let choice = Self::default().choose(None, &wish, &store, &session.host)?;
-        Ok(shown(&choice, &wish, &store, &session.host).map_err(|why| why.to_string())?.header)
+        shown(&choice, &wish, &store, &session.host).map(drop).map_err(|why| why.to_string())
     }
 
     /// As `oterminus undo`.

@@ -183,3 +183,11 @@ fn the_model_sees_the_error_and_its_absence_gets_one_line() {
         "{said}"
     );
 }
+
+#[test]
+fn mistyped_english_is_translated_and_a_common_program_is_mended() {
+    let sandbox = small_project();
+    let fixed = |line| sandbox.json(&["fix", "--json", "--command", line])["command"].clone();
+    assert_eq!(fixed("shwo the first 3 lines of notes.txt"), HARMLESS.1);
+    assert_eq!(fixed("grpe note ntoes.txt"), "grep note notes.txt");
+}

@@ -32,6 +32,7 @@ fn an_alias_counts_as_what_it_stands_for() {
         let session =
             Session::with_startup(&sandbox, shell, &format!("alias long='ls -l'\n{}", shell.load()));
         session.run("long src").ask("newest first").wait_for_line("ls -lt src").enter();
+        session.run("long scr").press(KEY).wait_for_line("ls -l src").enter();
         session.ask("long # biggest first").wait_for_line("ls -lS");
     });
 }
@@ -98,6 +99,15 @@ fn oops_previews_the_undo_and_puts_it_on_the_line() {
 }
 
 #[test]
+fn a_commit_that_was_not_saved_is_taken_back_by_git() {
+    let sandbox = small_project();
+    sandbox.git(&["init"]);
+    sandbox.git(&["commit", "--allow-empty", "-m", "first"]);
+    let session = Session::start(&sandbox, Shell::Zsh);
+    session.run("git add . && git commit -qm second").ask("undo that").wait_for("git reset --soft");
+}
+
+#[test]
 fn help_shows_what_the_key_does_and_what_to_try() {
     in_each_shell(|shell, sandbox| {
         let session = Session::start(&sandbox, shell);
@@ -120,5 +130,30 @@ fn a_missing_model_is_mentioned_once_in_a_shell() {
             .ask("sing of the quuxle")
             .expect("\"quuxle\"", "sing of the quuxle");
         assert_eq!(session.screen().matches("ollama serve").count(), 1);
+    }
+}
+
+#[test]
+fn they_are_the_files_that_were_listed_whatever_their_names() {
+    const LISTED: [&str; 5] = ["-f.log", "a b.log", "it's.log", "$(touch x).log", "z.log"];
+    let jobs = [
+        ("delete them", "! ls -- *.log"),
+        ("move them to old", "! ls -- *.log && test $(ls old | wc -l) = 5"),
+        ("tar them into all.tgz", "test $(tar -tf all.tgz | wc -l) = 5"),
+        ("replace TODO with DONE in them", "test $(cat -- *.log | grep -c DONE) = 5"),
+    ];
+    for last in ["ls -- *.log", "find . -name '*.log' -size -2", "grep -rl TODO ."] {
+        for (request, check) in jobs {
+            let sandbox = Sandbox::empty().with_env("OTERMINUS_LAST", last).with_env("OTERMINUS_STATUS", "0");
+            LISTED.iter().for_each(|name| sandbox.write(name, "TODO\n"));
+            sandbox.write("sub/big.log", "kept\n".repeat(1000));
+            std::fs::create_dir(sandbox.path("old")).unwrap();
+            let answer = sandbox.json(&["--json", request]);
+            let line = format!(
+                "{} && {check} && test -s sub/big.log -a ! -e x",
+                answer["command"].as_str().unwrap()
+            );
+            assert!(sandbox.program("bash").args(["-c", &line]).output().unwrap().status.success(), "{line}");
+        }
     }
 }

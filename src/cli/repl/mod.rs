@@ -13,8 +13,9 @@ use rustyline::{CompletionType, Config, Editor};
 
 use self::complete::Completion;
 use super::args::{self, Invocation};
+use super::fix::Fix;
 use super::one_shot::Options;
-use super::shell::Last;
+use super::wish::Wish;
 use super::{Command, Status};
 use crate::interrupt::Watch;
 use crate::journal::Entry;
@@ -135,7 +136,12 @@ impl Repl {
             (_, Some(Err(usage))) => return Ok(usage.print().map(|()| Status::Usage)?),
             (_, None) => line,
         };
-        options.request(request, &Last::default(), &self.session()?)
+        let session = self.session()?;
+        match Wish::read(request, &session) {
+            Some(Wish::Fix) => Fix { options, command: None }.run(session),
+            Some(Wish::Help) => built_ins(),
+            _ => options.request(request, &session),
+        }
     }
 
     /// What is left once files are unticked is a new request, and is asked about whatever `--yes` says.
@@ -158,14 +164,10 @@ impl Repl {
 
     fn built_in(&self, command: Command) -> anyhow::Result<Status> {
         match command {
-            Command::Help(topic) if topic.text().is_none() => {
-                let rows = BUILT_INS.map(|(usage, what)| [usage.into(), what.into()]);
-                let more = "Other subcommands, such as undo and config, work here too. Tab completes.";
-                ui::print(&format!(
-                    "Type a request in English, a command, or:\n{}{more}\n",
-                    ui::columns("  ", &rows)
-                ))?;
-                Ok(Status::Success)
+            Command::Help(topic) if topic.text().is_none() => built_ins(),
+            Command::Fix(mut fix) => {
+                fix.options.yes |= self.options.yes;
+                fix.run(self.session()?)
             }
             Command::Rerun(mut rerun) => {
                 rerun.options.yes |= self.options.yes;
@@ -192,6 +194,14 @@ impl Repl {
             host.cwd = cwd;
         }
     }
+}
+
+fn built_ins() -> anyhow::Result<Status> {
+    let rows = BUILT_INS.map(|(usage, what)| [usage.into(), what.into()]);
+    let more = "`count them` builds on the last command, `fix` mends it and `oops` takes it back.\n\
+        Other subcommands, such as save and config, work here too. Tab completes.";
+    ui::print(&format!("Type a request in English, a command, or:\n{}{more}\n", ui::columns("  ", &rows)))?;
+    Ok(Status::Success)
 }
 
 /// A line is a subcommand exactly when it would be one after `oterminus`.

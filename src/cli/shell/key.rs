@@ -40,7 +40,7 @@ pub fn press(message: Message, session: &Session, watch: &Watch) -> Response {
         let answer =
             match Wish::read(text, session).filter(|wish| *wish == Wish::Help || !is_own(text, session)) {
                 Some(Wish::Help) => return wishes::help(&press.key(), session),
-                Some(Wish::Undo) => return wishes::undo(press.last.typed(), session),
+                Some(Wish::Undo) => return press.undo(),
                 Some(Wish::Fix) => press.fix(),
                 None if text.is_empty() => match &press.state.waiting {
                     Some(line) => return Verb::Insert(line.clone()),
@@ -63,6 +63,18 @@ impl Press<'_> {
         }
         offer.record(Ending::Declined, self.session, &mut self.user);
         None
+    }
+
+    fn undo(&mut self) -> Verb {
+        let session = self.session;
+        let unsaved = self.last.typed().filter(|line| wishes::is_unsaved(line, session));
+        match unsaved.filter(|_| self.last.has_succeeded()).and_then(|line| wishes::opposite(line, session)) {
+            Some(request) => {
+                let answer = session.answer(request, &mut self.user);
+                self.respond(answer)
+            }
+            None => wishes::undo(unsaved, session),
+        }
     }
 
     fn fix(&mut self) -> Option<Answer> {

@@ -41,6 +41,10 @@ impl Last {
 
     /// As the wrapper function passes it. In `COMMAND 2>&1 | oterminus fix` it is that command.
     pub fn from_wrapper(session: &Session) -> Self {
+        // What the shell ran before a REPL began is not the REPL's last command.
+        if session.own_history {
+            return Self::default();
+        }
         let told = Wrapper::get();
         match piped_from(&session.host.shell.to_posix(&told.line)) {
             Some(line) => Self { line, ..Self::default() },
@@ -55,6 +59,10 @@ impl Last {
     /// The line that the shell itself ran.
     pub fn typed(&self) -> Option<&str> {
         Some(&*self.line).filter(|line| !line.is_empty())
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        self.statuses.first() == Some(&0)
     }
 
     /// What a request may build on. History is believed only where nothing says that it is out of date.

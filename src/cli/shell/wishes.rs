@@ -6,10 +6,12 @@ use super::protocol::Verb;
 use crate::catalog::Risk;
 use crate::cli::trials;
 use crate::cli::undo::{RECORDED_AS, Undo};
+use crate::edit::Call;
 use crate::redact::MASK;
 use crate::request::Session;
-use crate::syntax::Shell;
+use crate::syntax::{Shell, parse_as_typed};
 use crate::ui::{self, Terminal};
+use crate::undo::{Header, Store};
 
 const USES: [(&str, &str); 6] = [
     ("English", "proposes a command"),
@@ -20,22 +22,32 @@ const USES: [(&str, &str); 6] = [
     ("undo, oops", "takes the last change back"),
 ];
 
-/// Previews the undo, and puts its command on the line. `last` is the line that ran last, if that is known.
-pub fn undo(last: Option<&str>, session: &Session) -> Verb {
-    let previewed = Undo::preview(session);
-    let saved = previewed.as_ref().ok().map(|header| &*header.command);
-    let is_unsaved = |line: &&str| {
-        let judged = session.judge().text(line);
-        let is_saved = |command: &str| {
-            command.contains(MASK) || judged.command(Shell::Posix).as_deref() == Some(command)
-        };
-        matches!(judged.risk(), Risk::Write | Risk::Dangerous) && !saved.is_some_and(is_saved)
+/// Whether a line that ran may have changed something, and has no snapshot.
+pub fn is_unsaved(line: &str, session: &Session) -> bool {
+    let judged = session.judge().text(line);
+    let is_its = |header: &Header| {
+        let is_same =
+            header.command.contains(MASK) || judged.command(Shell::Posix).as_ref() == Some(&header.command);
+        is_same && header.unsaved.is_none() && !header.reversed
     };
-    let unsaved =
-        last.filter(is_unsaved).map(|line| format!("the last command, `{}`, was not saved", line.trim()));
+    matches!(judged.risk(), Risk::Write | Risk::Dangerous)
+        && !Store::of(&session.settings).list().iter().any(is_its)
+}
+
+/// The request that takes back a line without a snapshot. git keeps what is needed for a plain commit.
+pub fn opposite(line: &str, session: &Session) -> Option<&'static str> {
+    let line = parse_as_typed(line)?;
+    let last = Call::read(&line.commands().last()?.words, &session.catalog)?;
+    (last.name() == "git commit" && !last.has("--amend --dry-run")).then_some("undo the last commit")
+}
+
+/// Previews the undo, and puts its command on the line. `unsaved` is the last line, if that has no snapshot.
+pub fn undo(unsaved: Option<&str>, session: &Session) -> Verb {
+    let previewed = Undo::preview(session);
+    let unsaved = unsaved.map(|line| format!("the last command, `{}`, was not saved", line.trim()));
     let (remark, verb) = match (previewed, unsaved) {
-        (Ok(_), None) => (None, Verb::Insert(RECORDED_AS.into())),
-        (Ok(_), Some(unsaved)) => {
+        (Ok(()), None) => (None, Verb::Insert(RECORDED_AS.into())),
+        (Ok(()), Some(unsaved)) => {
             (Some(format!("{unsaved}; this is an earlier one")), Verb::Insert(RECORDED_AS.into()))
         }
         (Err(_), Some(unsaved)) if !session.settings.protect => (

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::{Failure, UNEXPLAINED};
+use super::{Failure, UNEXPLAINED, program};
 use crate::config::{Planner, Settings};
 use crate::ground::Ground;
 use crate::journal::Journal;
@@ -20,12 +20,6 @@ pub fn correct(
     // Enter may have been pressed where the key was meant.
     let is_request = || line.contains(' ') && ambiguity::check(line).is_none();
     let input = LazyCell::new(|| if is_request() { detect(line, &context) } else { Input::Command });
-    let translated = || {
-        let proposal = answer::plan(line, &context).ok()?;
-        // A mistyped program reads as mistyped English, but its operands need a look too.
-        let is_mistyped = proposal.trace.iter().any(|step| step.starts_with("typo:"));
-        (!is_mistyped && !proposal.is_same_as(line)).then_some(proposal)
-    };
     let by_model = || {
         let task = match failure.error.is_none() && *input == Input::English {
             true => Task::Request(line),
@@ -47,6 +41,13 @@ pub fn correct(
         Some(_) => !is_explained && *input == Input::English,
         None if *input == Input::Either => !fixed.as_ref().is_ok_and(is_plain_command),
         None => *input == Input::English,
+    };
+    let translated = || {
+        let proposal = answer::plan(line, &context).ok()?;
+        // A mistyped program reads as mistyped English, but its operands need a look too. `lsit files` is no `luit`.
+        let is_mended = is_explained || fixed.as_ref().is_ok_and(|fixed| program::is_common(&fixed.text()));
+        let is_mistyped = is_mended && proposal.trace.iter().any(|step| step.starts_with("typo:"));
+        (!is_mistyped && !proposal.is_same_as(line)).then_some(proposal)
     };
     match may_be_english.then(translated).flatten() {
         Some(proposal) => Ok(proposal),

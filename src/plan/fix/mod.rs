@@ -20,6 +20,7 @@ mod written;
 use std::ops::Deref;
 
 pub use self::correct::correct;
+use super::follow_up::understood;
 use super::{Choices, Context, Declined, Origin, Proposal, Source};
 use crate::catalog::Stage;
 use crate::edit::Call;
@@ -97,7 +98,8 @@ fn by_rules(failure: &Failure, context: Context, ground: &Ground) -> Result<Prop
         }
     };
     let case = Case { failure, context, ground };
-    let found = mended(line.clone(), case).or_else(|| mended(program::without_alias(&line, context)?, case));
+    let without_aliases = || understood(&failure.line, context).filter(|plain| *plain != line);
+    let found = mended(line.clone(), case).or_else(|| mended(without_aliases()?, case));
     found.unwrap_or_else(|| Err(declined(program::why_not(&line, case))))
 }
 

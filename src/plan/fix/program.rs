@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 
-use super::{Case, Context, Mend, Suspect, lift, near, paths};
+use super::{Case, Mend, Suspect, lift, near, paths};
 use crate::catalog::{Behaviour, Kind, Problem, Stage};
 use crate::edit::{renamed, respelled};
-use crate::syntax::{Command, Line, parse_as_typed};
+use crate::syntax::{Command, Line};
 
 const NOT_FOUND: i32 = 127;
 /// The programs that people type most, in that order.
@@ -94,14 +94,8 @@ pub fn subcommand(suspect: &Suspect) -> Option<Mend> {
         .then(|| Mend::typo(respelled(suspect.command, at..at + 1, meant), typed, meant))
 }
 
-/// The line with what its first word stands for, if that is an alias of one command.
-pub fn without_alias(line: &Line, context: Context) -> Option<Line> {
-    let mut line = line.clone();
-    let command = line.pipelines.first_mut()?.commands.first_mut()?;
-    let text = parse_as_typed(context.host.setup.aliases.get(command.program()?)?)?;
-    let [own] = text.commands().collect::<Vec<_>>()[..] else { return None };
-    *command = renamed(command, own.words.iter().cloned());
-    (own.redirects.is_empty() && own.assignments.is_empty()).then_some(line)
+pub fn is_common(line: &str) -> bool {
+    COMMON.split_whitespace().any(|name| line.split(' ').next() == Some(name))
 }
 
 /// What to tell the user when no rule applies.

@@ -101,11 +101,14 @@ impl<'a> Pronoun<'a> {
             "there" => place == Place::Subject,
             _ => false,
         };
-        let is_joined =
-            |at: usize| (at > start && is_form(JOINTS, &keys[at])) || words[at].ends_with([',', ';', ':']);
+        let is_joined = |at: usize| {
+            (at > start && is_form(JOINTS, &keys[at])) || words[at].ends_with([',', ';', ':', '.', '?', '!'])
+        };
         let is_quoted = || !tokenise(request).iter().any(|token| token.key == word);
         let is_first = !keys[..span.start].iter().any(|key| is_form(NOUNS, key));
-        let is_free = !is_other_word && !(start..span.start).any(is_joined);
+        // `a file with invoice in its name`, but `count the files in it`.
+        let has_own = !is_first && (is_form("its/their", word) || words.len() > MOST_BARE_WORDS + 2);
+        let is_free = !is_other_word && !has_own && !(start..span.start).any(is_joined);
         (is_free && !is_quoted() && ground.kind(words[span.start]).is_none()).then_some(Self {
             words,
             span,
@@ -125,7 +128,6 @@ impl<'a> Pronoun<'a> {
             (self.words[..self.span.start].join(" "), self.words[self.span.end..].join(" "));
         let is_governed = self.place == Place::Governed;
         let text = match &*self.text() {
-            _ if key(&before) == "which of" => format!("which files in {name} {after}"),
             "its" | "their" => format!("{before} the {} of {name}", key(&after)),
             "there" if !is_governed && self.span.start == 1 => format!("{before} to {name} {after}"),
             "there" if !is_governed => format!("{before} into {name} {after}"),
@@ -183,7 +185,8 @@ impl Fragment {
         let is_amount = is_form("top/first/last", first) && keys.len() == 2 && last.parse::<u64>().is_ok();
         let narrows = said("show/list/print me? only/just", &keys).is_some();
         let refers = said("do? the? same", &keys).is_some() || narrows || last == "instead";
-        if !is_amount && !refers && !is_form(OPENINGS, first) && !is_form(ENDINGS, last) {
+        let says_where = keys.iter().any(|key| key == "this" || key == "here");
+        if !refers && (says_where || !(is_amount || is_form(OPENINGS, first) || is_form(ENDINGS, last))) {
             return None;
         }
         let sentence = Sentence::new(tokenise(request), ground)?;

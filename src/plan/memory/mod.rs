@@ -22,6 +22,9 @@ use crate::edit::{Pipe, sites};
 use crate::ground::Ground;
 use crate::syntax::{Command, Line, When, parse_as_typed};
 
+/// A longer request with no sign of leaning on the last command is one of its own.
+const MOST_UNCUED_WORDS: usize = 5;
+
 /// The last command.
 #[derive(Clone, Debug)]
 pub struct Earlier {
@@ -86,6 +89,7 @@ impl<'a> Memory<'a> {
     /// For a request that has no answer by itself. Nothing in its words says that it is about the last command, which
     /// had better be harmless.
     pub fn failing_that(&self) -> Option<Proposal> {
+        (self.request.split_whitespace().count() <= MOST_UNCUED_WORDS).then_some(())?;
         Pipe::new(self.line()?, self.context.catalog).filter(Pipe::only_reads)?;
         self.revision(self.request).ok().map(recalled)
     }
@@ -142,7 +146,9 @@ impl<'a> Memory<'a> {
         let output =
             || matches!(pronoun.sort, Sort::One | Sort::Several).then(|| self.revision(self.request).ok())?;
         let is_governed = pronoun.place == Place::Governed;
-        if let Some(revision) = (!is_governed).then(output).flatten() {
+        let only_narrows = pronoun.narrowing().is_some_and(|(_, request)| request.is_none());
+        let first = if only_narrows { self.narrowed(pronoun) } else { (!is_governed).then(output).flatten() };
+        if let Some(revision) = first {
             return Ok(revision);
         }
         self.naming(pronoun).answer(self.line()).or_else(|miss| {
