@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::Ground;
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| toml::from_str(include_str!("packages.toml")).unwrap_or_default());
+const TEXT: &str = include_str!("packages.toml");
+static TABLE: LazyLock<Table> = LazyLock::new(|| toml::from_str(TEXT).unwrap_or_default());
 
 #[derive(Default, Deserialize)]
 struct Table {
@@ -25,6 +25,11 @@ enum Package {
     ByManager(BTreeMap<String, String>),
 }
 
+/// The table, if it could name the program. It is not parsed for a slip such as `gti`.
+fn table_for(program: &str) -> Option<&'static Table> {
+    TEXT.contains(program).then(|| &*TABLE)
+}
+
 fn is_among(list: &str, program: &str) -> bool {
     list.split_whitespace().any(|name| name == program)
 }
@@ -32,12 +37,15 @@ fn is_among(list: &str, program: &str) -> bool {
 impl Ground<'_> {
     /// Whether a shell would find no such command.
     pub fn lacks(&self, program: &str) -> bool {
-        !program.contains('/') && self.program(program).path.is_none() && !is_among(&TABLE.builtin, program)
+        let is_builtin = || table_for(program).is_some_and(|table| is_among(&table.builtin, program));
+        !program.contains('/') && self.program(program).path.is_none() && !is_builtin()
     }
 
     /// Whether it is a program at all, here or elsewhere.
     pub fn is_packaged(&self, program: &str) -> bool {
-        is_among(&TABLE.same, program) || TABLE.programs.keys().any(|programs| is_among(programs, program))
+        let mut lists =
+            table_for(program).into_iter().flat_map(|table| table.programs.keys().chain([&table.same]));
+        lists.any(|programs| is_among(programs, program))
     }
 
     pub fn shell_commands(&self) -> impl Iterator<Item = &'static str> {
@@ -45,7 +53,7 @@ impl Ground<'_> {
     }
 
     pub fn package_of<'p>(&self, program: &'p str) -> Option<&'p str> {
-        let listed = TABLE.programs.iter().find(|(programs, _)| is_among(programs, program));
+        let listed = table_for(program)?.programs.iter().find(|(programs, _)| is_among(programs, program));
         let package = match listed.map(|(_, package)| package) {
             None => return is_among(&TABLE.same, program).then_some(program),
             Some(Package::Everywhere(package)) => package,
