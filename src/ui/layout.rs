@@ -45,7 +45,7 @@ pub(super) fn ending(text: &str, width: usize) -> String {
 }
 
 /// Breaks prose between words, as a terminal would not. A log or a pipe gets it as one line.
-pub(super) fn folded(text: &str, width: usize) -> String {
+pub fn folded(text: &str, width: usize) -> String {
     let width = if Term::stderr().is_term() { width } else { usize::MAX };
     let mut rows: Vec<String> = Vec::new();
     for word in text.split(' ') {

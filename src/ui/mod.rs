@@ -22,6 +22,7 @@ pub use columns::{columns, section};
 pub use explain::{annotations, explanation};
 pub use items::Extent;
 pub use json::{json, json_line};
+pub use layout::folded;
 pub use picker::{LISTS_ALL, Left, Then, browse, pick};
 pub use preview::{Preview, hint, not_run, note, preview};
 pub use tasks::Tasks;

@@ -18,7 +18,7 @@ use crate::config::{self, Scope, Settings, Source};
 use crate::interrupt::Watch;
 use crate::model::{self, Failure};
 use crate::syntax::Host;
-use crate::ui::{self, escape};
+use crate::ui::{self, Terminal, escape};
 
 /// With any flag, only what the flags say is done and nothing is asked.
 #[derive(Debug, Default, PartialEq, Args)]
@@ -98,14 +98,11 @@ impl Setup {
 }
 
 fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() || !io::stderr().is_terminal() {
         bail!(
             "there is no terminal to ask at; give the answers as flags (`oterminus setup --help` lists them)"
         );
     }
-    let confirm = |question: &str, default| {
-        answered(Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact())
-    };
     let shells = shells(host);
     if shells.is_empty() {
         say("Your shell has no widget. For zsh, bash or fish, run `oterminus setup --shell NAME`.")?;
@@ -114,22 +111,21 @@ fn wizard(host: &Host, settings: &Settings) -> anyhow::Result<()> {
         load_widget(shell, host, |question| confirm(question, true))?;
     }
     models::choose(host, settings)?;
+    say("What may OTerminus run itself, once you confirm? The rest goes on your line.")?;
     let scopes = [
-        (Scope::Curated, "curated: single commands that delete nothing; the rest goes on your line"),
-        (Scope::Extended, "extended: also pipelines, deletions and git changes"),
+        (Scope::Curated, "curated: one command, no deletion"),
+        (Scope::Extended, "extended: pipes, deletions, git"),
     ];
-    let question = Select::new()
-        .with_prompt("What may OTerminus run itself, once you confirm?")
-        .items(scopes.map(|(_, text)| text));
-    let choice = answered(question.default(usize::from(settings.scope == Scope::Extended)).interact())?;
+    let menu = Select::new().items(scopes.map(|(_, text)| text));
+    let choice = answered(menu.default(usize::from(settings.scope == Scope::Extended)).interact())?;
     save(settings, "scope", &scopes[choice].0.to_string())?;
     let keep = confirm("Keep a history of requests after the shell closes?", settings.history_enabled)?;
-    save(settings, "history_enabled", &keep.to_string())?;
+    store(settings, "history_enabled", &keep.to_string())?;
     let protect = confirm(
         "Save files before any typed line changes them, so that it can be undone?",
         settings.protect,
     )?;
-    save(settings, "protect", &protect.to_string())?;
+    store(settings, "protect", &protect.to_string())?;
     say("Done. `oterminus doctor` checks the result.")?;
     first_steps(shells.first().copied(), host)
 }
@@ -148,7 +144,13 @@ fn first_steps(shell: Option<Name>, host: &Host) -> anyhow::Result<()> {
         say(format!("\nFor the key, open a new shell or run:\n  {}", startup.line))?;
     }
     say(trials.fold(format!("\nType one of these and press {key}:"), |all, it| format!("{all}\n  {it}")))?;
-    say(format!("`help` and {key} show what else it does."))
+    say(format!("`help` and {key} show more."))
+}
+
+/// The question is printed apart, since a prompt that wraps is not erased whole.
+fn confirm(question: &str, default: bool) -> anyhow::Result<bool> {
+    say(question)?;
+    answered(Confirm::new().with_prompt(" ").default(default).wait_for_newline(true).interact())
 }
 
 fn load_widget(
@@ -157,11 +159,14 @@ fn load_widget(
     agrees: impl Fn(&str) -> anyhow::Result<bool>,
 ) -> anyhow::Result<()> {
     let startup = Startup::of(shell, host)?;
-    let (file, line) = (startup.file.display().to_string(), startup.line);
+    let at_home = host.home.as_ref().and_then(|home| startup.file.strip_prefix(home).ok());
+    let file =
+        at_home.map_or_else(|| startup.file.display().to_string(), |rest| format!("~/{}", rest.display()));
+    let line = startup.line;
     if startup.loads_widget()? {
         return say(format!("{file} loads the widget already."));
     }
-    if !agrees(&format!("Add `{line}` to {}?", escape(&file)))? {
+    if !agrees(&format!("Add `{line}` to {file}?"))? {
         return Ok(());
     }
     startup.add()?;
@@ -191,11 +196,16 @@ fn remove(only: Option<Name>, host: &Host) -> anyhow::Result<()> {
 }
 
 fn save(settings: &Settings, key: &str, value: &str) -> anyhow::Result<()> {
+    store(settings, key, value)?;
+    say(format!("Saved {key} = {value}."))
+}
+
+fn store(settings: &Settings, key: &str, value: &str) -> anyhow::Result<()> {
     config::save(&settings.paths, key, value)?;
     if let Source::Variable(name) = settings.source(key) {
         ui::warn(format_args!("{name} overrides the saved {key}; unset it"));
     }
-    say(format!("Saved {key} = {value}."))
+    Ok(())
 }
 
 fn answered<T>(answer: dialoguer::Result<T>) -> anyhow::Result<T> {
@@ -203,5 +213,6 @@ fn answered<T>(answer: dialoguer::Result<T>) -> anyhow::Result<T> {
 }
 
 fn say(text: impl AsRef<str>) -> anyhow::Result<()> {
-    Ok(ui::print(&text.as_ref().lines().map(|line| escape(line) + "\n").collect::<String>())?)
+    let row = |line| ui::folded(&escape(line), Terminal::width()) + "\n";
+    Ok(ui::print(&text.as_ref().lines().map(row).collect::<String>())?)
 }

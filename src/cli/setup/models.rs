@@ -33,9 +33,8 @@ pub fn choose(host: &Host, settings: &Settings) -> anyhow::Result<()> {
     options.extend(downloads.iter().map(|(name, size)| format!("download {name} ({size})")));
     options.push("decide later".into());
     let current = models.iter().position(|model| Some(&model.name) == settings.model.as_ref());
-    let question =
-        Select::new().with_prompt("Model for what the built-in rules cannot answer").items(&options);
-    let choice = answered(question.default(current.unwrap_or(0)).interact())?;
+    say("Which model should answer what the built-in rules cannot?")?;
+    let choice = answered(Select::new().items(&options).default(current.unwrap_or(0)).interact())?;
     match (models.get(choice), choice.checked_sub(models.len()).and_then(|index| downloads.get(index))) {
         (Some(Model { name, .. }), _) => save(settings, "model", name),
         (None, Some((name, _))) => adopt(&*server, name, true, settings),
