@@ -16,8 +16,9 @@ Json = dict[str, Any]
 LARGE = 1 << 20
 # Some verdicts depend on whether these are installed, so they always seem to be.
 ALWAYS = ("dig", "doas", "nmap", "nslookup", "ping", "scp", "ssh", "sudo", "wget")
+PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 ENV = {
-    "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:/tmp/bin", "HOME": "/tmp/home", "USER": getpass.getuser(),
+    "PATH": f"{PATH}:/tmp/bin", "HOME": "/tmp/home", "USER": getpass.getuser(),
     "SHELL": "/bin/bash", "TERM": "dumb", "TZ": "UTC", "LC_ALL": "C.UTF-8", "GIT_PAGER": "cat",
     "OTERMINUS_PLANNER": "rules",
     "OTERMINUS_PREVIEW_BUDGET_MS": "5000",  # So that a busy machine changes no grade.
@@ -99,7 +100,8 @@ class Box:
         return subprocess.CompletedProcess(argv, status, out.decode(errors="replace"))
 
     def bash(self, line: str, **env: str) -> subprocess.CompletedProcess[str]:
-        return self.run("bash", "-c", line, **env)
+        """It sees neither the product nor the programs that only seem installed."""
+        return self.run("bash", "-c", line, PATH=PATH, **env)
 
     def ask(self, *arguments: str, given: str = "", **env: str) -> Json:
         before = self.tree()
