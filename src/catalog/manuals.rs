@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::format::fits;
 use super::{Capability, Catalog, Entry, Flag, Flavour, Risk};
 use crate::syntax::Host;
 
@@ -165,10 +166,17 @@ fn hold(is_wanted: impl Fn(&Entry) -> bool) {
         .collect();
     let (undocumented, held): (Vec<&Entry>, Vec<_>) =
         entries.iter().partition(|entry| entry.name.contains('*') || entry.manual.as_deref() == Some("none"));
-    let faults: Vec<_> = held.iter().flat_map(|entry| library.faults(entry)).collect();
+    let faults: Vec<_> =
+        held.iter().flat_map(|entry| library.faults(entry)).filter(|it| !is_excused(it)).collect();
     println!("{} entries compared; {} are patterns or have no manual", held.len(), undocumented.len());
     assert!(!entries.is_empty(), "no entry has such a program or pack");
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+fn is_excused(fault: &str) -> bool {
+    let subject = fault.split(": ").next().unwrap();
+    let rows = include_str!("manuals.txt").lines().filter(|row| !row.starts_with('#'));
+    !fault.ends_with("not installed") && rows.flat_map(|row| row.split(", ")).any(|row| fits(row, subject))
 }
 
 fn program(entry: &Entry) -> &str {
@@ -210,4 +218,11 @@ fn a_flag_that_the_help_contradicts_is_a_fault() {
         faults,
         ["--output: it takes a value", "--all: it takes no value", "--out: the flag is not documented"]
     );
+}
+
+#[test]
+fn an_excuse_covers_only_what_it_names() {
+    let faults =
+        ["df -m: x", "find -newermt: x", "df -q: x", "composer show --all: x", "gzip: not installed"];
+    assert_eq!(faults.map(is_excused), [true, true, false, false, false]);
 }

@@ -192,11 +192,11 @@ struct Place {
     is_followed: bool,
 }
 
-/// Most systems ship such aliases for `ls` and `grep`, and a note on every line would be noise.
 fn is_function(name: String) -> String {
     format!("{name} is a function in your shell, which could do anything")
 }
 
+/// Most systems ship such aliases for `ls` and `grep`, and a note on every line would be noise.
 fn only_adds_colour(name: &str, alias: &str) -> bool {
     alias.split_whitespace().filter(|word| !is_quiet(word)).eq([name])
 }

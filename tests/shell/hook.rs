@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::support::session::{KEY, Session};
-use crate::support::terminal::{CTRL_C, ENTER};
+use crate::support::terminal::ENTER;
 
 /// Leaves `rm notes.txt` on the line.
 fn offer_deletion(session: &Session) -> &Session {
@@ -106,7 +106,7 @@ fn ctrl_c_during_the_snapshot_loses_nothing() {
                 .any(|fd| is_lock(&fd))
         };
         session.press(ENTER).wait_until("the snapshot", |_| is_awaited());
-        session.press(CTRL_C);
+        session.press(crate::support::terminal::CTRL_C);
         session.expect("not run", DESTRUCTIVE.1);
         drop(lock);
         session.enter();
