@@ -63,9 +63,7 @@ fn faults(fix: &Fix, library: &Library) -> Vec<String> {
     wrong.chain(bare).map(|fault| format!("{}: {fault}\n", fix.place)).collect()
 }
 
-/// The errors are those of GNU's programs.
 #[test]
-#[cfg(target_os = "linux")]
 fn each_example_gets_its_line_and_no_near_miss_does() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files = walkdir::WalkDir::new(root.join("src/plan/fix/library")).min_depth(1).sort_by_file_name();

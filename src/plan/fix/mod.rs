@@ -6,7 +6,8 @@ mod advice;
 mod correct;
 mod flags;
 mod forms;
-#[cfg(test)]
+// The errors in the examples are those of GNU's programs.
+#[cfg(all(test, target_os = "linux"))]
 mod library_tests;
 mod near;
 mod paths;
