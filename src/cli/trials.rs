@@ -25,7 +25,7 @@ const ANYWHERE: [&str; 3] =
 pub fn for_here(session: &Session) -> Vec<String> {
     let ground = Ground::new(&session.host);
     let has_files = ground.nearby().iter().any(|path| session.host.cwd.join(path).is_file());
-    let has_commits = ground.branch().is_some_and(|branch| ground.has_ref("heads", &branch));
+    let has_commits = ground.git_state("branch").is_some_and(|branch| ground.has_ref("heads", &branch));
     let own = [
         has_files.then(|| "what are the 5 biggest files here".into()),
         about_commonest(ground.nearby()),

@@ -71,9 +71,13 @@ fn refs(kinds: &[&str], host: &Host) -> Vec<String> {
 }
 
 pub(super) fn git(arguments: &[&str], host: &Host) -> Option<Vec<String>> {
-    let mut git = probe::command(&host.which("git")?, &host.cwd, &[]);
-    let output = probe::run(git.args(arguments), Instant::now() + PATIENCE)?;
+    let output = git_output(arguments, host)?;
     Some(output.records(b'\n').take(MOST).filter_map(|name| String::from_utf8(name.into()).ok()).collect())
+}
+
+pub(super) fn git_output(arguments: &[&str], host: &Host) -> Option<probe::Output> {
+    let mut git = probe::command(&host.which("git")?, &host.cwd, &[]);
+    probe::run(git.args(arguments), Instant::now() + PATIENCE)
 }
 
 /// The names that begin lines and end at a colon.

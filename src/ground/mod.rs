@@ -46,6 +46,8 @@ pub struct Ground<'a> {
     kinds: RefCell<HashMap<String, Option<Kind>>>,
     /// Nearby paths. In a tree too large to be sure that a name is unique, only those of the folder itself.
     nearby: OnceCell<Vec<String>>,
+    /// The repository's refs that are not files of their own, each at the end of a line.
+    refs: OnceCell<String>,
     lists: RefCell<Vec<(Candidates, Vec<String>)>>,
     pub is_root: bool,
 }
@@ -58,6 +60,7 @@ impl<'a> Ground<'a> {
             programs,
             kinds,
             nearby: OnceCell::new(),
+            refs: OnceCell::new(),
             lists,
             is_root: nix::unistd::geteuid().is_root(),
         }
@@ -166,31 +169,6 @@ impl<'a> Ground<'a> {
         let mut bytes = Vec::with_capacity(SAMPLE_BYTES as usize);
         File::open(full).ok()?.take(SAMPLE_BYTES).read_to_end(&mut bytes).ok()?;
         (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    /// Whether the repository has this name under `refs/KIND`, as in `heads` or `tags`.
-    pub fn has_ref(&self, kind: &str, name: &str) -> bool {
-        let Some(git) = self.git_folder() else { return false };
-        let reference = format!("refs/{kind}/{name}");
-        let is_packed = |refs: String| refs.lines().any(|row| row.split(' ').nth(1) == Some(&reference));
-        self.kind(&format!("{git}/{reference}")) == Some(Kind::File)
-            || self.sample(&format!("{git}/packed-refs")).is_some_and(is_packed)
-    }
-
-    pub fn has_git(&self) -> bool {
-        self.git_folder().is_some()
-    }
-
-    /// The branch that is checked out.
-    pub fn branch(&self) -> Option<String> {
-        let head = self.sample(&format!("{}/HEAD", self.git_folder()?))?;
-        Some(head.trim().strip_prefix("ref: refs/heads/")?.into())
-    }
-
-    fn git_folder(&self) -> Option<String> {
-        let folders =
-            self.host.cwd.ancestors().filter_map(|folder| Some(format!("{}/.git", folder.to_str()?)));
-        folders.into_iter().find(|git| self.kind(git) == Some(Kind::Folder))
     }
 }
 

@@ -1,9 +1,39 @@
 //! Where a git repository stands. Only git's plumbing is asked, which reads no working file and no network.
 
-use super::listing::git;
-use super::{Candidates, Ground};
+use super::listing::{git, git_output};
+use super::{Candidates, Ground, Kind, SAMPLE_BYTES};
 
 impl Ground<'_> {
+    pub fn has_git(&self) -> bool {
+        self.dot_git().is_some()
+    }
+
+    /// Whether the repository has this name under `refs/KIND`, as in `heads` or `tags`.
+    pub fn has_ref(&self, kind: &str, name: &str) -> bool {
+        let Some(git) = self.dot_git() else { return false };
+        let reference = format!("refs/{kind}/{name}");
+        self.kind(&format!("{git}/{reference}")) == Some(Kind::File)
+            || self.refs.get_or_init(|| self.other_refs(&git)).contains(&format!(" {reference}\n"))
+    }
+
+    /// Requests that are not about git ask too, and starting it would double their time. So a small, plain
+    /// repository is read directly, and git lists the refs of a large one, a linked work tree or a reftable.
+    fn other_refs(&self, git: &str) -> String {
+        let is_plain =
+            self.kind(git) == Some(Kind::Folder) && self.kind(&format!("{git}/reftable")).is_none();
+        let packed = is_plain.then(|| self.sample(&format!("{git}/packed-refs")).unwrap_or_default());
+        packed.filter(|rows| rows.len() < SAMPLE_BYTES as usize).unwrap_or_else(|| {
+            let listed = git_output(&["for-each-ref", "--format= %(refname)"], self.host);
+            listed.map(|output| String::from_utf8_lossy(&output.bytes).into()).unwrap_or_default()
+        })
+    }
+
+    fn dot_git(&self) -> Option<String> {
+        let mut paths =
+            self.host.cwd.ancestors().filter_map(|folder| Some(format!("{}/.git", folder.to_str()?)));
+        paths.find(|git| self.kind(git).is_some())
+    }
+
     /// The value of one of the states that `docs/fixes.md` lists, if the repository is in it.
     pub fn git_state(&self, state: &str) -> Option<String> {
         let ask = |arguments: &[&str]| git(arguments, self.host)?.into_iter().next();
@@ -42,6 +72,28 @@ impl Ground<'_> {
             "picking" => has(&["CHERRY_PICK_HEAD"]),
             "push-hook" => has(&["hooks/pre-push", "../.husky/pre-push"]),
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use crate::ground::Ground;
+    use crate::syntax::Host;
+
+    #[test]
+    fn a_ref_is_found_among_many_and_from_a_linked_work_tree() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = "git init -q main && cd main && git -c user.name=a -c user.email=a@b commit -q --allow-empty -m a
+            { seq -f 'create refs/heads/b%g HEAD' 800; echo create refs/heads/zeta HEAD; } | git update-ref --stdin
+            git pack-refs --all && git worktree add -q ../linked";
+        assert!(Command::new("sh").args(["-ec", script]).current_dir(&folder).status().unwrap().success());
+        for tree in ["main", "linked"] {
+            let host = Host::at(folder.path().join(tree));
+            let found = ["zeta", "linked", "zet"].map(|name| Ground::new(&host).has_ref("heads", name));
+            assert_eq!(found, [true, true, false], "{tree}");
         }
     }
 }
