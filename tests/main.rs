@@ -9,6 +9,7 @@ mod doctor;
 mod effects;
 mod eval;
 mod executor;
+mod flavours;
 mod history;
 mod journal;
 mod limits;

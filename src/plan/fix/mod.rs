@@ -7,7 +7,8 @@ mod correct;
 mod flags;
 mod forms;
 // The errors in the examples are those of GNU's programs.
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
+#[cfg(target_os = "linux")]
 mod library_tests;
 mod near;
 mod paths;
