@@ -200,3 +200,15 @@ fn a_link_among_very_many_files_is_still_followed() {
     let effects = sandbox.json(&["check", "--json", "chmod +x d/*"])["effects"].take();
     assert_eq!((&effects[999]["path"], &effects[1000]["path"]), (&"d/999".into(), &"target".into()));
 }
+
+#[test]
+fn what_the_line_makes_and_deletes_again_is_not_said_to_be_created() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("a", "x");
+    assert_shows(
+        &sandbox,
+        "cp a t && cp t b && rm t",
+        &["creates 1 item · can be undone · structured\n    b\n"],
+    );
+    assert_shows(&sandbox, "rm a && touch a", &["deletes 1 file (1 B) · creates 1 item"]);
+}

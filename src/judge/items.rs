@@ -1,6 +1,8 @@
 //! A line's changes file by file, in the order in which they matter.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::edits::{Content, Edits};
@@ -39,12 +41,14 @@ pub(super) fn items<'a>(effects: &'a Effects, edits: &Edits) -> Vec<Item<'a>> {
         };
         Some(Item { fate, path: &lost.path, to: None, lost: Some((place, lost)) })
     });
+    let passing = passing(effects);
     let others = effects.list.iter().filter_map(|effect| {
         let (fate, to) = match &effect.action {
             Action::Delete | Action::Overwrite => return None,
             Action::Move { to } => (Fate::Move, Some(&**to)),
             Action::Chmod { .. } => (Fate::Chmod, None),
             Action::Modify => (Fate::Modify, None),
+            Action::Create if passing.contains(effect.path.as_os_str()) => return None,
             Action::Create => (Fate::Create, None),
         };
         (!edits.scaffolding.contains(&effect.path)).then_some(Item {
@@ -64,4 +68,18 @@ pub(super) fn items<'a>(effects: &'a Effects, edits: &Edits) -> Vec<Item<'a>> {
     items[..losses].sort_unstable_by_key(order);
     items[losses..].sort_by_key(order);
     items
+}
+
+/// The paths that the line makes and has deleted again by its end.
+fn passing(effects: &Effects) -> HashSet<&OsStr> {
+    let (mut made, mut gone) = (HashSet::new(), HashSet::new());
+    for effect in &effects.list {
+        let path = effect.path.as_os_str();
+        match effect.action {
+            Action::Create => _ = (made.insert(path), gone.remove(path)),
+            Action::Delete if made.contains(path) => _ = gone.insert(path),
+            _ => {}
+        }
+    }
+    gone
 }
