@@ -11,15 +11,26 @@ use crate::catalog::{Arg, Catalog, Stage, secret_places};
 
 type Word<'a> = (Range<usize>, &'a str);
 
+/// A name that stands more often among its own program's arguments begins no further command. Reading each as one
+/// would take a second on a long line.
+const MAX_NAMESAKES: usize = 4;
+
 pub fn values(text: &str, catalog: &Catalog, found: &mut Spans) {
+    // The commands that this word may lie in: each one's program, and where its arguments end.
+    let mut open: Vec<(&str, usize)> = Vec::new();
     for (start, word) in runs(text, |c| !c.is_whitespace() && !is_quote(c) && !";|&(`".contains(c)) {
         let program = word.rsplit('/').next().unwrap_or(word);
+        open.retain(|&(_, end)| end > start);
+        if open.iter().filter(|(other, _)| *other == program).count() == MAX_NAMESAKES {
+            continue;
+        }
         let (rows, has_entry) = (secret_places(program), may_mark_secrets(program, catalog));
         if rows.is_empty() && !has_entry {
             continue;
         }
         let words: Vec<Word> =
             arguments(text, start + word.len()).map(|span| (span.clone(), &text[span])).collect();
+        open.extend(words.last().map(|(span, _)| (program, span.end)));
         for (signs, places) in rows {
             if let Some(after) = after_signs(&words, signs) {
                 listed(text, start, (&words, after), places, found);
