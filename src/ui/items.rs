@@ -164,8 +164,11 @@ impl Table<'_> {
 
     /// The width to which the first names of these rows are padded.
     pub fn column(&self, rows: &[Row]) -> usize {
-        let widths = rows.iter().map(|row| width_of(&self.name(row)));
-        widths.filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
+        // A move needs as much room again for its new name.
+        let is_halved = |row: &Row| row.to.is_some() && self.extent == Extent::Short;
+        let widest = |row| if is_halved(row) { self.width.saturating_sub(4) / 2 } else { WIDEST_COLUMN };
+        let fitting = |row| Some(width_of(&self.name(row))).filter(|&width| width <= widest(row));
+        rows.iter().filter_map(fitting).max().unwrap_or(0)
     }
 
     /// One line, or two for a move that one cannot hold.

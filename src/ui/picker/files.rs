@@ -201,7 +201,7 @@ impl<'a> Checklist<'a> {
     fn cut_name(&self, table: &Table, width: usize) -> Vec<String> {
         let Some(row) = self.selected().map(|index| Row::from(&self.items[index])) else { return Vec::new() };
         let name = table.name(&row);
-        let is_cut = !self.narrowed(table).row(&row, 0, true)[0].contains(&name);
+        let is_cut = !self.narrowed(table).row(&row, table.column(&[row]), true)[0].contains(&name);
         let chars: Vec<_> = name.chars().filter(|_| is_cut).collect();
         chars.chunks(width.max(1)).map(|piece| dim(&String::from_iter(piece))).collect()
     }
