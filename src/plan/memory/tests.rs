@@ -40,7 +40,7 @@ fn outcome(last: &str, request: &str, context: Context) -> String {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "the answers are those for GNU's tools")]
 fn each_request_builds_on_its_command_or_gets_no_answer() {
     let project = Project::new();
     let mut host = project.context().host.clone();
