@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::commands::{changing, has, operands};
 use super::run::{Git, is_object, lines};
-use super::state::State;
+use super::state::{State, head};
 use crate::catalog::{Meaning, Stage};
 use crate::judge::Judged;
 
@@ -26,19 +26,18 @@ impl Loss {
             return None;
         }
         let git = Git::around(cwd).ok()??;
-        let state = State::read(&git).ok()?;
-        let stashes = state.stashes.len() as u64;
+        let stashes = || Some(State::read(&git).ok()?.stashes.len() as u64);
         let loss = match name {
-            "stash clear" => Self::Stashes(stashes),
-            "stash drop" => Self::Stashes(stashes.min(1)),
-            _ => Self::Commits(stranded(&git, &state, &moves(name, stage, &state)?)?),
+            "stash clear" => Self::Stashes(stashes()?),
+            "stash drop" => Self::Stashes(stashes()?.min(1)),
+            _ => Self::Commits(stranded(&git, &moves(name, stage, &git)?)?),
         };
         Some(loss).filter(|loss| !matches!(loss, Self::Commits(0) | Self::Stashes(0)))
     }
 }
 
 /// Each ref that is deleted or moved, with where it goes. A detached `HEAD` goes by its commit.
-fn moves(name: &str, stage: &Stage, state: &State) -> Option<BTreeMap<String, Option<String>>> {
+fn moves(name: &str, stage: &Stage, git: &Git) -> Option<BTreeMap<String, Option<String>>> {
     let given = operands(stage);
     let start = |at: usize| Some(given.get(at).cloned().unwrap_or_else(|| "HEAD".into()));
     let prefix = if name == "tag" { "refs/tags/" } else { "refs/heads/" };
@@ -53,15 +52,16 @@ fn moves(name: &str, stage: &Stage, state: &State) -> Option<BTreeMap<String, Op
         "checkout" | "switch" if has(stage, "-B") || has(stage, "--force-create") => {
             [(format!("{prefix}{}", stage.value_meaning(Meaning::NewBranch)?.to_str()?), start(0))].into()
         }
-        "checkout" | "switch" if given.len() == 1 && is_object(&state.head) => {
-            [(state.head.clone(), start(0))].into()
+        "checkout" | "switch" if given.len() == 1 => {
+            [(head(git).ok().filter(|head| is_object(head))?, start(0))].into()
         }
-        "reset" if given.len() == 1 => [(state.head.clone(), start(0))].into(),
+        "reset" if given.len() == 1 => [(head(git).ok()?, start(0))].into(),
         _ => return None,
     })
 }
 
-fn stranded(git: &Git, state: &State, moves: &BTreeMap<String, Option<String>>) -> Option<u64> {
+fn stranded(git: &Git, moves: &BTreeMap<String, Option<String>>) -> Option<u64> {
+    let state = State::read(git).ok()?;
     let detached = Some((&state.head, &state.head)).filter(|_| is_object(&state.head));
     let tips = state.refs.iter().chain(detached);
     let mut revisions: Vec<_> =

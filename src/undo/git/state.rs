@@ -74,13 +74,11 @@ impl State {
         let direct = listing.lines().filter_map(|row| row.split_once(' ')).filter(|(_, to)| is_object(to));
         let mut refs: BTreeMap<String, String> = direct.map(|(name, to)| (name.into(), to.into())).collect();
         let stashes = if refs.remove(STASH).is_some() { stashes(git)? } else { Vec::new() };
-        let head = git.text(&["symbolic-ref", "-q", "HEAD"], b"");
-        let head = head.or_else(|_| git.text(&["rev-parse", "--verify", "HEAD"], b""))?.trim_end().into();
         let mut settings = BTreeMap::<_, Vec<_>>::new();
         for (name, value) in git.settings(&["--local"], r"^branch\.") {
             settings.entry(name).or_default().push(value);
         }
-        Ok(Self { head, refs, stashes, settings, operation: Operation::read(git)? })
+        Ok(Self { head: head(git)?, refs, stashes, settings, operation: Operation::read(git)? })
     }
 
     /// The commit that is checked out. `None` on a branch that has none yet.
@@ -147,6 +145,12 @@ impl Operation {
         ];
         signs.into_iter().find(|(sign, _)| has(sign)).map(|(_, name)| name)
     }
+}
+
+/// The full name of the branch that is checked out, or else the commit.
+pub fn head(git: &Git) -> Result<String, Failure> {
+    let branch = git.text(&["symbolic-ref", "-q", "HEAD"], b"");
+    Ok(branch.or_else(|_| git.text(&["rev-parse", "--verify", "HEAD"], b""))?.trim_end().into())
 }
 
 fn stashes(git: &Git) -> Result<Vec<Stash>, Failure> {
