@@ -130,9 +130,9 @@ impl<'a> Request<'a> {
     pub fn shapes(&self, at: usize) -> impl Iterator<Item = String> {
         let text = &self.tokens[at].text;
         let is_file = self.typed_files & 1 << at != 0 && !text.contains([':', '@', ' ']);
-        let is_odd = (self.english & 1 << at == 0 || !text.chars().all(char::is_lowercase)) && !is_file;
+        let is_odd = self.english & 1 << at == 0 || !text.chars().all(char::is_lowercase);
         let ending = text.contains('.').then(|| terms::ending(&text.to_lowercase()));
-        is_odd.then(|| terms::ODD.into()).into_iter().chain(ending)
+        is_odd.then(|| if is_file { terms::FILE } else { terms::ODD }.into()).into_iter().chain(ending)
     }
 
     /// The tokens at which one of `a/b/c` could begin.

@@ -13,7 +13,8 @@ pub const DENIED: char = '!';
 /// Marks a term that began a clause.
 pub const OPENING: char = '^';
 
-/// The term of a token that is neither an English word nor just a file's name.
+/// The term of a token that is just a file's name, and of any other that is no English word.
+pub const FILE: &str = "#file";
 pub const ODD: &str = "#";
 
 /// Which word of a phrase stands for it in the index.
@@ -41,13 +42,14 @@ pub fn keys(pattern: &str, key: Key, task: &Task, lexicon: Index) -> Option<BTre
     Some(keys)
 }
 
-/// The same for a hole that is a whole phrase. Neither an English word nor a file's name asks for a look by its
-/// shape alone.
+/// The same for a hole that is a whole phrase. No English word fills one by its shape alone, nor does a file's name
+/// ask for a look by fitting a pattern.
 fn of_hole(hole: &str, task: &Task, lexicon: Index) -> Option<BTreeSet<String>> {
     let slot = task.slots.get(hole.strip_prefix('{')?.strip_suffix('}')?)?;
     let mut terms: BTreeSet<_> = match (slot.shape, &slot.pattern, &slot.ext) {
         (Shape::Token, None, _) => BTreeSet::new(),
         (Shape::Token | Shape::Text, Some(_), _) if task.is_look() => [ODD.into()].into(),
+        (Shape::Token, Some(_), _) => [ODD.into(), FILE.into()].into(),
         (Shape::Path, _, Some(all)) if !slot.many => all.split_whitespace().map(ending).collect(),
         _ => return None,
     };
