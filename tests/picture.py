@@ -27,7 +27,7 @@ STEPS = [
     ["what are the 2 biggest files here", KEY, ENTER],
     ["delete the pyc files", KEY, KEY, ENTER],
     ["oterminus undo", ENTER, "y", ENTER],
-    ["find . -type f -mtime -7 # only the python ones", KEY],
+    ["clean up old docker stuff", KEY],
 ]
 
 
