@@ -1,6 +1,6 @@
 //! Words that are about OTerminus itself, and no request for a command.
 
-use crate::english::{is_form, tokenise};
+use crate::english::is_form;
 use crate::plan::recipes::Recipes;
 use crate::request::Session;
 
@@ -28,16 +28,17 @@ pub enum Wish {
 impl Wish {
     /// A recipe of that name keeps its meaning.
     pub fn read(text: &str, session: &Session) -> Option<Self> {
-        let tokens = (text.len() <= MOST_BYTES).then(|| tokenise(text))?;
+        let lower = (text.len() <= MOST_BYTES).then(|| text.to_lowercase())?;
+        let words = || lower.split_whitespace().map(|word| word.trim_end_matches([',', '.', '!', '?']));
         let is_said = |key: &&str| !is_form(DISMAY, key) && !is_form("please/no/now", key);
-        let keys: Vec<_> = tokens.iter().map(|token| &*token.key).filter(is_said).collect();
+        let keys: Vec<_> = words().filter(is_said).collect();
         let says = |phrase: &str| {
-            phrase.split(' ').count() == keys.len()
-                && phrase.split(' ').zip(&keys).all(|(choice, key)| is_form(choice, key))
+            phrase.split(' ').zip(&keys).all(|(choice, key)| is_form(choice, key))
+                && phrase.split(' ').count() == keys.len()
         };
         let wish = match &keys[..] {
-            [] if text.trim() == "?" => Self::Help,
-            [] => tokens.iter().any(|token| is_form(DISMAY, &token.key)).then_some(Self::Undo)?,
+            _ if text.trim() == "?" => Self::Help,
+            [] => words().any(|word| is_form(DISMAY, word)).then_some(Self::Undo)?,
             _ => WISHES.iter().find(|(_, phrases)| phrases.split(", ").any(says))?.0,
         };
         let recipes = Recipes::of(&session.settings.paths).list().unwrap_or_default();

@@ -65,7 +65,8 @@ pub fn plan(
     let vague = ambiguity::check(input);
     match (settings.planner != Planner::Model).then(|| memory.first()).flatten() {
         Some(Ok(proposal)) => return proposal.into(),
-        Some(Err(miss)) if vague.is_none() || !miss.declined.choices.list.is_empty() => {
+        // No model is asked to act on a vague request, whatever it builds on.
+        Some(Err(miss)) if vague.is_none() || (matches!(miss.rest, Rest::Nothing) && recall().is_some()) => {
             return finish_with_model(input, miss, context, settings, journal, dialogue).into();
         }
         _ => {}

@@ -181,12 +181,15 @@ impl<'a> Group<'a> {
                     }
                     [] => run("+"),
                     [folder] => {
-                        // What has been put there would be found again.
-                        let inside = format!(
-                            "*/{}/*",
-                            as_written(folder).trim_start_matches("./").trim_end_matches('/')
-                        );
-                        let outside = cmd("-not -path").arg(inside).words;
+                        // What has been put below here would be found again.
+                        let name = as_written(folder);
+                        let name = name.trim_start_matches("./").trim_end_matches('/');
+                        let is_below = !name.starts_with(['/', '~', '.']);
+                        let outside = if is_below {
+                            cmd("-not -path").arg(format!("*/{name}/*")).words
+                        } else {
+                            Vec::new()
+                        };
                         let exec = [&words("-exec"), head, &words("{}"), tail, &words(";")].concat();
                         vec![command(&[find.words(), &outside, &prune, &exec])]
                     }

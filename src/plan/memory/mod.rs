@@ -53,6 +53,8 @@ enum Alone {
     Doubtful,
     /// As that, and without an answer there is no more to try.
     Unlikely,
+    /// Only git has work of its own that people call `it`: `push it`, `stash them`.
+    OnlyGit,
     Wrong,
 }
 
@@ -75,6 +77,7 @@ impl<'a> Memory<'a> {
         };
         let alone = match pronoun.place {
             _ if pronoun.is_described() => Alone::Wrong,
+            Place::Bare if pronoun.sort == Sort::Several || self.line().is_some() => Alone::OnlyGit,
             Place::Bare => Alone::Unlikely,
             _ => self.line().map(|_| if pronoun.is_first { Alone::Doubtful } else { Alone::Fine })?,
         };
@@ -167,15 +170,17 @@ impl<'a> Memory<'a> {
         self.naming(&Pronoun::read(&request, &self.ground)?).answer(Some(&line)).ok()
     }
 
-    /// `push it` needs nothing earlier.
+    /// Falls back on the request by itself.
     fn or_alone(&self, built: Result<Proposal, Miss>, alone: Alone) -> Option<Result<Proposal, Miss>> {
         let mut miss = match built {
             Ok(proposal) => return Some(Ok(recalled(proposal))),
             Err(miss) if miss.is_torn() || alone == Alone::Wrong => return Some(Err(miss)),
             Err(miss) => (alone != Alone::Fine).then_some(miss)?,
         };
+        let is_doubted =
+            |own: &Proposal| alone == Alone::OnlyGit && own.trace.iter().all(|step| step != "route:git");
         match answer::plan(self.request, &self.context) {
-            Ok(own) => match self.about_here(&own) {
+            Ok(own) => match self.about_here(&own).or(own.built().filter(|_| is_doubted(&own))) {
                 Some(line) => miss.offer(own.reason.as_deref().unwrap_or_default(), line),
                 None => return Some(Ok(own)),
             },

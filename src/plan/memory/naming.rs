@@ -48,7 +48,9 @@ impl Naming<'_> {
                 let line = proposal
                     .built()
                     .and_then(|line| group.put_in(line.clone(), self.context.catalog, self.ground));
-                line.map(|line| Proposal { source: Source::of(line), ..proposal }).ok_or_else(unfit)
+                let line =
+                    line.ok_or_else(unfit).and_then(|line| self.ground.suited(line).map_err(Miss::because));
+                line.map(|line| Proposal { source: Source::of(line), ..proposal })
             }
             // Its choices are for the stand-ins.
             Err(why) if !group::is_about_stand_ins(&why.reason) => Err(Miss::because(why.reason)),
