@@ -122,13 +122,13 @@ fn finish_with_model(
     dialogue: &mut dyn Dialogue,
 ) -> Attempt {
     let task = match &rest {
-        Rest::Nothing => return Err(declined),
+        Rest::Nothing => return Err(*declined),
         Rest::Request(named) => model::Task::Request(named),
         Rest::Revision(command) => model::Task::Revise { command, follow_up: request },
     };
     rules_then_model(
         settings.planner,
-        || Err(declined),
+        || Err(*declined),
         || model::solve(task, &context, settings, journal, dialogue),
     )
 }

@@ -9,7 +9,7 @@ pub const RECALLED: &str = "memory:last";
 pub const TORN: &str = "memory:torn";
 
 pub struct Miss {
-    pub declined: Declined,
+    pub declined: Box<Declined>,
     pub rest: Rest,
 }
 
@@ -24,7 +24,8 @@ pub enum Rest {
 
 impl Miss {
     pub fn new(why: Declined, rest: Rest) -> Self {
-        Self { declined: Declined { trace: [vec![RECALLED.into()], why.trace].concat(), ..why }, rest }
+        let trace = [vec![RECALLED.into()], why.trace].concat();
+        Self { declined: Declined { trace, ..why }.into(), rest }
     }
 
     pub fn because(reason: impl Into<String>) -> Self {
