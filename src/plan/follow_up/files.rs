@@ -125,7 +125,14 @@ fn by_tests(find: &mut Call, mut selection: Selection, w: &Words) -> Option<()> 
         _ => {}
     }
     selection.entry = (find.value("-type") == Some("f")).then_some(Entry::File);
-    find.merge(&selection.tests(w.ground()), how(w))
+    let prints_by_default = !find.has("-exec -execdir -ok -delete -print -print0 -printf -ls");
+    find.merge(&selection.tests(w.ground()), how(w))?;
+    // A test by `-exec` counts as an action, after which nothing is printed unasked.
+    if prints_by_default && find.has("-exec") {
+        let end = find.words().len();
+        find.splice(end..end, ["-print"]);
+    }
+    Some(())
 }
 
 /// The globs of a condition on names, with whether they are of folders.

@@ -141,14 +141,18 @@ impl<'a> Pronoun<'a> {
         key(self.words[self.span.start]) == "the"
     }
 
+    pub fn asks_which(&self) -> bool {
+        key(&self.words[..self.span.start].join(" ")) == "which of"
+    }
+
     /// For `delete the empty ones` and `delete those over 1 MB`: the wish that narrows the last command, and the
     /// request for all that is left. `which of them are empty` asks only for the first.
     pub fn narrowing(&self) -> Option<(String, Option<String>)> {
         let (before, after) =
             (self.words[..self.span.start].join(" "), self.words[self.span.end..].join(" "));
-        match (&*key(&before), self.sort) {
-            (_, Sort::One | Sort::File | Sort::Folder) => None,
-            ("which of", _) => Some((format!("only those that {after}"), None)),
+        match self.sort {
+            Sort::One | Sort::File | Sort::Folder => None,
+            _ if self.asks_which() => Some((format!("only those that {after}"), None)),
             _ if self.is_described() => {
                 Some((format!("only {}", self.text()), Some(format!("{before} them {after}"))))
             }

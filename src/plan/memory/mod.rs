@@ -149,9 +149,7 @@ impl<'a> Memory<'a> {
         let output =
             || matches!(pronoun.sort, Sort::One | Sort::Several).then(|| self.revision(self.request).ok())?;
         let is_governed = pronoun.place == Place::Governed;
-        let only_narrows = pronoun.narrowing().is_some_and(|(_, request)| request.is_none());
-        let first = if only_narrows { self.narrowed(pronoun) } else { (!is_governed).then(output).flatten() };
-        if let Some(revision) = first {
+        if let Some(revision) = (!is_governed).then(output).flatten() {
             return Ok(revision);
         }
         self.naming(pronoun).answer(self.line()).or_else(|miss| {

@@ -45,9 +45,8 @@ impl Naming<'_> {
         let unfit = || Miss::because(format!("{NO_RULE} to all the files of the last command"));
         Some(match self.plan(&group.said()?, group.stand_ins()) {
             Ok(proposal) => {
-                let line = proposal
-                    .built()
-                    .and_then(|line| group.put_in(line.clone(), self.context.catalog, self.ground));
+                let line = proposal.built().and_then(|line| self.as_asked(line.clone()));
+                let line = line.and_then(|line| group.put_in(line, self.context.catalog, self.ground));
                 let line =
                     line.ok_or_else(unfit).and_then(|line| self.ground.suited(line).map_err(Miss::because));
                 line.map(|line| Proposal { source: Source::of(line), ..proposal })
@@ -56,6 +55,20 @@ impl Naming<'_> {
             Err(why) if !group::is_about_stand_ins(&why.reason) => Err(Miss::because(why.reason)),
             Err(_) => Err(unfit()),
         })
+    }
+
+    /// `which of them contain it` asks for names, where a search of named files prints lines.
+    fn as_asked(&self, line: Line) -> Option<Line> {
+        if !self.pronoun.asks_which() {
+            return Some(line);
+        }
+        let mut pipe = Pipe::new(&line, self.context.catalog).filter(|pipe| pipe.commands.len() == 1)?;
+        let by_name = |grep: &mut Call| {
+            grep.remove("-n");
+            grep.add(if grep.has("-L") { "" } else { "-l" });
+            (!grep.has("-v -c -o")).then_some(())
+        };
+        pipe.edit(|site| site.name() == "grep", by_name).and_then(|()| pipe.finish())
     }
 
     fn for_things(&self, line: &Line) -> Option<Result<Proposal, Miss>> {
