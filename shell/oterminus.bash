@@ -100,8 +100,9 @@ _oterminus_note() {
   _oterminus_noted=$1
 }
 
-# Inside a function the user's own traps cannot be seen.
-[[ $- != *i* || ${FUNCNAME[0]-} || $(trap -p ERR DEBUG) ]] || trap '_oterminus_note "$BASH_COMMAND" "$_"' ERR
+# Inside a function the user's own traps cannot be seen. bash 4.4 counts each sourced file among the functions.
+[[ $- != *i* || ${FUNCNAME[*]+${FUNCNAME[*]#source}} == *[^\ ]* || $(trap -p ERR DEBUG) ]] ||
+  trap '_oterminus_note "$BASH_COMMAND" "$_"' ERR
 
 _oterminus_may_skip() {
   [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} || :$SHELLOPTS: != *:history:* ]]
@@ -307,11 +308,12 @@ _oterminus_exit() {
 }
 
 # Prints the running line, from history. If the newest entry is no call of ours with this last argument, history
-# skipped the line. It may then have started with a space, so it is given as one.
+# skipped the line. It may then have started with a space, so it is given as one. Before 5.1 HISTCMD is always 1 here.
 _oterminus_running() {
   local line
   line=$(_oterminus_history)
-  [[ ${HISTCONTROL-} != *ignore[sb]* || $_oterminus_number == "$2" || $line == *oterminus*"$1"* ]] || line=' '
+  [[ ${HISTCONTROL-} != *ignore[sb]* || $line == *oterminus*"$1"* ]] ||
+    [[ -z $_oterminus_old && $_oterminus_number == "$2" ]] || line=' '
   builtin printf %s "$line"
 }
 
