@@ -37,7 +37,8 @@ def record(binary: Path, home: Path) -> str:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b"x" * size)
     (home / ".zshrc").write_text(ZSHRC)
-    env = {"HOME": str(home), "PATH": f"{binary.parent}:{os.environ['PATH']}", "LANG": "C.UTF-8", "TERM": "xterm-256color"}
+    env = {"HOME": str(home), "PATH": f"{binary.parent}:{os.environ['PATH']}", "LANG": "C.UTF-8", "TERM": "xterm-256color",
+           "OTERMINUS_PLANNER": "rules"}
 
     def tmux(*args: str) -> str:
         command = ["tmux", "-S", str(home / "tmux"), *args]

@@ -53,12 +53,20 @@ pub fn tasks<H>(
             names.push(name.into());
             Some(part)
         })?;
-        Some((worth(&fit, share, left, holes.len())?, Near { task, line, holes, is_cued: fit.is_cued }))
+        Some((worth(&fit, share, left, holes.len())?, left, Near { task, line, holes, is_cued: fit.is_cued }))
     };
     let mut choices: Vec<_> = nearest.into_iter().filter_map(choice).collect();
     choices.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let least = choices.first().map_or(0.0, |(best, _)| best * LEAST_OF_BEST);
-    choices.into_iter().take_while(|(worth, _)| *worth >= least).map(|(_, choice)| choice).collect()
+    let Some((best, _, first)) = choices.first() else { return Vec::new() };
+    // Whoever names the program of the best choice wants no job that has nothing to do with it.
+    let program = first.line.commands().next().and_then(|command| command.program());
+    let named = bits(request.everything()).filter(|&at| Some(&*request.tokens[at].key) == program);
+    let (named, least) = (named.fold(0, |all, at| all | 1 << at), best * LEAST_OF_BEST);
+    let kept = choices
+        .into_iter()
+        .enumerate()
+        .filter(|(place, (worth, left, _))| *place == 0 || *worth >= least && left & named == 0);
+    kept.map(|(_, (.., choice))| choice).collect()
 }
 
 /// `None` if the task is about something else. It covers this `share` of the request, and does not account for `left`.

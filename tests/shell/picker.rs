@@ -146,6 +146,7 @@ fn a_list_holds_no_change_for_a_question_and_nothing_that_ignores_what_was_named
         ("what cron jobs does that wombat have", "kubectl create"),
         ("get https://example.com/a.iso but cap the wombat at 500 KB/s", "docker"),
         ("which wombat versions of postgresql can apt give me", "hold give"),
+        ("clean up old docker stuff", "brew"),
         ("print account.json without its password field", ".password account"),
     ] {
         let reply = sandbox.json(&["--json", request]);

@@ -237,6 +237,7 @@ fn tag(judged: &Judged) -> (String, Color) {
         Risk::Safe => (Risk::Safe.name(), Color::Green),
         Risk::Dangerous => (Risk::Dangerous.name(), Color::Red),
         _ if judged.stages().any(crate::plan::model::deletes) => ("deletes", Color::Red),
+        _ if judged.destructive() && judged.effects().list.is_empty() => ("destructive", Color::Red),
         risk => (risk.name(), Color::Yellow),
     };
     (word.into(), colour)
