@@ -1,6 +1,7 @@
 //! Where the lines of a log have their time and their level.
 
 use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use crate::english::is_form;
@@ -82,7 +83,13 @@ pub enum Level {
         prefix: String,
         is_upper: bool,
     },
+    /// The first word of an entry that names a level, where its place varies.
+    First {
+        is_upper: bool,
+    },
     Key(String),
+    /// A key whose values are 10 for trace up to 60 for fatal, as pino and Bunyan write them.
+    Number(String),
     /// A web server's log has only statuses.
     Status,
 }
@@ -91,6 +98,8 @@ pub struct Layout {
     pub stamp: Option<&'static Stamp>,
     /// That of the stamps, if they say.
     pub zone: Option<TimeZone>,
+    /// The stamps are in several zones, so that their texts do not sort by time.
+    pub mixes_zones: bool,
     pub level: Option<Level>,
     /// In JSON Lines, the key of the text.
     pub message: Option<String>,
@@ -99,14 +108,16 @@ pub struct Layout {
 impl Layout {
     pub fn of(body: &str) -> Self {
         let lines: Vec<_> = body.lines().take(OPENING_LINES).collect();
-        let stamped = lines.iter().find_map(|line| {
-            let shape = line.replace(|c: char| c.is_ascii_digit(), "0");
-            let is_syslog = line.get(..3).is_some_and(|month| MONTHS.contains(month));
-            let fitting = STAMPS.iter().filter(|stamp| stamp.date_length != 6 || is_syslog);
-            fitting
-                .filter_map(|stamp| Some((stamp, line.get(shape.find(stamp.shape)? + stamp.shape.len()..)?)))
-                .next()
-        });
+        let stamped = lines.iter().find_map(|line| stamp_in(line));
+        let stamp = stamped.map(|(stamp, _)| stamp);
+        // The lines of a stack trace are no entries.
+        let rest_of = |line| {
+            stamp_in(line)
+                .filter(|(own, _)| stamp.is_some_and(|it| it.shape == own.shape))
+                .map(|(_, rest)| rest)
+        };
+        let entries: Vec<_> =
+            lines.iter().copied().filter(|line| stamp.is_none() || rest_of(line).is_some()).collect();
         let record =
             lines.first().and_then(|line| serde_json::from_str::<Value>(line).ok()).unwrap_or_default();
         let key = |names| {
@@ -115,31 +126,61 @@ impl Layout {
                 .find(|(key, value)| value.is_string() && is_form(names, &key.to_lowercase()))
                 .map(|(key, _)| key.clone())
         };
-        let level = match stamped {
-            _ if record.is_object() => key("level/severity/lvl/loglevel/levelname").map(Level::Key),
-            Some((stamp, _)) if stamp.shape.starts_with('/') => Some(Level::Status),
-            _ => field(&lines),
+        let numbered = || record["level"].is_u64().then(|| Level::Number("level".into()));
+        let level = match stamp {
+            _ if record.is_object() => {
+                key("level/severity/lvl/loglevel/levelname").map(Level::Key).or_else(numbered)
+            }
+            Some(stamp) if stamp.shape.starts_with('/') => Some(Level::Status),
+            _ => field(&entries),
         };
-        let zone = stamped.and_then(|(_, rest)| zone(rest));
-        Self { stamp: stamped.map(|(stamp, _)| stamp), zone, level, message: key("msg/message/event") }
+        let mut offsets: Vec<_> = body.lines().filter_map(|line| offset(rest_of(line)?)).collect();
+        offsets.dedup();
+        // Summer time moves the offset of a log that is written in local time.
+        let is_local = offsets.iter().all(|&offset| local_offsets().contains(&offset))
+            && !offsets.contains(&Offset::UTC);
+        let zone = offsets.first().filter(|_| !is_local).map(|&offset| TimeZone::fixed(offset));
+        let mixes_zones = offsets.len() > 1 && !is_local;
+        Self { stamp, zone, mixes_zones, level, message: key("msg/message/event") }
     }
 }
 
-/// The zone that the rest of a stamp names: `:00.123Z`, ` +0200`.
-fn zone(rest: &str) -> Option<TimeZone> {
+/// The form of a line's stamp, and what follows its minutes.
+fn stamp_in(line: &str) -> Option<(&'static Stamp, &str)> {
+    let shape = line.replace(|c: char| c.is_ascii_digit(), "0");
+    let is_syslog = line.get(..3).is_some_and(|month| MONTHS.contains(month));
+    let mut fitting = STAMPS.iter().filter(|stamp| stamp.date_length != 6 || is_syslog);
+    fitting.find_map(|stamp| Some((stamp, line.get(shape.find(stamp.shape)? + stamp.shape.len()..)?)))
+}
+
+/// This machine's offsets in the two halves of the year.
+fn local_offsets() -> [Offset; 2] {
+    let now = Timestamp::now();
+    let earlier = now.checked_sub(SignedDuration::from_hours(24 * 182)).unwrap_or(now);
+    [now, earlier].map(|time| TimeZone::system().to_offset(time))
+}
+
+/// The offset that the rest of a stamp names: `:00.123Z`, ` +0200`.
+fn offset(rest: &str) -> Option<Offset> {
     let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ":.,".contains(c));
     if rest.starts_with('Z') || rest.starts_with(" UTC") {
-        return Some(TimeZone::UTC);
+        return Some(Offset::UTC);
     }
     let signed = rest.trim_start().replacen(':', "", 1);
     let clock: i32 = signed.get(..5).filter(|offset| offset.starts_with(['+', '-']))?.parse().ok()?;
-    Offset::from_seconds(clock / 100 * 3600 + clock % 100 * 60).ok().map(TimeZone::fixed)
+    Offset::from_seconds(clock / 100 * 3600 + clock % 100 * 60).ok()
 }
 
-/// The place at which most lines have their first level.
+/// Where the entries have their first level.
 fn field(lines: &[&str]) -> Option<Level> {
     let level = |(place, word): (usize, &str)| {
-        let name = word.rsplit('=').next()?.trim_start_matches(['[', '<', '(', '"', '|']);
+        // Apache puts its module first: `[core:error]`.
+        let last = word.rsplit_once(':').filter(|_| word.starts_with('[') && word.ends_with(']'));
+        let name = last
+            .map_or(word, |(_, last)| last)
+            .rsplit('=')
+            .next()?
+            .trim_start_matches(['[', '<', '(', '"', '|']);
         let letters = name.split(|c: char| !c.is_alphabetic()).next()?;
         let is_upper = !letters.contains(char::is_lowercase);
         let is_set_off = is_upper || letters.len() < word.len() || place < 3;
@@ -151,7 +192,8 @@ fn field(lines: &[&str]) -> Option<Level> {
         .filter_map(|line| (1..=LEVEL_FIELDS).zip(line.split_whitespace()).find_map(level))
         .collect();
     let (place, prefix, _) = found.first()?.clone();
-    let is_steady =
-        found.iter().all(|other| other.0 == place && other.1 == prefix) && found.len() * 3 >= lines.len();
-    is_steady.then(|| Level::Field { place, prefix, is_upper: found.iter().all(|other| other.2) })
+    let is_upper = found.iter().all(|other| other.2);
+    let is_steady = found.iter().all(|other| other.0 == place && other.1 == prefix) && !prefix.contains(':');
+    let level = if is_steady { Level::Field { place, prefix, is_upper } } else { Level::First { is_upper } };
+    (found.len() * 3 >= lines.len()).then_some(level)
 }

@@ -68,7 +68,7 @@ impl Log {
                     .map(|(_, word)| word.to_uppercase())
                     .any(|word| self.levels.iter().any(|level| word.contains(level)))
             }
-            level => matches!(level, Some(Level::Key(_))),
+            level => matches!(level, Some(Level::First { .. } | Level::Key(_) | Level::Number(_))),
         };
         let is_field = !matches!(self.layout.level, Some(Level::Status));
         let needs_field =

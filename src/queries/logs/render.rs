@@ -4,7 +4,7 @@ use jiff::ZonedDateTime;
 
 use super::layout::{Level, Stamp};
 use super::{Log, read};
-use crate::english::lexicon::{LOG_SIGN, LOG_WORDS};
+use crate::english::lexicon::{LEVEL_NAME, LOG_SIGN, LOG_WORDS};
 use crate::english::period::Unit;
 use crate::ground::Ground;
 use crate::queries::build::cmd;
@@ -15,6 +15,9 @@ use crate::queries::slots::pattern::{EXTENDED_SPECIALS, escape};
 use crate::queries::slots::reduction::Direction;
 use crate::queries::slots::stream::Stream;
 use crate::syntax::{Command, Line};
+
+const LEVEL_NUMBERS: [(&str, u8); 6] =
+    [("DEBUG", 20), ("INFO", 30), ("WARN", 40), ("ERR", 50), ("CRIT", 60), ("FATAL", 60)];
 
 impl Query for Log {
     const CAPABILITY: &str = "text";
@@ -104,7 +107,9 @@ impl Log {
         };
         let (since, until) =
             (self.period.since.as_ref().and_then(resolve), self.period.until.as_ref().and_then(resolve));
-        if stamp.date_length == 0 && (since.is_some() || until.is_some()) {
+        if self.layout.mixes_zones {
+            return Err(format!("the times in {} are in several zones", self.file.path));
+        } else if stamp.date_length == 0 && (since.is_some() || until.is_some()) {
             return Err(self.undated());
         }
         // Without a year, last December would pass for the future.
@@ -138,6 +143,21 @@ impl Log {
         Some(match self.layout.level.as_ref()? {
             Level::Key(key) => {
                 cmd("jq -c").arg(format!(r#"select(.{key} | tostring | test("^{any}"; "i"))"#))
+            }
+            Level::Number(key) => {
+                let number = |level: &String| LEVEL_NUMBERS.iter().find(|(name, _)| name == level);
+                let tests =
+                    self.levels.iter().filter_map(number).map(|(_, number)| format!(".{key} == {number}"));
+                cmd("jq -c").arg(format!("select({})", tests.collect::<Vec<_>>().join(" or ")))
+            }
+            &Level::First { is_upper } => {
+                let line = if is_upper { "$0" } else { "toupper($0)" };
+                let entry =
+                    self.layout.stamp.map(|stamp| format!("/{}/ && ", stamp.regex)).unwrap_or_default();
+                let names = LEVEL_NAME.to_uppercase().replace('/', "|");
+                cmd("awk").arg(format!(
+                    r#"{{ s = " " {line} " " }} {entry}match(s, /[^A-Za-z]({names})[^A-Za-z]/) && substr(s, RSTART + 1) ~ /^{any}/"#
+                ))
             }
             Level::Status => cmd("awk").arg(format!("$9 ~ /^{any}/")),
             Level::Field { place, prefix, is_upper } => {
