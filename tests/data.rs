@@ -181,6 +181,38 @@ fn a_log_is_read_by_its_fields_in_each_form() {
 }
 
 #[test]
+fn a_level_is_found_wherever_the_entries_have_it() {
+    let sandbox = machine("");
+    for log in [
+        "2025-03-01 09:00:00 ERROR a\n  ValueError: ERROR y\n2025-03-01 09:00:01 INFO no error here\n",
+        "2025-03-01 09:00:00 [pool 1] ERROR a\n  ERROR y\n2025-03-01 09:00:01 [main] INFO no ERROR here\n",
+        "[Sat Mar 01 09:00:00.1 2025] [core:error] a\n[Sat Mar 01 09:00:01.1 2025] [ssl:warn] no error here\n",
+        "{\"level\":50,\"msg\":\"a\"}\n{\"level\":30,\"msg\":\"error\"}\n{\"level\":30,\"msg\":\"error\"}\n",
+    ] {
+        sandbox.write("a.log", log);
+        assert_eq!(run(&sandbox, "count the errors in a.log"), "1", "{log}");
+    }
+    sandbox.write("a.log", "2025-03-01T10:00:00+05:45 ERROR a\n2025-03-01T09:30:00Z ERROR b\n");
+    let reply = sandbox.json(&["--json", "errors in a.log in the last hour"]);
+    assert!(reply["reasons"].to_string().contains("several zones"), "{reply}");
+}
+
+#[test]
+fn a_rename_takes_a_double_extension_whole_and_stays_in_this_folder() {
+    let sandbox = machine("");
+    sandbox.write("Site.tar.gz", "");
+    sandbox.write("deep/Notes.txt", "");
+    for (request, line) in [
+        ("change .tar.gz to .tgz", "mv Site.tar.gz Site.tgz"),
+        ("rename *.tar.gz to *.tgz", "mv Site.tar.gz Site.tgz"),
+        ("lowercase the file names", "mv Site.tar.gz site.tar.gz"),
+        ("make the file names uppercase", "mv Site.tar.gz SITE.TAR.GZ"),
+    ] {
+        assert_eq!(sandbox.json(&["--json", request])["command"], line, "{request}");
+    }
+}
+
+#[test]
 fn a_stack_trace_has_the_time_of_its_entry() {
     let sandbox = machine("");
     sandbox.write("a.log", "2025-03-01 09:00:00 ERROR a\nTrace a\n2025-03-01 10:15:00 ERROR b\nTrace b\n");

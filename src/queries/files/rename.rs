@@ -107,13 +107,17 @@ fn with_files(rule: NewName, w: &mut Words) -> Option<Renames> {
     let old = w.after("from", names::file_type);
     let mut files = Selection::read(w)?;
     old.into_iter().for_each(|globs| files.require(Filter::Type(globs)));
-    if (rule.sorts() || matches!(rule, NewName::Numbered { .. })) && !files.is_deep {
+    let rule = with_whole_ending(rule, &files);
+    let is_all_names =
+        matches!(rule, NewName::Case { .. }) && files.conditions.is_empty() && files.places.is_empty();
+    if (rule.sorts() || is_all_names || matches!(rule, NewName::Numbered { .. })) && !files.is_deep {
         files.max_depth.get_or_insert(1);
     }
     let is_bounded = match rule {
         _ if only.is_some() => files.conditions.is_empty(),
         NewName::Extension(_) => !files.conditions.is_empty(),
         NewName::Replace(..) | NewName::DropSuffix(_) => true,
+        _ if is_all_names && w.said("names/filenames") => true,
         _ => {
             !files.conditions.is_empty()
                 || !files.places.is_empty()
@@ -125,6 +129,20 @@ fn with_files(rule: NewName, w: &mut Words) -> Option<Renames> {
         && (rule.sorts() || !w.said(FILES_AND_FOLDERS))
         && matches!(files.entry, None | Some(Entry::File | Entry::Any)))
     .then_some(Renames { files, only, rule })
+}
+
+/// In `change .tar.gz to .tgz` the extension has two parts.
+fn with_whole_ending(rule: NewName, files: &Selection) -> NewName {
+    let globs = files.conditions.iter().filter(|each| !each.negated).filter_map(|each| each.filter.globs());
+    let is_double =
+        |old: &&str| old.matches('.').count() > 1 && old.starts_with('.') && !old.contains(['*', '?', '[']);
+    let old = globs
+        .filter(|globs| globs.any.len() == 1)
+        .find_map(|globs| globs.any[0].strip_prefix('*').filter(is_double));
+    match (rule, old) {
+        (NewName::Extension(new), Some(old)) => NewName::Replace(old.into(), format!(".{new}")),
+        (rule, _) => rule,
+    }
 }
 
 fn into_folders(w: &mut Words) -> Option<NewName> {
