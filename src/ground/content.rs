@@ -11,8 +11,7 @@ use super::Ground;
 /// Enough of a file to learn its form from.
 pub const GLANCE: u64 = 32 * 1024;
 const MAGIC: u64 = 512;
-const COMPRESSORS: [(&str, &str); 4] =
-    [("gz", "gzip -dc"), ("bz2", "bzip2 -dc"), ("xz", "xz -dc"), ("zst", "zstd -dc")];
+pub const COMPRESSORS: [(&str, &str); 4] = [("gz", "gzip"), ("bz2", "bzip2"), ("xz", "xz"), ("zst", "zstd")];
 const OTHERS: [(&str, &str); 9] = [
     ("a PDF", "pdf"),
     ("a spreadsheet", "xls xlsx xlsm ods numbers"),
@@ -28,7 +27,7 @@ const OTHERS: [(&str, &str); 9] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     Text,
-    /// One compressed file, which this command prints.
+    /// One compressed file, with its program.
     Compressed(&'static str),
     /// Anything else, as in `a PDF`.
     Other(&'static str),

@@ -23,7 +23,7 @@ use std::rc::Rc;
 pub use candidates::Candidates;
 pub use foreign::Foreign;
 
-pub use self::content::{Content, GLANCE, LineEnd, Text};
+pub use self::content::{COMPRESSORS, Content, GLANCE, LineEnd, Text};
 pub use self::figures::Notation;
 pub use self::table::{Column, Format, Quoting, Table, is_json};
 use crate::syntax::Host;

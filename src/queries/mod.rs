@@ -91,12 +91,21 @@ fn cases(mark: &'static str) -> impl Iterator<Item = (&'static str, &'static str
 /// What most queries use.
 pub mod prelude {
     pub use crate::english::lexicon::*;
-    pub use crate::english::{Concept, Cursor, Window, Words};
-    pub use crate::ground::{Ground, Kind};
+    pub use crate::english::{Concept, Cursor, Token, Window, Words, is_form};
+    pub use crate::ground::{GLANCE, Ground, Kind};
     pub use crate::queries::build::*;
     pub use crate::queries::reading::{Cause, Query, Reading};
+    pub use crate::queries::slots::filter::{Condition, Filter};
+    pub use crate::queries::slots::lines::{self, Test};
+    pub use crate::queries::slots::lookup;
+    pub use crate::queries::slots::names::{self, Globs};
     pub use crate::queries::slots::path::{self, Named};
-    pub use crate::queries::slots::quantity::{self, number};
+    pub use crate::queries::slots::pattern::{self, Cue, Matching, Pattern};
+    pub use crate::queries::slots::quantity::{self, Comparison, number, ordinal};
+    pub use crate::queries::slots::reduction::{
+        self, Direction, Limit, Reduction, Repeats, SEVERAL, superlative,
+    };
     pub use crate::queries::slots::selection::{Entry, Selection};
+    pub use crate::queries::slots::stream::Stream;
     pub use crate::syntax::{Command, Line, Word};
 }

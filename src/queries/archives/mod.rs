@@ -3,6 +3,7 @@
 mod read;
 mod render;
 
+use crate::ground::COMPRESSORS;
 use crate::queries::files::Targets;
 use crate::queries::prelude::*;
 
@@ -22,10 +23,6 @@ pub enum Archive {
     Add {
         archive: Named,
         paths: Vec<Named>,
-    },
-    Remove {
-        archive: Named,
-        member: Member,
     },
     Create(Creation),
     /// Each file by itself.
@@ -59,22 +56,13 @@ pub struct Extraction {
     to: Named,
     only: Option<Member>,
     except: Option<Member>,
-    layout: Layout,
     overwrites: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    Kept,
-    WithoutTopFolder,
-    Flat,
 }
 
 pub struct Creation {
     archive: Named,
     sources: Sources,
     is_hardest: bool,
-    has_password: bool,
 }
 
 pub enum Sources {
@@ -101,7 +89,6 @@ const FORMATS: [(&[&str], Format); 6] = [
     (&[".tar"], Format::Tar("")),
     (&[".zip", ".ZIP", ".jar", ".war", ".whl"], Format::Zip),
 ];
-const COMPRESSORS: [(&str, &str); 4] = [("gz", "gzip"), ("bz2", "bzip2"), ("xz", "xz"), ("zst", "zstd")];
 
 fn format(archive: &Named) -> Option<Format> {
     FORMATS.iter().find(|(suffixes, _)| archive.ends_with(suffixes)).map(|&(_, format)| format)

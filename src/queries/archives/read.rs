@@ -1,8 +1,6 @@
 //! What a request asks of an archive.
 
 use super::*;
-use crate::queries::slots::filter::Filter;
-use crate::queries::slots::names;
 
 pub const READINGS: &[Reading<Archive>] = &[
     Reading::look(TESTING_ARCHIVE, TESTING_ARCHIVE_IDLE, |w| packed_file(w).map(Archive::Test)),
@@ -13,7 +11,6 @@ pub const READINGS: &[Reading<Archive>] = &[
     Reading::order(UNPACK, EXTRACT_IDLE, extract),
     Reading::order(UNPACK, DECOMPRESS_IDLE, decompress),
     Reading::order("add/append/put", ARCHIVE_CHANGE_IDLE, add),
-    Reading::order(DELETE, ARCHIVE_CHANGE_IDLE, remove),
     Reading::order(COMPRESS_EACH, COMPRESS_EACH_IDLE, compress),
     Reading::order(PACK, PACK_IDLE, create),
 ];
@@ -72,14 +69,6 @@ fn extract(w: &mut Words) -> Option<Archive> {
     (takes_out(w) || w.said("and put, extract/unpack/unzip/untar") || !w.opens_with(VAGUE_UNPACK))
         .then_some(())?;
     let archive = w.find(archive)?;
-    let top_folder = |c: &mut Cursor| {
-        c.attempt(Cursor::unknown);
-        c.eat("folder/directory/dir/component").map(|()| Layout::WithoutTopFolder)
-    };
-    let layout = w
-        .after(WITHOUT_TOP, top_folder)
-        .or_else(|| w.pick(&[(FLATTENED, Layout::Flat)]))
-        .unwrap_or(Layout::Kept);
     let to = w.after("to/into/in/under/inside", path::destination).map_or_else(Named::here, |to| to.named);
     let overwrites = w.take("overwrite/overwriting existing/any? files?");
     let except = w.after("except/excluding/skipping/but, except for", |c| {
@@ -93,7 +82,6 @@ fn extract(w: &mut Words) -> Option<Archive> {
         to,
         only,
         except,
-        layout,
         overwrites,
     }))
 }
@@ -118,13 +106,6 @@ fn decompress(w: &mut Words) -> Option<Archive> {
 fn add(w: &mut Words) -> Option<Archive> {
     let archive = w.after("to/into/in", archive).filter(|archive| archive.kind.is_some())?;
     Some(Archive::Add { archive, paths: path::paths(w)? })
-}
-
-fn remove(w: &mut Words) -> Option<Archive> {
-    Some(Archive::Remove {
-        archive: w.after("from/in/inside/of, from inside", archive)?,
-        member: w.find(member)?,
-    })
 }
 
 /// `compress report.pdf` asks for a smaller PDF, which takes another tool.
@@ -183,8 +164,7 @@ fn create(w: &mut Words) -> Option<Archive> {
         ("tar.xz/.tar.xz/xz", ".tar.xz"),
         (UNCOMPRESSED_TAR, ".tar"),
     ];
-    let (stated, is_hardest, has_password) =
-        (w.pick(&endings), w.take(HARDEST_COMPRESSION), w.take(WITH_PASSWORD));
+    let (stated, is_hardest) = (w.pick(&endings), w.take(HARDEST_COMPRESSION));
     w.take("tar.gz/.tar.gz/.zip/.tgz/tgz/.tar, zip/tar/tar.gz file/archive");
     let sources =
         w.attempt(whole).or_else(|| Selection::described(w)?.files_only().map(Sources::Matching))?;
@@ -202,7 +182,7 @@ fn create(w: &mut Words) -> Option<Archive> {
         }
         _ => return None,
     };
-    Some(Archive::Create(Creation { archive, sources, is_hardest, has_password }))
+    Some(Archive::Create(Creation { archive, sources, is_hardest }))
 }
 
 fn whole(w: &mut Words) -> Option<Sources> {

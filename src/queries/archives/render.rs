@@ -17,7 +17,6 @@ impl Query for Archive {
             }
             Self::Extract(_) => ("extract", "unpacks the archive"),
             Self::Add { .. } => ("archive-add", "adds to the archive"),
-            Self::Remove { .. } => ("archive-remove", "takes it out of the archive"),
             Self::Create(_) => ("archive-create", "packs them into an archive"),
             Self::Compress { .. } => ("compress", "compresses each file"),
             Self::Decompress { .. } => ("decompress", "decompresses the file"),
@@ -40,7 +39,7 @@ impl Query for Archive {
             Self::Print { archive, member } => cmd(if is_zip(&archive) { "unzip -p" } else { "tar -xOf" })
                 .arg(&archive)
                 .args(member.words(&archive, ground)),
-            Self::Extract(extraction) => return extraction.render(ground),
+            Self::Extract(extraction) => return Ok(extraction.render(ground)),
             Self::Add { archive, paths } => match format(&archive) {
                 Some(Format::Zip) => cmd("zip -r").arg(&archive).args(&paths),
                 Some(Format::Tar("")) => cmd("tar -rf").arg(&archive).args(&paths),
@@ -51,8 +50,6 @@ impl Query for Archive {
                     );
                 }
             },
-            Self::Remove { archive, member } if is_zip(&archive) => cmd("zip -d").arg(&archive).arg(member.0),
-            Self::Remove { .. } => return Err("only a zip archive can lose a member in place".into()),
             Self::Create(creation) => return creation.render(ground),
             Self::Compress { files, program, keeps, is_hardest } => {
                 return files.given_to(
@@ -105,45 +102,29 @@ impl Member {
 }
 
 impl Extraction {
-    fn render(self, ground: &Ground) -> Result<Line, Cause> {
-        let Self { archive, to, only, except, layout, overwrites } = self;
+    fn render(self, ground: &Ground) -> Line {
+        let Self { archive, to, only, except, overwrites } = self;
         let only = only.into_iter().flat_map(|member| member.words(&archive, ground));
-        match (is_zip(&archive), layout) {
-            (true, Layout::WithoutTopFolder) => Err("`unzip` cannot leave out the top folder".into()),
-            (false, Layout::Flat) => Err("`tar` cannot leave out all folders".into()),
-            (true, _) => {
-                let unzip = cmd("unzip")
-                    .args((layout == Layout::Flat).then_some("-j"))
-                    .args(overwrites.then_some("-o"));
-                let except = except
-                    .into_iter()
-                    .flat_map(|member| [vec!["-x".into()], member.words(&archive, ground)].concat());
-                Ok(with_parent(
-                    &to,
-                    unzip.arg(&archive).args(only).arg("-d").arg(to.bare()).args(except),
-                    ground,
-                ))
-            }
-            (false, _) => {
-                let tar = cmd("tar -xf").arg(&archive).arg("-C").arg(to.bare());
-                let tar = tar.args((layout == Layout::WithoutTopFolder).then_some("--strip-components=1"));
-                Ok(into_folder(
-                    &to,
-                    tar.args(except.map(|Member(name)| format!("--exclude={name}"))).args(only),
-                ))
-            }
+        if is_zip(&archive) {
+            let unzip = cmd("unzip").args(overwrites.then_some("-o")).arg(&archive).args(only);
+            let except = except
+                .into_iter()
+                .flat_map(|member| [vec!["-x".into()], member.words(&archive, ground)].concat());
+            return with_parent(&to, unzip.arg("-d").arg(to.bare()).args(except), ground);
         }
+        let tar = cmd("tar -xf").arg(&archive).arg("-C").arg(to.bare());
+        into_folder(&to, tar.args(except.map(|Member(name)| format!("--exclude={name}"))).args(only))
     }
 }
 
 impl Creation {
     fn render(self, ground: &Ground) -> Result<Line, Cause> {
-        let Self { archive, sources, is_hardest, has_password } = self;
-        let zip = cmd("zip").args(is_hardest.then_some("-9")).args(has_password.then_some("-e"));
+        let Self { archive, sources, is_hardest } = self;
+        let zip = cmd("zip").args(is_hardest.then_some("-9"));
         let tar = |letter| cmd("tar").arg(format!("-c{letter}f")).arg(&archive);
         let line: Line = match (format(&archive), sources) {
-            (Some(Format::Tar(_)), _) if has_password || is_hardest => {
-                return Err("`tar` takes no password and no level: ask for a zip".into());
+            (Some(Format::Tar(_)), _) if is_hardest => {
+                return Err("`tar` takes no level: ask for a zip".into());
             }
             (Some(Format::Tar(letter)), Sources::Whole { paths, without }) => {
                 let itself =

@@ -1,11 +1,7 @@
 //! Counting across many files: by extension, by folder, by line.
 
 use super::look::NAME_PART;
-use crate::english::quantity::Comparison;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::Filter;
-use crate::queries::slots::names::Globs;
-use crate::queries::slots::reduction::{self, Direction, SEVERAL, superlative};
 
 const FOLDER_PART: &str = "sed s|/[^/]*$||";
 const EXTENSION_PART: &str = r"sed s/.*\.//";

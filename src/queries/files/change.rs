@@ -2,7 +2,6 @@
 
 use super::targets::Targets;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::Filter;
 use crate::queries::slots::mode;
 use crate::queries::slots::path::Destination;
 
@@ -19,7 +18,7 @@ pub(super) enum Action {
     Transfer(Transfer),
     Rename(Named),
     Permit {
-        mode: Mode,
+        mode: String,
         is_recursive: bool,
     },
     Own {
@@ -56,11 +55,6 @@ pub(super) enum Overwrites {
     Always,
     Never,
     Older,
-}
-
-pub(super) enum Mode {
-    Spelt(String),
-    Like(Named),
 }
 
 pub(super) enum Owner {
@@ -179,19 +173,16 @@ fn permit(w: &mut Words) -> Option<Change> {
     let is_description =
         w.opens_with(FIND) && !w.said("and/then make/set/chmod/change/give/grant/add/remove/revoke");
     ((has_mode || w.said(ABOUT_RIGHTS)) && !is_selecting && !is_description).then(|| w.take("make sure"))?;
-    let is_copying = w.said("copy/clone/apply");
-    let model = w.after(if is_copying { PERMISSIONS_OF } else { SAME_PERMISSIONS_AS }, path::existing);
-    (model.is_some() || !is_copying).then_some(())?;
     // `the scripts in bin` are all of its files.
     let is_scripts =
         !w.said("shell/bash/python/sh") && w.find(|c| c.eat("scripts").filter(|()| c.is_at("in"))).is_some();
     if is_scripts {
-        let action = Action::Permit { mode: Mode::Spelt(mode::change(w, false)?), is_recursive: false };
+        let action = Action::Permit { mode: mode::change(w, false)?, is_recursive: false };
         return Some(Change { targets: Targets::Matching(Selection::read(w)?.files_only()?), action });
     }
     let (targets, mode, is_recursive) = with_access(w, |w, paths| {
         let is_folder = paths.iter().any(Named::is_folder) || w.said("folders/directories/dirs");
-        model.clone().map(Mode::Like).or_else(|| mode::change(w, is_folder).map(Mode::Spelt))
+        mode::change(w, is_folder)
     })?;
     Some(Change { targets, action: Action::Permit { mode, is_recursive } })
 }

@@ -1,9 +1,8 @@
 //! The commands that change files.
 
-use super::change::{self, Action, Care, Change, Keeps, Mode, Overwrites, Owner, Transfer};
+use super::change::{self, Action, Care, Change, Keeps, Overwrites, Owner, Transfer};
 use super::targets::Targets;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::{Condition, Filter};
 use crate::queries::slots::path::Destination;
 use crate::queries::slots::selection::Reach;
 
@@ -53,17 +52,7 @@ impl Query for Change {
                 return Ok(cmd("mv").args(from.iter().chain([&to]).map(Named::bare)).into());
             }
             (Action::Rename(_), _) => return Err("one name cannot be given to several files".into()),
-            (Action::Permit { mode: Mode::Spelt(mode), is_recursive }, _) => {
-                recursive("chmod", is_recursive).arg(mode)
-            }
-            (Action::Permit { mode: Mode::Like(model), is_recursive }, _) => {
-                let model = if model.path.starts_with('~') {
-                    ground.locate(&model.path).display().to_string()
-                } else {
-                    model.path
-                };
-                recursive("chmod", is_recursive).arg(format!("--reference={model}"))
-            }
+            (Action::Permit { mode, is_recursive }, _) => recursive("chmod", is_recursive).arg(mode),
             (Action::Own { owner: Owner::User(name), is_recursive }, _) => {
                 recursive("chown", is_recursive).arg(name)
             }

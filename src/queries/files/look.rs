@@ -4,9 +4,6 @@ use super::order::{Key, Order};
 use super::sizes::apparent;
 use super::targets::spoken;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::Filter;
-use crate::queries::slots::names::Globs;
-use crate::queries::slots::reduction::{self, Direction, Limit, SEVERAL};
 
 pub const NAME_PART: &str = "sed s|.*/||";
 

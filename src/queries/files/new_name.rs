@@ -1,8 +1,6 @@
 //! A rule that gives files new names, worked out here and as a loop for the shell.
 
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::{Condition, Filter};
-use crate::queries::slots::names::Globs;
 use crate::syntax::{Part, Shell};
 
 pub enum NewName {
@@ -120,7 +118,7 @@ impl NewName {
         let is_on_tail = matches!(self, Self::Extension(_) | Self::Suffix(_) | Self::DropSuffix(_));
         let (n, folder) = if is_here || is_on_tail { ('f', "") } else { ('n', "${f%/*}/") };
         let new = format!("\"{folder}{}\"", self.in_shell(n, shell == Shell::Zsh)?);
-        let (mut before, mut body) = (String::new(), format!("mv -n -- \"$f\" {new}"));
+        let (mut counter, mut body) = (Command::default(), format!("mv -n -- \"$f\" {new}"));
         if self.sorts() {
             body = format!("d={new}; mkdir -p -- \"$d\"; mv -n -- \"$f\" \"$d/\"");
         }
@@ -128,7 +126,7 @@ impl NewName {
             Self::InFolderOfExtension => body.insert_str(0, "e=${f##*.}; "),
             // The leading 1 keeps the zeros, and is cut off each number.
             Self::Numbered { width, .. } => {
-                before = format!("i=1{}; ", "0".repeat(*width));
+                counter.assignments.push(("i".into(), format!("1{}", "0".repeat(*width)).into()));
                 body.insert_str(0, "i=$((i+1)); ");
             }
             _ => {}
@@ -152,14 +150,14 @@ impl NewName {
                 Line::from(files.find(ground).arg("-print0"))
             ),
         };
-        let script = format!("{before}{head}; do {body}; done");
+        let script = format!("{head}; do {body}; done");
         let needs_bash = matches!(self, Self::Case { .. } | Self::InFolderOfExtension);
         if shell == Shell::Posix && needs_bash {
             return Some(cmd("bash -c").arg(script).into());
         }
         let mut whole = Word::default();
         whole.push(Part::Foreign(script));
-        Some(Command::default().arg(whole).into())
+        in_turn([counter, Command::default().arg(whole)].into_iter().filter(|it| *it != Command::default()))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use crate::english::period;
 use crate::queries::prelude::*;
-use crate::queries::slots::reduction::{self, Direction, Limit, SEVERAL, superlative};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {

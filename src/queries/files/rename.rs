@@ -6,8 +6,6 @@ use std::os::unix::fs::MetadataExt;
 use super::new_name::NewName;
 use super::targets::matching;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::Filter;
-use crate::queries::slots::names;
 use crate::syntax::Shell;
 
 /// Up to this many are spelt out, as that is no longer than a loop.

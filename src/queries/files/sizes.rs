@@ -1,8 +1,6 @@
 //! How much room files and folders take.
 
-use crate::english::quantity::Comparison;
 use crate::queries::prelude::*;
-use crate::queries::slots::reduction::{self, Direction, SEVERAL, superlative};
 
 pub enum Sizes {
     Named {

@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 
 use super::targets::matching;
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::{Condition, Filter};
 
 /// Finding copies means reading them, while the user waits at the prompt.
 const MAX_BYTES_COMPARED: u64 = 256 << 20;

@@ -1,8 +1,6 @@
 //! The files that a change is made to: named one by one, or described.
 
 use crate::queries::prelude::*;
-use crate::queries::slots::filter::Filter;
-use crate::queries::slots::names::Globs;
 
 /// As many as the planner looks at before it leaves the choosing to `find`.
 const MAX_ENTRIES: usize = 20_000;

@@ -3,8 +3,6 @@
 use super::Commits;
 use crate::english::period;
 use crate::queries::prelude::*;
-use crate::queries::slots::pattern::{self, Cue};
-use crate::queries::slots::reduction::SEVERAL;
 
 const WALKS: [(Concept, &str); 6] = [
     ("graph/tree", "--graph"),

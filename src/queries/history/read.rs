@@ -1,7 +1,6 @@
 //! What a request asks of a repository's history.
 
 use super::*;
-use crate::queries::slots::reduction::SEVERAL;
 
 pub const READINGS: &[Reading<History>] = &[
     Reading::look(ABOUT_A_DIFF, DIFF_IDLE, diff),

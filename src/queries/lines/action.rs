@@ -1,13 +1,8 @@
 //! A change to the text of files: what is done, and in which.
 
 use super::place::Place;
-use crate::english::Words;
-use crate::english::lexicon::*;
 use crate::ground::settings::Setting;
-use crate::queries::slots::lines::Test;
-use crate::queries::slots::path::{self, Named};
-use crate::queries::slots::pattern::Pattern;
-use crate::queries::slots::selection::Selection;
+use crate::queries::prelude::*;
 
 pub struct Edit {
     pub target: Target,

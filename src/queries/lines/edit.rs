@@ -3,15 +3,7 @@
 use super::action::{Action, Address, Edit, Reach, Target, change};
 use super::place::{Place, place};
 use super::{replace, setting};
-use crate::english::lexicon::*;
-use crate::english::quantity::number;
-use crate::english::{Concept, Cursor, Words};
-use crate::queries::reading::Reading;
-use crate::queries::slots::lines::{self, Test};
-use crate::queries::slots::lookup;
-use crate::queries::slots::path::{self};
-use crate::queries::slots::pattern::{self, Cue, Matching, Pattern};
-use crate::queries::slots::reduction::{self, Direction, Limit, Reduction, Repeats};
+use crate::queries::prelude::*;
 
 pub(super) const READINGS: &[Reading<Edit>] = &[
     Reading::order(TIDY_VERB, TIDY_WORDS, tidy),

@@ -1,10 +1,6 @@
 //! What is done to each line: cutting a part out of it, or giving it another form.
 
-use crate::english::lexicon::*;
-use crate::english::quantity::{self, number, ordinal};
-use crate::english::{Concept, Cursor, Words};
-use crate::queries::slots::lookup;
-use crate::queries::slots::pattern::Pattern;
+use crate::queries::prelude::*;
 
 pub enum Part {
     /// `None` is the last.

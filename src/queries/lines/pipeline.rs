@@ -3,15 +3,8 @@
 use super::part::{Form, Part};
 use super::place::Place;
 use super::view::{self, Sight, Steps, Stretch, View};
-use crate::ground::{GLANCE, Ground};
-use crate::queries::build::{cmd, head, in_turn, quoted, tail};
-use crate::queries::reading::{Cause, Query, Reading};
-use crate::queries::slots::lines::Test;
-use crate::queries::slots::path::Named;
-use crate::queries::slots::pattern::{Pattern, escape};
-use crate::queries::slots::reduction::{Direction, Limit, Reduction};
-use crate::queries::slots::stream::Stream;
-use crate::syntax::{Command, Line};
+use crate::queries::prelude::*;
+use crate::queries::slots::pattern::escape;
 
 impl Query for View {
     const CAPABILITY: &str = "text";

@@ -1,8 +1,6 @@
 //! Which lines a request is about, by where they stand.
 
-use crate::english::lexicon::*;
-use crate::english::quantity::{self, number, ordinal};
-use crate::english::{Cursor, Words};
+use crate::queries::prelude::*;
 use crate::queries::slots::lines::DROPPING;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,11 +2,8 @@
 
 use super::action::{Action, Address, Edit, Reach, change};
 use super::place::Place;
-use crate::english::lexicon::*;
-use crate::english::quantity::number;
-use crate::english::{Concept, Cursor, Token, Words, correct};
-use crate::queries::slots::lookup;
-use crate::queries::slots::pattern::{self, Matching, Pattern};
+use crate::english::correct;
+use crate::queries::prelude::*;
 
 const JOINT: Concept = "with/to/by/for/into/->";
 

@@ -1,20 +1,10 @@
 //! Searching the text of many files.
 
 use super::part;
-use crate::english::lexicon::*;
 use crate::english::quantity::digits;
-use crate::english::{Words, is_form};
-use crate::ground::{Content, Ground};
-use crate::queries::build::cmd;
-use crate::queries::reading::{Cause, Query, Reading};
-use crate::queries::slots::filter::Filter;
-use crate::queries::slots::lines::{self, Test};
-use crate::queries::slots::names;
-use crate::queries::slots::pattern::{self, Anchor, Cue, Matching, Pattern, escape};
-use crate::queries::slots::reduction::Reduction;
-use crate::queries::slots::selection::{Entry, Selection};
-use crate::queries::slots::stream::Stream;
-use crate::syntax::Line;
+use crate::ground::Content;
+use crate::queries::prelude::*;
+use crate::queries::slots::pattern::{Anchor, escape};
 
 pub struct Search {
     selection: Selection,
@@ -46,7 +36,7 @@ impl Query for Search {
     fn render(self, ground: &Ground) -> Result<Line, Cause> {
         match content(&self.selection) {
             Some(Content::Other(noun)) => Err(format!("{noun} is not text, so grep cannot search it")),
-            Some(Content::Compressed(unpack)) if !unpack.starts_with("gzip") => {
+            Some(Content::Compressed(unpack)) if unpack != "gzip" => {
                 Err("of compressed files, only gzipped ones are searched together".into())
             }
             found => {

@@ -5,12 +5,10 @@ use super::place::Place;
 use super::{edit, pipeline, search};
 use crate::catalog::Flavour;
 use crate::ground::settings::Setting;
-use crate::ground::{Content, GLANCE, Ground, LineEnd, Text};
-use crate::queries::build::{cmd, print_line};
-use crate::queries::reading::{Cause, Query, Reading};
-use crate::queries::slots::path::Named;
-use crate::queries::slots::pattern::{EXTENDED_SPECIALS, Pattern, escape};
-use crate::syntax::{Command, Line, Redirect, Stream};
+use crate::ground::{Content, LineEnd, Text};
+use crate::queries::prelude::*;
+use crate::queries::slots::pattern::{EXTENDED_SPECIALS, escape};
+use crate::syntax::{Redirect, Stream};
 
 impl Query for Edit {
     const CAPABILITY: &str = "text";

@@ -1,12 +1,8 @@
 //! Giving one key of a settings file a new value.
 
 use super::action::{Action, Edit, Target};
-use crate::english::lexicon::NO_VALUE;
-use crate::english::{Cursor, Words};
-use crate::ground::GLANCE;
 use crate::ground::settings::{Setting, Syntax};
-use crate::queries::build::quoted;
-use crate::queries::slots::path;
+use crate::queries::prelude::*;
 
 const SWITCHES: [[&str; 2]; 4] = [["false", "true"], ["False", "True"], ["no", "yes"], ["off", "on"]];
 

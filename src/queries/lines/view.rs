@@ -2,15 +2,9 @@
 
 use super::part::{self, Form, Part};
 use super::place::{Place, place};
-use crate::english::lexicon::*;
-use crate::english::quantity::number;
-use crate::english::{Cursor, Words};
-use crate::queries::reading::Reading;
+use crate::queries::prelude::*;
 use crate::queries::slots::clock;
-use crate::queries::slots::lines::{self, BLANK, Test};
-use crate::queries::slots::path::{self, Named};
-use crate::queries::slots::pattern::{self, Cue, Matching, Pattern};
-use crate::queries::slots::reduction::{self, Direction, Limit, Reduction, Repeats, SEVERAL};
+use crate::queries::slots::lines::BLANK;
 
 pub struct View {
     pub files: Vec<Named>,

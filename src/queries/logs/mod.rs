@@ -4,15 +4,10 @@ mod layout;
 mod render;
 
 use self::layout::{Layout, Level};
-use super::slots::lines::{self, Test};
-use super::slots::path::{self, Named};
-use super::slots::pattern::Matching;
-use super::slots::reduction::{Limit, Reduction, SEVERAL};
-use super::slots::{clock, lookup};
-use crate::english::lexicon::*;
+use super::slots::clock;
 use crate::english::period::{Period, Unit, period};
-use crate::english::{Cursor, Words};
-use crate::ground::{GLANCE, Text};
+use crate::ground::Text;
+use crate::queries::prelude::*;
 
 pub struct Log {
     file: Named,

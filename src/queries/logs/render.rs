@@ -4,17 +4,10 @@ use jiff::ZonedDateTime;
 
 use super::layout::{Level, Stamp};
 use super::{Log, read};
-use crate::english::lexicon::{LEVEL_NAME, LOG_SIGN, LOG_WORDS};
 use crate::english::period::Unit;
-use crate::ground::Ground;
-use crate::queries::build::cmd;
-use crate::queries::reading::{Cause, Query, Reading};
+use crate::queries::prelude::*;
 use crate::queries::slots::clock::resolve;
-use crate::queries::slots::path::Named;
 use crate::queries::slots::pattern::{EXTENDED_SPECIALS, escape};
-use crate::queries::slots::reduction::Direction;
-use crate::queries::slots::stream::Stream;
-use crate::syntax::{Command, Line};
 
 const LEVEL_NUMBERS: [(&str, u8); 6] =
     [("DEBUG", 20), ("INFO", 30), ("WARN", 40), ("ERR", 50), ("CRIT", 60), ("FATAL", 60)];

@@ -40,8 +40,8 @@ impl<'g> Stream<'g> {
         forms.dedup();
         stream = match unpackers[..] {
             [] | [""] => stream,
-            [one] => stream.then(cmd(one)),
-            ["", "gzip -dc"] => stream.then(cmd("gzip -dcf")),
+            [one] => stream.then(cmd(one).arg("-dc")),
+            ["", "gzip"] => stream.then(cmd("gzip -dcf")),
             _ => return Err("the files are compressed in different ways".into()),
         };
         let [(is_utf16, is_cr)] = forms[..] else {

@@ -2,12 +2,9 @@
 
 use super::condition::{Condition, Test};
 use super::query::{Export, Query, Shape};
-use crate::english::quantity::Comparison;
-use crate::ground::{Format, Ground, Notation, Quoting, Table};
-use crate::queries::build::{cmd, head, quoted};
-use crate::queries::slots::reduction::{Aggregate, Direction};
-use crate::queries::slots::stream::Stream;
-use crate::syntax::{Command, Line};
+use crate::ground::{Format, Notation, Quoting, Table};
+use crate::queries::prelude::*;
+use crate::queries::slots::reduction::Aggregate;
 
 const MEDIAN: &str =
     r#"{ v[NR] = $1 } END { printf "%.15g\n", (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }"#;

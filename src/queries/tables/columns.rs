@@ -2,11 +2,9 @@
 
 use jiff::civil::{Date, Time};
 
-use crate::english::lexicon::*;
-use crate::english::quantity::{self, number, ordinal};
-use crate::english::{Concept, Cursor, Token, Words, is_form, is_plural_of};
+use crate::english::is_plural_of;
 use crate::ground::{Column, Format, Table};
-use crate::queries::slots::path::Named;
+use crate::queries::prelude::*;
 
 /// Of a file that cannot be read yet, as many columns may be asked for.
 const MAX_UNSEEN: usize = 64;

@@ -3,10 +3,8 @@
 use serde_json::Value;
 
 use super::jq;
-use crate::english::lexicon::*;
-use crate::english::{Cursor, Words, is_plural_of};
-use crate::queries::build::cmd;
-use crate::queries::slots::path::Named;
+use crate::english::is_plural_of;
+use crate::queries::prelude::*;
 use crate::queries::{Answer, Miss};
 
 const MAX_DEPTH: usize = 4;

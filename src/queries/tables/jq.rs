@@ -3,10 +3,8 @@
 use super::condition::{Condition, Test};
 use super::query::{Export, Query, Shape};
 use crate::ground::{Format, Table};
-use crate::queries::build::{cmd, quoted};
-use crate::queries::slots::reduction::{Aggregate, Direction, Limit};
-use crate::queries::slots::stream::Stream;
-use crate::syntax::Line;
+use crate::queries::prelude::*;
+use crate::queries::slots::reduction::Aggregate;
 
 /// `.name`, `.user.name` or `."odd name"`.
 pub fn path(keys: &[String]) -> String {

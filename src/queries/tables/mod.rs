@@ -9,13 +9,9 @@ mod query;
 
 use self::columns::Columns;
 use self::query::Query;
-use super::slots::path::{self, Named};
-use super::slots::stream::Stream;
 use super::{Answer, Miss, account, left_over};
-use crate::english::Words;
-use crate::english::lexicon::*;
-use crate::ground::{Content, Format, GLANCE, Table, is_json};
-use crate::syntax::Line;
+use crate::ground::{Content, Format, Table, is_json};
+use crate::queries::prelude::*;
 
 /// An answer rests on every row, since the last may be a total and any may be quoted.
 const MAX_MEGABYTES: u64 = 32;

@@ -103,9 +103,6 @@ fn what_busybox_cannot_do_is_declined_with_the_cause() {
     let ask = |request| answer(&Sentence::new(tokenise(request), &ground).unwrap());
     let cause = Miss::Cause("the BusyBox sed here has no way to say that".into());
     assert_eq!(ask("lowercase notes.txt in place").unwrap_err(), cause);
-    let line = ask("give run.sh the same permissions as notes.txt").unwrap().line;
-    assert_eq!(
-        ground.obstacle(&line).unwrap(),
-        "that needs `chmod --reference`, which the BusyBox version here lacks"
-    );
+    let line = ask("move notes.txt to docs if it is newer").unwrap().line;
+    assert_eq!(ground.obstacle(&line).unwrap(), "that needs `mv -u`, which the BusyBox version here lacks");
 }
