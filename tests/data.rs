@@ -224,6 +224,19 @@ fn a_stack_trace_has_the_time_of_its_entry() {
 }
 
 #[test]
+fn a_group_is_one_whatever_its_case() {
+    let sandbox = machine("");
+    sandbox.write("a.csv", "region,amount\nnorth,1\nNORTH,2\nsouth,1\n");
+    sandbox.write(
+        "a.json",
+        r#"[{"region":"north","amount":1},{"region":"NORTH","amount":2},{"region":"south","amount":1}]"#,
+    );
+    for name in ["a.csv", "a.json"] {
+        assert_eq!(run(&sandbox, &format!("total amount per region in {name}")), "3 north 1 south");
+    }
+}
+
+#[test]
 fn a_table_too_long_to_read_whole_is_searched_for_what_would_spoil_the_answer() {
     let sandbox = machine("");
     let rows = format!("item,units\n{}", format!("{},2\n", "x".repeat(1000)).repeat(34_000));

@@ -58,6 +58,12 @@ impl Column {
         (1..MAX_VALUES).contains(&self.values.len()) && !self.values.contains(value)
     }
 
+    /// Whether some value is also written in another case, as `north` and `NORTH`.
+    pub fn has_case_variants(&self) -> bool {
+        self.values.iter().map(|value| value.to_ascii_lowercase()).collect::<BTreeSet<_>>().len()
+            < self.values.len()
+    }
+
     fn note(&mut self, cell: &str, line: usize) {
         self.has_repeats |= self.values.contains(cell);
         if self.values.len() < MAX_VALUES && !cell.is_empty() && !self.values.contains(cell) {

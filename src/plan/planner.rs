@@ -1,7 +1,7 @@
 //! Puts one reading of a request to the tasks and the queries.
 
-use crate::english::lexicon::SHOW;
-use crate::english::{Sentence, Token, Words, clause, tokenise};
+use crate::english::lexicon::{CREATE, SHOW};
+use crate::english::{Sentence, Token, Words, clause, end, tokenise};
 use crate::ground::Ground;
 use crate::queries::{self, output};
 use crate::syntax::{Line, is_hidden_char};
@@ -48,7 +48,10 @@ impl Planner<'_> {
         }
         let sentence =
             (request.len() <= MAX_REQUEST_BYTES).then(|| Sentence::new(tokenise(request), self.ground));
-        sentence.flatten().ok_or("the built-in rules read requests of 1 to 63 words and at most 1,000 bytes")
+        sentence
+            .flatten()
+            .map(|plain| with_listed_names(&plain).unwrap_or(plain))
+            .ok_or("the built-in rules read requests of 1 to 63 words and at most 1,000 bytes")
     }
 
     /// The answer to a sentence as it stands.
@@ -113,4 +116,21 @@ fn by_task(reading: &Reading, words: Words) -> Result<tasks::Answer, tasks::Miss
         Some(tasks::Answer { line: output.redirect(found.line)?, ..found })
     };
     reading.answer(0).or_else(|miss| saved().ok_or(miss))
+}
+
+/// In `create dirs in, out and failed` only the commas tell that plain words are names.
+fn with_listed_names<'a>(sentence: &Sentence<'a>) -> Option<Sentence<'a>> {
+    let tokens = &sentence.tokens;
+    (tokens.iter().any(|token| token.pause) && sentence.starts(CREATE) != 0).then_some(())?;
+    let start =
+        sentence.spans("folders/directories/dirs/subfolders/subdirectories called/named?").map(end).max()?;
+    let and = (start..tokens.len() - 1).find(|&at| sentence.says("and", at))?;
+    (and > start + 1 && tokens[start..and - 1].iter().all(|token| token.pause)).then_some(())?;
+    let named =
+        |(at, token): (usize, &Token)| match (start..=and + 1).contains(&at) && at != and && token.is_plain()
+        {
+            true => Token { pause: token.pause, ..Token::literal(&token.text) },
+            false => token.clone(),
+        };
+    Sentence::new(tokens.iter().enumerate().map(named).collect(), sentence.ground)
 }

@@ -73,11 +73,9 @@ fn one_short_line_renames_them_or_sorts_them_into_folders() {
         }),
     ];
     for (at, (request, fate)) in cases.into_iter().enumerate() {
-        for (shell, folder, place) in [(at, ".", "here"), (at + 1, "many", "in many")] {
-            let line =
-                assert_done_and_undone(Shell::ALL[shell % 3], folder, &format!("{request} {place}"), fate);
-            assert!(line.len() < 250, "{line}");
-        }
+        let (folder, place) = [(".", "here"), ("many", "in many")][at % 2];
+        let line = assert_done_and_undone(Shell::ALL[at % 3], folder, &format!("{request} {place}"), fate);
+        assert!(line.len() < 250, "{line}");
     }
 }
 

@@ -78,20 +78,3 @@ fn corrected(planner: Planner, sentence: &Sentence, left: &[String], shortest: u
     }
     (!trace.is_empty()).then(|| Reread { steps: vec![tokens], trace, only_looks: false })
 }
-
-/// In `create dirs in, out and failed` only the commas tell that plain words are names.
-pub fn listed_as_names(_: Planner, sentence: &Sentence, _: &[String]) -> Vec<Reread> {
-    let tokens = &sentence.tokens;
-    let listed = |start: usize| {
-        let and = (start..tokens.len() - 1).find(|&at| sentence.says("and", at))?;
-        let is_list = and > start + 1 && tokens[start..and - 1].iter().all(|token| token.pause);
-        let named = |(at, token): (usize, &Token)| match (start..=and + 1).contains(&at) && at != and {
-            true => Token { pause: token.pause, ..Token::literal(&token.text) },
-            false => token.clone(),
-        };
-        is_list.then(|| Reread::new(tokens.iter().enumerate().map(named).collect(), "names"))
-    };
-    let nouns = sentence.spans("folders/directories/dirs/subfolders/subdirectories called/named?");
-    let is_making = sentence.starts(crate::english::lexicon::CREATE) != 0;
-    nouns.map(crate::english::end).max().filter(|_| is_making).and_then(listed).into_iter().collect()
-}

@@ -102,7 +102,8 @@ fn destination(w: &mut Words) -> Option<Destination> {
         let is_onward = c.is_at("inside/under")
             && (c.previous()?.looks_like_path() || c.follows("folder/directory/dir/file"));
         let to = c.eat("in/inside/under").and_then(|()| path::destination(c))?;
-        (c.is_paused() && (is_onward || c.words.said("put/stick/shove/chuck/make/place/drop"))).then_some(to)
+        (c.is_paused() && (is_onward || c.words.said("put/stick/shove/chuck/make/place/drop/save/keep")))
+            .then_some(to)
     };
     let adverb = |c: &mut Cursor| c.is_at("here/up, one level").then(|| path::destination(c))?;
     w.after(TOWARD, path::destination).or_else(|| w.find(last)).or_else(|| w.find(adverb))

@@ -1,7 +1,11 @@
 //! A rule that gives files new names, worked out here and as a loop for the shell.
 
+use std::collections::BTreeSet;
+
 use crate::queries::prelude::*;
 use crate::syntax::{Part, Shell};
+
+const MAX_FOLDERS_NAMED: usize = 24;
 
 pub enum NewName {
     Extension(String),
@@ -105,7 +109,7 @@ impl NewName {
     /// One loop over the files, which are `paths` if those are known. `None` if it cannot do what `apply` does.
     pub fn in_a_loop(&self, files: &Selection, paths: &[&str], ground: &Ground) -> Option<Line> {
         let shell = ground.host.shell;
-        let mut files = files.clone().files_only()?;
+        let files = files.clone().files_only()?;
         let glob = self.glob();
         // Whether a shell changes the case of `É` depends on the locale.
         let is_cased = |c: char| matches!(self, &Self::Case { upper } if if upper { c.is_lowercase() } else { c.is_uppercase() });
@@ -113,56 +117,66 @@ impl NewName {
             Globs::one(&glob).fit(name) && !name.contains(|c: char| !c.is_ascii() && is_cased(c))
         };
         paths.iter().all(|path| fits(path::base(path))).then_some(())?;
-        let wildcard = wildcard(&files, &glob, paths, ground);
+        // A bare `*` would take in the folders that are made first.
+        let wildcard = wildcard(&files, if self.sorts() { ["*.*"; 2] } else { ["*", &glob] }, paths, ground);
         let is_here = wildcard.is_some() && !paths[0].contains('/');
         let is_on_tail = matches!(self, Self::Extension(_) | Self::Suffix(_) | Self::DropSuffix(_));
         let (n, folder) = if is_here || is_on_tail { ('f', "") } else { ('n', "${f%/*}/") };
-        let new = format!("\"{folder}{}\"", self.in_shell(n, shell == Shell::Zsh)?);
-        let (mut counter, mut body) = (Command::default(), format!("mv -n -- \"$f\" {new}"));
-        if self.sorts() {
-            body = format!("d={new}; mkdir -p -- \"$d\"; mv -n -- \"$f\" \"$d/\"");
-        }
-        match self {
-            Self::InFolderOfExtension => body.insert_str(0, "e=${f##*.}; "),
-            // The leading 1 keeps the zeros, and is cut off each number.
-            Self::Numbered { width, .. } => {
-                counter.assignments.push(("i".into(), format!("1{}", "0".repeat(*width)).into()));
-                body.insert_str(0, "i=$((i+1)); ");
+        let new = format!("{folder}{}", self.in_shell(n, shell == Shell::Zsh)?);
+        let before = self.preparation(paths, ground);
+        let body = match self {
+            _ if self.sorts() && before.is_none() => {
+                format!(r#"d="{new}"; mkdir -p -- "$d"; mv -n -- "$f" "$d/""#)
             }
-            _ => {}
-        }
-        if n == 'n' && !self.sorts() {
-            body.insert_str(0, "n=${f##*/}; ");
-        }
-        // What lies in a hidden folder is hidden too, unless that folder was named.
-        let is_named = |root: &Named| root.path.contains("/.");
-        let is_flat = files.max_depth == Some(1) || files.roots().iter().any(is_named);
-        let hidden = if is_flat { Filter::Hidden } else { Filter::PathHas("/.".into()) };
-        files.conditions.push(Condition { filter: hidden, negated: true });
-        if glob != "*" && !(glob == "*.*" && files.has(|it| matches!(it, Filter::Type(_)))) {
-            files.require(Filter::Name(Globs::one(glob)));
-        }
+            _ if self.sorts() => format!(r#"mv -n -- "$f" "{new}/""#),
+            _ => format!(r#"{}mv -n -- "$f" "{new}""#, if n == 'n' { "n=${f##*/}; " } else { "" }),
+        };
+        let first = match self {
+            Self::InFolderOfExtension => "e=${f##*.}; ",
+            Self::Numbered { .. } => "i=$((i+1)); ",
+            _ => "",
+        };
         let head = match wildcard {
             Some(word) => format!("for {}", Line::from(cmd("f in").arg(word))),
             // Sorted, the numbers follow the names, and `find` cannot come upon a file that was renamed.
             None => format!(
                 "{} | sort -z | while IFS= read -r -d '' f",
-                Line::from(files.find(ground).arg("-print0"))
+                Line::from(visible(files, glob).find(ground).arg("-print0"))
             ),
         };
-        let script = format!("{head}; do {body}; done");
-        let needs_bash = matches!(self, Self::Case { .. } | Self::InFolderOfExtension);
-        if shell == Shell::Posix && needs_bash {
-            return Some(cmd("bash -c").arg(script).into());
-        }
+        let script = format!("{head}; do {first}{body}; done");
         let mut whole = Word::default();
-        whole.push(Part::Foreign(script));
-        in_turn([counter, Command::default().arg(whole)].into_iter().filter(|it| *it != Command::default()))
+        whole.push(Part::Foreign(script.clone()));
+        // The judge follows the loop only if the folders are made outside the script.
+        let needs_bash = (shell == Shell::Fish && self.sorts())
+            || (shell == Shell::Posix && matches!(self, Self::Case { .. } | Self::InFolderOfExtension));
+        in_turn(before.into_iter().chain([if needs_bash {
+            cmd("bash -c").arg(script)
+        } else {
+            Command::default().arg(whole)
+        }]))
+    }
+
+    /// What comes before the loop: its counter, or its folders if they are known and few.
+    fn preparation(&self, paths: &[&str], ground: &Ground) -> Option<Command> {
+        if let Self::Numbered { width, .. } = self {
+            // The leading 1 keeps the zeros, and is cut off each number.
+            let assignments = vec![("i".into(), format!("1{}", "0".repeat(*width)).into())];
+            return Some(Command { assignments, ..Command::default() });
+        }
+        let folder = |path: &&str| {
+            let new = self.apply(path, 0, ground)?;
+            Some(format!("{}{}", path.trim_end_matches(|c| c != '/'), new.split_once('/')?.0))
+        };
+        let folders: BTreeSet<_> = paths.iter().filter(|_| self.sorts()).filter_map(folder).collect();
+        (1..=MAX_FOLDERS_NAMED)
+            .contains(&folders.len())
+            .then(|| cmd("mkdir -p").args(folders.iter().map(|it| path::word(it))))
     }
 }
 
 /// A word that the shell expands to just these paths.
-fn wildcard(files: &Selection, glob: &str, paths: &[&str], ground: &Ground) -> Option<Word> {
+fn wildcard(files: &Selection, globs: [&str; 2], paths: &[&str], ground: &Ground) -> Option<Word> {
     let folder_of = |path: &str| Named::new(path, ground).parent().unwrap_or(".").to_string();
     let folder =
         Some(folder_of(paths.first()?)).filter(|first| paths.iter().all(|it| folder_of(it) == *first))?;
@@ -177,6 +191,19 @@ fn wildcard(files: &Selection, glob: &str, paths: &[&str], ground: &Ground) -> O
             && paths.iter().all(|it| globs.fit(path::base(it)))
             && fitting.count() == paths.len()
     };
-    let found = asked.chain(["*".into(), glob.into()]).chain(own).find(is_exact)?;
+    let found = asked.chain(globs.map(String::from)).chain(own).find(is_exact)?;
     Some(Named::new(&folder, ground).glob(&found))
+}
+
+/// The files that fit the glob and are not hidden.
+fn visible(mut files: Selection, glob: String) -> Selection {
+    // What lies in a hidden folder is hidden too, unless that folder was named.
+    let is_named = |root: &Named| root.path.contains("/.");
+    let is_flat = files.max_depth == Some(1) || files.roots().iter().any(is_named);
+    let hidden = if is_flat { Filter::Hidden } else { Filter::PathHas("/.".into()) };
+    files.conditions.push(Condition { filter: hidden, negated: true });
+    if glob != "*" && !(glob == "*.*" && files.has(|it| matches!(it, Filter::Type(_)))) {
+        files.require(Filter::Name(Globs::one(glob)));
+    }
+    files
 }

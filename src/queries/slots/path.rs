@@ -268,6 +268,9 @@ pub fn fresh(c: &mut Cursor) -> Option<Named> {
     let mut next = *c;
     next.token();
     let is_called = c.follows(CALLED) || c.follows(FOLDER_NOUN) || next.is_at(FOLDER_NOUN);
+    // Nothing is renamed to a place, though it may be to `uppercase`.
+    let is_called =
+        is_called || (c.words.opens_with(RENAME) && c.is_at("server/remote/cloud/console/terminal/screen"));
     let is_last = next.is_paused() && (c.follows(CALLED) || c.follows("into/to"));
     let is_adverb = c.is_at("out/new/back/up") && !is_last;
     let is_other = is_adverb || c.is_at(NO_NEW_NAME) || (c.is_at(NO_FILE_NAME) && !is_called);

@@ -2,7 +2,7 @@
 
 use super::condition::{Condition, Test};
 use super::query::{Export, Query, Shape};
-use crate::ground::{Format, Notation, Quoting, Table};
+use crate::ground::{Column, Format, Notation, Quoting, Table};
 use crate::queries::prelude::*;
 use crate::queries::slots::reduction::Aggregate;
 
@@ -106,6 +106,11 @@ impl Awk<'_> {
             Some(notation) => format!("{}(${})", function_name(notation), at + 1),
             None => format!("${}", at + 1),
         }
+    }
+
+    fn group(&self, at: usize) -> String {
+        let folds = self.table.columns.get(at).is_some_and(Column::has_case_variants);
+        if folds { format!("tolower(${})", at + 1) } else { format!("${}", at + 1) }
     }
 
     fn test(&self, Condition { column, test, negated }: &Condition) -> String {
@@ -213,8 +218,8 @@ impl Awk<'_> {
             }
             Shape::Extremes { direction, of, by } => {
                 let (of, by, sign) =
-                    (self.number(of), by + 1, if direction == Direction::Down { '>' } else { '<' });
-                let keep = format!("if (!(${by} in best) || {of} {sign} best[${by}]) best[${by}] = {of}");
+                    (self.number(of), self.group(by), if direction == Direction::Down { '>' } else { '<' });
+                let keep = format!("if (!({by} in best) || {of} {sign} best[{by}]) best[{by}] = {of}");
                 stream.then(self.on_rows(&format!(
                     r#"{{ {keep} }} END {{ for (k in best) printf "%s %.15g\n", k, best[k] }}"#
                 )))
@@ -254,7 +259,7 @@ impl Awk<'_> {
         // By default awk prints six digits.
         let places = self.notation(of)?.places.filter(|_| how == Aggregate::Sum && self.separator.is_some());
         let format = places.map_or("%.14g".into(), |places| format!("%.{places}f"));
-        let Some(by) = by.map(|at| at + 1) else {
+        let Some(by) = by.map(|at| self.group(at)) else {
             let action = match how {
                 Aggregate::Sum => format!(r#"{{ sum += {number} }} END {{ printf "{format}\n", sum }}"#),
                 Aggregate::Mean => {
@@ -271,11 +276,11 @@ impl Awk<'_> {
         };
         let (count, result) = match how {
             Aggregate::Sum => (String::new(), "sum[k]"),
-            Aggregate::Mean => (format!("; n[${by}]++"), "sum[k] / n[k]"),
+            Aggregate::Mean => (format!("; n[{by}]++"), "sum[k] / n[k]"),
             Aggregate::Median => return None,
         };
         let action = format!(
-            r#"{{ sum[${by}] += {number}{count} }} END {{ for (k in sum) printf "{format} %s\n", {result}, k }}"#
+            r#"{{ sum[{by}] += {number}{count} }} END {{ for (k in sum) printf "{format} %s\n", {result}, k }}"#
         );
         let sort = if reduction.order == Some(Direction::Up) { "sort -n" } else { "sort -rn" };
         Some(reduction.limited(stream.then(self.on_rows(&action)).then(cmd(sort))))

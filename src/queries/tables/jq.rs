@@ -2,7 +2,7 @@
 
 use super::condition::{Condition, Test};
 use super::query::{Export, Query, Shape};
-use crate::ground::{Format, Table};
+use crate::ground::{Column, Format, Table};
 use crate::queries::prelude::*;
 use crate::queries::slots::reduction::Aggregate;
 
@@ -51,6 +51,11 @@ pub fn render(query: &Query, table: &Table, stream: Stream) -> Result<Option<Lin
 impl Jq<'_> {
     fn field(&self, at: usize) -> String {
         self.0.columns.get(at).map_or("null".into(), |column| path(&column.keys))
+    }
+
+    fn group(&self, at: usize) -> String {
+        let folds = self.0.columns.get(at).is_some_and(Column::has_case_variants);
+        format!("{}{}", self.field(at), if folds { " | tostring | ascii_downcase" } else { "" })
     }
 
     fn fields(&self, columns: &[usize]) -> String {
@@ -133,15 +138,15 @@ impl Jq<'_> {
             }
             Shape::Extremes { direction, by, .. } => {
                 let pick = if *direction == Direction::Down { "max_by" } else { "min_by" };
-                format!("group_by({})[] | {pick}({})", self.field(*by), number?)
+                format!("group_by({})[] | {pick}({})", self.group(*by), number?)
             }
             Shape::Aggregate { how, of, by } => {
                 let total = format!("map({}) | {}", number?, self.total(*how, *of));
-                let Some(by) = by.map(|at| self.field(at)) else {
+                let Some(by) = by.map(|at| self.group(at)) else {
                     return reduction.limit.is_none().then_some(total);
                 };
                 let order = if reduction.order == Some(Direction::Up) { "" } else { " | reverse" };
-                format!("group_by({by}) | map([({total}), .[0]{by}]) | sort{order} | {part} | @tsv")
+                format!("group_by({by}) | map([({total}), (.[0]{by})]) | sort{order} | {part} | @tsv")
             }
             Shape::Rows { shown, key } => {
                 let sort =

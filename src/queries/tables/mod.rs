@@ -8,7 +8,7 @@ mod jq;
 mod query;
 
 use self::columns::Columns;
-use self::query::Query;
+use self::query::{Query, Shape};
 use super::{Answer, Miss, account, left_over};
 use crate::ground::{Content, Format, Table, is_json};
 use crate::queries::prelude::*;
@@ -80,6 +80,16 @@ fn rows(mut w: Words, file: &Named, table: &Table) -> Result<Answer, Miss> {
     if let Some(name) = { w }.find(|c| columns.called_a_column(c)) {
         return Err(absent(&name));
     }
+    let is_bare =
+        matches!(table.format, Format::Separated(_)) && table.columns.iter().all(|it| it.values.is_empty());
+    if is_bare
+        && file.kind.is_some()
+        && (w.said(TOTAL) || w.said(AVERAGE_OF))
+        && !w.said(COUNT)
+        && !w.said(SIZE)
+    {
+        return Err(Miss::Cause(format!("{} has no rows of data", file.path)));
+    }
     let suspect = { w }.find(|c| columns.operand(c));
     let query = Query::read(&mut w, &columns);
     columns.absorb_subject(&mut w, file);
@@ -87,6 +97,12 @@ fn rows(mut w: Words, file: &Named, table: &Table) -> Result<Answer, Miss> {
         suspect.filter(|&name| w.left_over().contains(&name)).map_or(other, |name| absent(&name.text))
     };
     let query = query.ok_or_else(|| miss(Miss::Unfit))?;
+    // A bare column answers neither `price times qty` nor `calculate the price`.
+    if matches!(&query.shape, Shape::Rows { shown, key: None } if !shown.is_empty())
+        && w.has("calculate/compute/times")
+    {
+        return Err(Miss::Cause("ask for one column's sum, average, median, highest or lowest".into()));
+    }
     let line = match render(&query, table, file, &w) {
         Ok(Some(line)) => line,
         Ok(None) => return Err(Miss::Unfit),

@@ -114,10 +114,7 @@ impl Query {
         let is_search =
             table.format == Format::Spaced && !w.said(COLUMN) && self.conditions.iter().all(is_level);
         match &self.shape {
-            // A bare column answers neither `price times qty` nor `calculate the price`.
-            Shape::Rows { shown, key: None } if !shown.is_empty() => {
-                !w.said("calculate/compute, how much") && !(shown.len() > 1 && w.has("times"))
-            }
+            Shape::Rows { shown, key: None } if !shown.is_empty() => true,
             Shape::Rows { key: None, .. } | Shape::Count if !self.conditions.is_empty() => !is_search,
             Shape::Count => is_structured && (self.header.is_some() || !w.said("line+")),
             Shape::Rows { key: None, .. } => {
@@ -202,7 +199,7 @@ fn reduce_amounts(
             .columns
             .get(at)
             .is_some_and(|it| typed.iter().any(|word| word.text.eq_ignore_ascii_case(&it.name)));
-        w.said("in total, altogether, all together, count/tally/tot up")
+        w.said("in total, altogether, all together, count/tally up")
             || (is_counted_in_it && w.said("how many, number of"))
     };
     let counts_others =
