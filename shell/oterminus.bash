@@ -163,6 +163,8 @@ _oterminus_may_change() {
       _oterminus_may_change "${BASH_ALIASES[$name]} ${words[*]:1}" "$2 $name " && return 0
       continue
     fi
+    # `declare` would take an assignment for a definition.
+    [[ $name != *=* ]] || return 0
     [[ $name == oterminus ]] || ! builtin declare -F -- "$name" || return 0
     [[ ${_oterminus_harmless[$name]+set} ]] || name+=" ${words[1]-}"
     [[ ${_oterminus_harmless[$name]+set} ]] || return 0
