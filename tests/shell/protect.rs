@@ -140,3 +140,25 @@ fn a_path_in_a_variable_of_the_shell_is_saved() {
         assert!(sandbox.path("src/main.py").exists());
     });
 }
+
+#[test]
+fn oops_says_when_it_passes_over_a_line_that_could_not_be_saved() {
+    protected(|shell, sandbox| {
+        sandbox.write("tidy", "rm src/main.py\n");
+        let session = Session::start(&sandbox, shell);
+        session.run("rm notes.txt").ask("oops").expect("brings back 1 item", "oterminus undo");
+        assert!(!session.screen().contains("was not saved"));
+        session.press(CTRL_U).wait_for_line("").run("sh tidy").ask("oops");
+        session.expect("the last command, `sh tidy`, was not saved", "oterminus undo");
+    });
+}
+
+#[test]
+fn an_assignment_draws_no_complaint_from_bash() {
+    let sandbox = small_project().with_env("OTERMINUS_PROTECT", "true");
+    let session = Session::start(&sandbox, Shell::Bash);
+    session.run("v=k").run("FOO=1 ls").run("FOO=1 rm notes.txt");
+    assert!(!session.screen().contains("declare"), "{}", session.screen());
+    session.run("oterminus undo --yes");
+    assert!(sandbox.path("notes.txt").exists());
+}

@@ -11,7 +11,7 @@ use crate::redact::MASK;
 use crate::request::Session;
 use crate::syntax::{Shell, parse_as_typed};
 use crate::ui::{self, Terminal};
-use crate::undo::{Header, Store};
+use crate::undo::{Choice, Header, Store, Wish};
 
 const USES: [(&str, &str); 6] = [
     ("English", "proposes a command"),
@@ -26,12 +26,16 @@ const USES: [(&str, &str); 6] = [
 pub fn is_unsaved(line: &str, session: &Session) -> bool {
     let judged = session.judge().text(line);
     let is_its = |header: &Header| {
-        let is_same =
-            header.command.contains(MASK) || judged.command(Shell::Posix).as_ref() == Some(&header.command);
-        is_same && header.unsaved.is_none() && !header.reversed
+        judged.command(Shell::Posix).is_some_and(|command| match header.command.contains(MASK) {
+            true => header.command.split(MASK).all(|piece| command.contains(piece.trim_matches(['\'', '"']))),
+            false => command == header.command,
+        })
     };
-    matches!(judged.risk(), Risk::Write | Risk::Dangerous)
-        && !Store::of(&session.settings).list().iter().any(is_its)
+    // An older run of the same line is not the one that would be undone.
+    let store = Store::of(&session.settings);
+    let next = Choice::make(&store, &session.host.cwd, &Wish::default(), |_| false).ok();
+    let is_next = |header: &Header| next.as_ref().is_some_and(|next| next.id == header.id);
+    judged.risk() > Risk::Safe && !store.list().iter().any(|header| is_next(header) && is_its(header))
 }
 
 /// The request that takes back a line without a snapshot. git keeps what is needed for a plain commit.
@@ -54,7 +58,8 @@ pub fn undo(unsaved: Option<&str>, session: &Session) -> Verb {
             Some(format!("{unsaved}; `oterminus config set protect true` saves typed lines too")),
             Verb::Keep,
         ),
-        (Err(why), _) => (Some(why), Verb::Keep),
+        (Err(why), Some(unsaved)) => (Some(format!("{unsaved}; {why}")), Verb::Keep),
+        (Err(why), None) => (Some(why), Verb::Keep),
     };
     remark.inspect(|text| ui::report(&ui::note(text, Terminal::width())));
     verb
