@@ -133,10 +133,17 @@ fn renames_are_a_table_and_two_that_collide_are_refused() {
         r#"for f in *.txt; do mv -n "$f" "${f//[ _]/-}"; done"#,
         "mv d/x y && mv e/x y",
         r"find d e -name x -exec mv {} . \;",
+        r"find d e -name x -exec cp {} . \;",
+        r"find d e -name x -exec cp {} y \;",
+        "find d e -name x -print0 | xargs -0 -I {} cp {} .",
+        "cp d/x e/x .",
     ] {
         assert_eq!(outcome(line), "refuse", "{line}");
     }
     for line in ["mv d/x t && mv e/x d/x && mv t e/x", "mv d/x y || mv e/x y", "mv -n d/x .; mv -n e/x ."] {
+        assert_ne!(outcome(line), "refuse", "{line}");
+    }
+    for line in ["cp d/x y; cp e/x y", "cp -n d/x e/x .", "cp d/x d/x ."] {
         assert_ne!(outcome(line), "refuse", "{line}");
     }
     assert_shows(&sandbox, "mv d/x y; mv e/x y", &["refused: d/x and e/x would both become y"]);

@@ -21,7 +21,7 @@ pub struct Findings {
     /// Why it is forbidden under any policy mode.
     pub refusals: Notes,
     pub dangers: BTreeSet<Danger>,
-    /// Two moves to one name, which are refused if both are sure to be made.
+    /// Two moves or copies to one name, which are refused if both are sure to be made.
     pub collision: Option<String>,
     /// What is not understood.
     pub doubts: Notes,

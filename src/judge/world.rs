@@ -46,6 +46,8 @@ pub struct World {
     changes: BTreeMap<OsString, HashMap<OsString, History>>,
     count: usize,
     has_moves: bool,
+    /// The source of each file that the latest step has copied, by its new path.
+    copies: HashMap<PathBuf, PathBuf>,
     listings: Listings,
     /// Each step of the line, with the place of its first change in that order.
     steps: Vec<(usize, usize)>,
@@ -74,6 +76,7 @@ impl World {
 
     pub fn start_step(&mut self, step: usize) {
         self.steps.push((step, self.count));
+        self.copies.clear();
         self.consulted.get_mut().clear();
         *self.recent.get_mut() = None;
     }
@@ -128,6 +131,11 @@ impl World {
         let has_arrived =
             matches!(self.latest(path, self.count), Some((at, _, Change::Moved(_))) if at == path);
         has_arrived.then(|| self.on_disk(path))?
+    }
+
+    /// Notes a copy, and gives the source of the one that the same step made there before.
+    pub fn note_copy(&mut self, from: &Path, to: &Path) -> Option<PathBuf> {
+        self.copies.insert(to.into(), from.into())
     }
 
     pub fn children(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {

@@ -216,7 +216,16 @@ impl Inquiry<'_> {
             (_, Node::Folder) => {
                 self.found.warnings.add(format_args!("{} is a folder", source.text.display()))
             }
-            (Behaviour::Copy, _) => self.copy_one(transfer, &from, destination),
+            (Behaviour::Copy, _) => {
+                // A later step may well mean to replace a copy, but one command has no use for the first.
+                if transfer.replaces && !transfer.settles_clashes && self.trial.is_none() {
+                    let first = self.world.note_copy(&from, destination);
+                    if let Some(first) = first.filter(|first| *first != from && there.is_some()) {
+                        self.collide(&first, &from, destination);
+                    }
+                }
+                self.copy_one(transfer, &from, destination)
+            }
             _ => self.put(destination, Change::Mirror(from)),
         }
     }
@@ -230,10 +239,13 @@ impl Inquiry<'_> {
         let is_renamed = [&first, &second].iter().any(|path| path.file_name() != destination.file_name());
         let is_there = second.symlink_metadata().is_ok();
         if first != second && is_there && (replaces || is_renamed) && self.trial.is_none() {
-            let [first, second, name] =
-                [&first, &second, destination].map(|path| self.judge.host.shorten(path).display());
-            self.found.collision.get_or_insert(format!("{first} and {second} would both become {name}"));
+            self.collide(&first, &second, destination);
         }
+    }
+
+    fn collide(&mut self, first: &Path, second: &Path, name: &Path) {
+        let [first, second, name] = [first, second, name].map(|path| self.judge.host.shorten(path).display());
+        self.found.collision.get_or_insert(format!("{first} and {second} would both become {name}"));
     }
 
     fn move_one(&mut self, from: &Path, node: &Node, to: &Path) {
