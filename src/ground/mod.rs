@@ -9,6 +9,7 @@ mod packages;
 mod programs;
 mod repository;
 pub mod settings;
+mod spelling;
 #[cfg(test)]
 pub mod stand_ins;
 mod table;

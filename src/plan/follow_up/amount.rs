@@ -3,9 +3,10 @@
 use super::limit::{has_heading, set_limit};
 use super::wording::add_stage;
 use super::{changes, order};
-use crate::edit::{Merge, Pipe, Role};
+use crate::edit::{Call, Merge, Pipe, Role};
 use crate::english::lexicon::{COUNT, LAST, LINE, UNIQUE, WORD};
 use crate::english::{Concept, Words};
+use crate::ground::{Ground, Kind};
 use crate::queries::build::{cmd, words};
 use crate::queries::slots::quantity::number;
 use crate::queries::slots::reduction::SEVERAL;
@@ -55,6 +56,17 @@ pub fn unique(w: &mut Words, pipe: &mut Pipe) -> Option<()> {
     Some(())
 }
 
+/// `ls` puts a heading and an empty line between folders, and those are not to be counted.
+fn has_sections(call: &Call, ground: &Ground) -> bool {
+    let paths = call.paths();
+    let is_folder = |name: String| ground.kind(&name) == Some(Kind::Folder);
+    call.name() == "ls"
+        && !call.has("-d")
+        && (paths.len() > 1
+            || paths.iter().any(|path| path.as_str().is_none() && ground.names(path).len() > 1))
+        && paths.iter().flat_map(|path| ground.names(path)).any(is_folder)
+}
+
 pub fn count(w: &mut Words, pipe: &mut Pipe) -> Option<()> {
     if pipe.position(Role::Count).is_some() {
         return w.take("list/show them instead?").then(|| pipe.remove(Role::Count).map(drop))?;
@@ -75,6 +87,9 @@ pub fn count(w: &mut Words, pipe: &mut Pipe) -> Option<()> {
     pipe.remove(Role::Limit);
     if pipe.position(Role::Sort).and_then(|at| pipe.call(at)).is_some_and(|sort| !sort.has("-u")) {
         pipe.remove(Role::Sort);
+    }
+    if pipe.commands.len() == 1 && pipe.call(0).is_some_and(|call| has_sections(&call, w.ground())) {
+        return None;
     }
     if let Some(countable) = &changes::program(pipe.source()).countable {
         pipe.edit_at(0, |call| changes::make(countable, call, "", Merge::Set))?;

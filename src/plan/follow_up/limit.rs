@@ -2,7 +2,7 @@
 
 use super::changes;
 use super::wording::add_stage;
-use crate::edit::{Merge, Pipe, Role, as_written};
+use crate::edit::{Merge, Pipe, Role};
 use crate::english::Words;
 use crate::ground::Kind;
 use crate::queries::build::cmd;
@@ -37,9 +37,12 @@ pub fn set_limit(end: Option<&'static str>, count: Option<u64>, w: &Words, pipe:
 /// Whether the first line that reaches the end is a heading and not an item.
 pub fn has_heading(w: &Words, pipe: &Pipe) -> bool {
     let Some(call) = pipe.call(0) else { return false };
-    let is_folder = |path| w.ground().kind(&as_written(path)) == Some(Kind::Folder);
+    let is_folder =
+        |path| matches!(&w.ground().names(path)[..], [name] if w.ground().kind(name) == Some(Kind::Folder));
     let prints_one = match call.name() {
-        "ls" => call.has("-l") && !call.has("-d") && call.paths().iter().all(is_folder),
+        "ls" => {
+            call.has("-l -g -o -n -s --full-time") && !call.has("-d") && call.paths().iter().all(is_folder)
+        }
         "ps" if call.value("-o").is_some_and(|columns| columns.ends_with('=')) => false,
         name => changes::program(name).heading.iter().any(|when| when.fits(&call)),
     };

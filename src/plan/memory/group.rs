@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::thing::{is_text, names, quoted};
+use super::thing::{is_text, quoted};
 use crate::catalog::{Behaviour, Catalog, Kind};
 use crate::edit::{Call, Merge, Pipe, Role, Site, as_written, sites};
 use crate::ground::{Ground, Kind as Found};
@@ -16,6 +16,12 @@ const STAND_INS: usize = 3;
 const STEM: &str = "one-of-them-";
 /// Programs that take a folder with all that is in it.
 const TAKING_WHOLE: [&str; 6] = ["rm", "mv", "cp", "du", "tar", "zip"];
+/// Flags of `ls` that change only the order and the look of what it lists.
+const KEEPING_THE_LIST: &str = "-l -h -1 -C -x -m -r -t -S -X -v -U -c -u -F -p -i -s -k -n -g -o -G -L -H -b -q -Q -N \
+    -w -T -Z -e -O -@ --color --hyperlink --sort --time --time-style --full-time --format --group-directories-first \
+    --block-size --si --author --file-type --indicator-style --quoting-style --show-control-chars";
+/// With one of these, a program passes over some of the files that it is given.
+const CHOOSING: &str = "--exclude --exclude-from --include --threshold";
 
 pub struct Group<'a> {
     source: Source<'a>,
@@ -34,18 +40,20 @@ enum Source<'a> {
 impl<'a> Group<'a> {
     /// `None` unless it is known exactly which files are meant.
     pub fn of(mut pipe: Pipe<'a>, ground: &Ground) -> Option<Self> {
-        // Neither changes which they are.
+        // Neither changes which they are, but a sort may drop those that it takes for equal.
         pipe.remove(Role::Count);
-        pipe.remove(Role::Sort);
+        if pipe.position(Role::Sort).and_then(|at| pipe.call(at)).is_some_and(|sort| !sort.has("-u")) {
+            pipe.remove(Role::Sort);
+        }
         let call = pipe.call(0).filter(|_| pipe.commands.len() == 1)?;
         if call.name() == "find" {
-            return Self::found(call, ground);
+            return Self::found(Some(call).filter(|find| lists_all(find, pipe.catalog))?, ground);
         } else if call.has("--files-with-matches --files-without-match") {
             let stand_ins = imagined("txt", &[Found::File], ground);
             return Some(Self { source: Source::Search(call), stand_ins });
         }
         let words = operands(&call, ground)?;
-        let mut all: Vec<_> = words.iter().flat_map(|word| names(word, ground)).collect();
+        let mut all: Vec<_> = words.iter().flat_map(|word| ground.names(word)).collect();
         let is_group = all.len() > 1 || words.iter().any(Word::has_wildcard);
         (is_group && !all.is_empty() && all.iter().all(|name| ground.kind(name).is_some())).then_some(())?;
         if all.len() > STAND_INS {
@@ -141,7 +149,7 @@ impl<'a> Group<'a> {
         let takes_part = tail.is_empty() || ["mv", "cp"].contains(&program);
         Some(match &self.source {
             Source::Words(own) => {
-                let is_flag = |word| names(word, ground).iter().any(|name| name.starts_with('-'));
+                let is_flag = |word| ground.names(word).iter().any(|name| name.starts_with('-'));
                 let safe = |word| if is_flag(word) { here(word) } else { word.clone() };
                 vec![command(&[head, &own.iter().map(safe).collect::<Vec<_>>(), tail])]
             }
@@ -181,15 +189,7 @@ impl<'a> Group<'a> {
                     }
                     [] => run("+"),
                     [folder] => {
-                        // What has been put below here would be found again.
-                        let name = as_written(folder);
-                        let name = name.trim_start_matches("./").trim_end_matches('/');
-                        let is_below = !name.starts_with(['/', '~', '.']);
-                        let outside = if is_below {
-                            cmd("-not -path").arg(format!("*/{name}/*")).words
-                        } else {
-                            Vec::new()
-                        };
+                        let outside = outside(&find, folder, ground)?;
                         let exec = [&words("-exec"), head, &words("{}"), tail, &words(";")].concat();
                         vec![command(&[find.words(), &outside, &prune, &exec])]
                     }
@@ -200,6 +200,21 @@ impl<'a> Group<'a> {
     }
 }
 
+/// Whether the program that shows a `find`'s files shows them all.
+fn lists_all(find: &Call, catalog: &Catalog) -> bool {
+    let mut shown_by = find.inner_places().map(|place| Call::read(&find.words()[place], catalog));
+    shown_by.all(|call| call.is_some_and(|call| !call.has(CHOOSING)))
+}
+
+/// The tests that keep a `find` out of the folder that it fills, where it would meet its own work.
+fn outside(find: &Call, folder: &Word, ground: &Ground) -> Option<Vec<Word>> {
+    let folder = ground.names(folder).pop()?;
+    let mut starts: Vec<_> = find.paths().iter().flat_map(|start| ground.names(start)).collect();
+    starts.extend(find.paths().is_empty().then(|| ".".into()));
+    let patterns = starts.iter().filter_map(|start| ground.path_pattern(start, &folder));
+    Some(patterns.flat_map(|pattern| cmd("-not -path").arg(format!("{pattern}/*")).words).collect())
+}
+
 /// The words for the files that a call shows or works on.
 fn operands(call: &Call, ground: &Ground) -> Option<Vec<Word>> {
     let given = call
@@ -208,9 +223,10 @@ fn operands(call: &Call, ground: &Ground) -> Option<Vec<Word>> {
         .filter(|arg| arg.kind.is_some_and(|kind| kind.is_path() && kind != Kind::Archive));
     let words: Vec<_> = given.map(|arg| call.words()[arg.words.start].clone()).collect();
     let is_folder =
-        |word: &Word| names(word, ground).iter().any(|name| ground.kind(name) == Some(Found::Folder));
+        |word: &Word| ground.names(word).iter().any(|name| ground.kind(name) == Some(Found::Folder));
     // After a search they are the matches, and after a copy they could be the old files or the new.
     let is_unclear = call.stage.operands().any(is_text) && call.only_reads()
+        || call.has(CHOOSING)
         || matches!(
             call.stage.entry.behaviour,
             Some(Behaviour::Copy | Behaviour::Move | Behaviour::Link | Behaviour::Sync)
@@ -218,15 +234,21 @@ fn operands(call: &Call, ground: &Ground) -> Option<Vec<Word>> {
     if call.name() != "ls" || call.has("-d") || (!words.is_empty() && !words.iter().any(is_folder)) {
         return (!is_unclear).then_some(words);
     }
+    let keeps_list =
+        call.stage.flags().all(|flag| KEEPING_THE_LIST.split(' ').any(|own| flag.is_spelled(own)));
+    let is_link = |word| ground.names(word).iter().any(|name| ground.locate(name).is_symlink());
     let mut entries = match &words[..] {
-        _ if call.has("-a -A -R -I --hide") => return None,
+        _ if !keeps_list => return None,
         [] => Word::default(),
         [folder] if as_written(folder).ends_with('/') && !folder.has_wildcard() => folder.clone(),
-        [folder] if !folder.has_wildcard() => folder.clone().then("/"),
+        // Some flags list a link itself, and others what it leads to.
+        [folder] if !folder.has_wildcard() && !is_link(folder) => folder.clone().then("/"),
         _ => return None,
     };
     Word::glob("*").parts().iter().for_each(|part| entries.push(part.clone()));
-    Some(vec![entries])
+    // A shell's option may let `*` match hidden names.
+    let is_hidden = |name: &String| name.rsplit('/').next().is_some_and(|last| last.starts_with('.'));
+    (!ground.names(&entries).iter().any(is_hidden)).then(|| vec![entries])
 }
 
 fn here(word: &Word) -> Word {

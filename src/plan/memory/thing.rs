@@ -1,14 +1,11 @@
 //! The single things that a command is about, any of which a request may call `it`.
 
-use std::time::{Duration, Instant};
-
 use crate::catalog::{Arg, Behaviour, Catalog, Kind, Meaning};
 use crate::edit::{Call, sites};
 use crate::english::tokenise;
 use crate::ground::{Ground, Kind as Found};
-use crate::syntax::{Line, Redirect, Word, expand};
+use crate::syntax::{Line, Redirect};
 
-const PATIENCE: Duration = Duration::from_millis(200);
 const COMPRESSED: [&str; 5] = [".gz", ".bz2", ".xz", ".zst", ".lz4"];
 const PROCESS: &str = "the process ";
 const PORT: &str = "whatever is on port ";
@@ -70,12 +67,12 @@ pub fn things(line: &Line, catalog: &Catalog, ground: &Ground) -> Vec<Thing> {
         if Call::read(&command.words, catalog).is_none() {
             let is_script = command.program().is_some_and(|name| name.contains('/'));
             let words = command.words.iter().skip(usize::from(!is_script));
-            named.extend(words.flat_map(|word| names(word, ground)).map(|name| (name, Part::Named)));
+            named.extend(words.flat_map(|word| ground.names(word)).map(|name| (name, Part::Named)));
         }
         for redirect in &command.redirects {
             let part = if matches!(redirect, Redirect::Read(_)) { Part::Named } else { Part::Made };
             named.extend(
-                redirect.target().iter().flat_map(|word| names(word, ground)).map(|name| (name, part)),
+                redirect.target().iter().flat_map(|word| ground.names(word)).map(|name| (name, part)),
             );
         }
     }
@@ -85,13 +82,6 @@ pub fn things(line: &Line, catalog: &Catalog, ground: &Ground) -> Vec<Thing> {
         things.extend(things.iter().all(|known| known.name != thing.name).then_some(thing));
     }
     things
-}
-
-/// The names that a word stands for.
-pub fn names(word: &Word, ground: &Ground) -> Vec<String> {
-    let expansion = expand(word, ground.host, Instant::now() + PATIENCE);
-    let values = expansion.values.into_iter().filter(|_| expansion.doubt.is_none());
-    values.map(|name| name.into_string().ok()).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// A name as a request would say it, in quotes if it could be taken for English. `None` if no quotes can hold it.
@@ -151,7 +141,7 @@ fn subject(call: &Call, ground: &Ground) -> Option<Thing> {
 fn paths(call: &Call, is_piped: bool, ground: &Ground) -> Vec<(String, Part)> {
     let stage = &call.stage;
     let values = |arg: &Arg| match call.place_of(arg) {
-        Some(at) => names(&call.words()[at], ground),
+        Some(at) => ground.names(&call.words()[at]),
         None => arg.value.iter().map(|value| value.to_string_lossy().into()).collect(),
     };
     let sole = |arg: &Arg| {

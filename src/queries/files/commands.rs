@@ -166,8 +166,11 @@ impl Transfer {
             files = files.files_only().ok_or("folders that lie at any depth cannot be gathered in one")?;
         }
         let can_meet_it = files.max_depth != Some(1) || files.entry != Some(Entry::File);
-        if can_meet_it && files.roots().iter().any(|root| to.is_below(root)) {
-            files.conditions.push(Condition { filter: Filter::Under(to.clone()), negated: true });
+        if can_meet_it && files.roots().iter().any(|root| ground.path_pattern(&root.path, &to.path).is_some())
+        {
+            let is_placed = to.path.starts_with(['/', '~']);
+            let path = if is_placed { to.path.clone() } else { format!("./{}", to.path) };
+            files.conditions.push(Condition { filter: Filter::Under(Named { path, ..*to }), negated: true });
         }
         let program = self.program(files.entry != Some(Entry::File));
         let find = match ground.takes(if self.copies { "cp" } else { "mv" }, "-t") {

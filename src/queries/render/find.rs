@@ -159,7 +159,7 @@ impl Selection {
         let pair = |test: &str, value: &str| vec![Word::from(test), value.into()];
         let tests: Vec<Vec<Word>> = match &condition.filter {
             Filter::Type(globs) | Filter::Name(globs) => vec![name_test(globs)],
-            Filter::Under(excluded) => return self.outside(excluded),
+            Filter::Under(excluded) => return self.outside(excluded, ground),
             Filter::PathHas(text) => vec![pair("-path", &format!("*{text}*"))],
             Filter::Size(bounds) => bounds.iter().map(|&bound| pair("-size", &size(bound, ground))).collect(),
             Filter::Age(stamp, period) => age(*stamp, period, ground),
@@ -199,11 +199,16 @@ impl Selection {
         }
     }
 
-    fn outside(&self, excluded: &Named) -> Vec<Word> {
+    fn outside(&self, excluded: &Named, ground: &Ground) -> Vec<Word> {
         let path = excluded.trimmed().trim_start_matches("./").trim_start_matches('~');
         let is_rooted = path.starts_with('/')
             || self.places.iter().any(|place| path.starts_with(&format!("{}/", place.trimmed())));
-        let glob = if is_rooted { path.into() } else { format!("*/{path}") };
+        // `build` is any folder of that name, and `./build` only one.
+        let is_placed = excluded.path.starts_with("./") || excluded.path.starts_with(['/', '~']);
+        let is_one = is_placed && (excluded.kind.is_some() || !path.contains('*'));
+        let exact = |root: &Named| ground.path_pattern(&root.path, &excluded.path).filter(|_| is_one);
+        let glob = self.roots().iter().find_map(exact);
+        let glob = glob.unwrap_or_else(|| if is_rooted { path.into() } else { format!("*/{path}") });
         let not_path = |glob: String| vec!["-not".into(), "-path".into(), glob.into()];
         match (excluded.kind, self.entry) {
             (Some(Kind::File), _) => not_path(glob),
