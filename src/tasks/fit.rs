@@ -82,7 +82,10 @@ impl<'a> Fit<'a> {
         let absorbed =
             if let Asked::Comment(_) = asked { Hit::default() } else { absorb::absorbable(task, request) };
         let own = readers.iter().fold(absorbed.words, |own, (_, reader)| own | reader.nouns());
-        let mut slots = Slots { readers, setting: Setting { taken: aside, own, objects: 0, is_slip } };
+        let mut slots = Slots {
+            readers,
+            setting: Setting { taken: aside, own, objects: 0, changes: !task.is_look(), is_slip },
+        };
         let (options, values, claims) = Default::default();
         let mut fit = Self {
             task,

@@ -8,7 +8,7 @@ use crate::english::negation::negators;
 use crate::english::{
     Concept, Mention, Sentence, Token, bits, is_form, is_inflection_of, is_plural_of, is_word,
 };
-use crate::ground::Ground;
+use crate::ground::{Ground, Kind};
 
 /// Each `u64` is a set of tokens.
 pub struct Request<'a> {
@@ -40,6 +40,16 @@ fn initial(word: &str) -> usize {
     word.bytes().next().map_or(0, |byte| usize::from(byte) % 128)
 }
 
+/// In `files in lib` a folder that is there is no synonym of anything.
+fn meanings(sentence: &Sentence) -> Vec<Mention> {
+    let after = bits(sentence.starts("in/inside/under/within")).map(|at| at + 1);
+    let is_folder = |&at: &usize| {
+        sentence.tokens.get(at).is_some_and(|it| sentence.ground.kind(&it.text) == Some(Kind::Folder))
+    };
+    let folders = after.filter(is_folder).fold(0, |all, at| all | 1 << at);
+    sentence.mentions().into_iter().filter(|mention| mention.words & !folders != 0).collect()
+}
+
 impl<'a> Request<'a> {
     pub fn new(sentence: &'a Sentence<'a>) -> Self {
         let tokens = &sentence.tokens[..];
@@ -56,7 +66,7 @@ impl<'a> Request<'a> {
             .fold(idle, |idle, at| idle & !(1 << at));
         let words: Vec<_> = tokens.iter().map(|token| (&*token.key, token.pause)).collect();
         let (orders, negators) = (clause::orders(sentence, &clauses), negators(&words));
-        let (ground, mentions) = (sentence.ground, sentence.mentions());
+        let (ground, mentions) = (sentence.ground, meanings(sentence));
         let those = |is_one: &dyn Fn(&Token) -> bool| {
             tokens.iter().rev().fold(0, |set, token| set << 1 | u64::from(is_one(token)))
         };

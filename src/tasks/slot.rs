@@ -11,7 +11,7 @@ use super::request::Request;
 use super::shape;
 use super::value::{self, Found, Strength, Value};
 use crate::english::clause::{is_participle, is_plural};
-use crate::english::lexicon::{ALTERING, ASPECT, CALLED, DETERMINER, QUALITY, SHOW};
+use crate::english::lexicon::{ALTERING, ASPECT, CALLED, DETERMINER, QUALITY, SHOW, SPARING};
 use crate::english::{bits, end, is_word};
 
 /// May stand between a noun and its value: `width of 800`, `the password is …`.
@@ -27,6 +27,8 @@ pub struct Setting<'a> {
     pub own: u64,
     /// Where the object of a verb stands, if the request says enough besides to take any word there for a name.
     pub objects: u64,
+    /// The task changes something.
+    pub changes: bool,
     pub is_slip: &'a dyn Fn(usize) -> bool,
 }
 
@@ -134,7 +136,7 @@ impl<'a> Reader<'a> {
             let beside = self.beside(found.words);
             let is_denied = self.request.negators[at].is_some_and(|by| beside.role & 1 << by == 0);
             let found = match (self.slot.shape, found.strength) {
-                _ if is_denied => return None,
+                _ if is_denied || self.is_spared(at, beside, setting) => return None,
                 (Shape::Text, Strength::Word) => {
                     let is_introduced =
                         beside.role | beside.called | beside.noun_before != 0 && !beside.has_determiner;
@@ -145,6 +147,16 @@ impl<'a> Reader<'a> {
             Some(Candidate { found, beside })
         };
         bits(self.request.everything() & !setting.taken).filter_map(at).collect()
+    }
+
+    /// In `but spare .env` the file is the last thing that the task may be given, unless it has a use for that verb.
+    fn is_spared(&self, at: usize, beside: Beside, setting: Setting) -> bool {
+        let passed = self.request.idle | beside.noun_before | beside.called;
+        let verb = (0..at).rev().find(|before| passed & 1 << before == 0);
+        let is_free = |verb: usize| (setting.taken | beside.role) & 1 << verb == 0;
+        setting.changes
+            && self.slot.shape == Shape::Path
+            && verb.is_some_and(|verb| is_free(verb) && self.request.says(SPARING, verb))
     }
 
     /// Unquoted text, to the end of its clause or to the first word that has another use.
