@@ -171,6 +171,7 @@ fn look(w: &mut Words) -> Option<Look> {
     {
         w.attempt(spoken).into_iter().for_each(|globs| files.require(Filter::Name(globs)));
     }
+    (!is_wished_for(&files, *w)).then_some(())?;
     // `text files and hidden files` are two sets.
     (!(has_hidden && files.has(|_| true) && w.said("and hidden/dotfiles") && !w.said("too"))).then_some(())?;
     let first = |c: &mut Cursor| number(c).or_else(|| c.pick(&[("few", SEVERAL), ("file/one/match", 1)]));
@@ -191,6 +192,20 @@ fn look(w: &mut Words) -> Option<Look> {
         None => found(files, view, w)?,
     };
     (view != View::Count || limit.is_none()).then_some(Look { files, view, order, limit })
+}
+
+fn is_exact(filter: &Filter) -> bool {
+    matches!(filter, Filter::Name(globs) if !globs.any.concat().contains('*'))
+}
+
+/// `I need empty files a.txt and b.txt` and `I want a folder called old` ask for them to be made.
+fn is_wished_for(files: &Selection, w: Words) -> bool {
+    let is_definite = w.said("need~/want~/like/require~ the/all/my/every/any/those/these/to");
+    let is_sought = w.said("list/see/know/which/where/find/count/path+/location+, how many");
+    w.said("need~/want~/require~, would/id like")
+        && !is_definite
+        && !is_sought
+        && files.has(|filter| is_exact(filter) || *filter == Filter::Empty)
 }
 
 /// Whether the request is for what one folder holds, and not for a search through it.
@@ -230,8 +245,6 @@ fn found(mut files: Selection, view: View, w: &mut Words) -> Option<Selection> {
         files.require(name);
     }
     let only = |test: fn(&Filter) -> bool| files.conditions.iter().all(|each| test(&each.filter));
-    let is_exact =
-        |filter: &Filter| matches!(filter, Filter::Name(globs) if !globs.any.concat().contains('*'));
     let is_meant = match files.entry {
         Some(Entry::Link) if w.said("whose content+") => false,
         Some(entry) => !(w.said("their contents") || (entry == Entry::File && w.said("contents of"))),

@@ -1,6 +1,7 @@
 //! The lines of text files: looking at them, searching them and changing them.
 
 mod action;
+pub mod compared;
 mod edit;
 mod part;
 mod pipeline;

@@ -110,9 +110,6 @@ pub fn swap(w: &mut Words) -> Option<Form> {
 }
 
 pub fn forms(w: &mut Words) -> Vec<Form> {
-    let cased = |w: &mut Words| {
-        w.pick(&[(IN_UPPERCASE, true), (IN_LOWERCASE, false)]).map(|is_upper| Form::Cased { is_upper })
-    };
     let wrapped = |w: &mut Words| {
         let width = w.take("wrap~/fold~").then(|| w.find(number))??;
         w.take("character+/char+/column+/wide/width/long");
@@ -128,6 +125,18 @@ pub fn forms(w: &mut Words) -> Vec<Form> {
     };
     let readers = [shuffled, cased, wrapped, mirrored, squeezed, joined];
     readers.into_iter().filter_map(|read: fn(&mut Words) -> _| w.attempt(read)).collect()
+}
+
+/// `uppercase lines` and `lines that are in capitals` describe lines, and ask for no change to them.
+fn cased(w: &mut Words) -> Option<Form> {
+    let is_choosing =
+        w.said(LINE) && (w.has("that/which/whose/are/written/with/have/has/only") || w.said(COUNT));
+    let is_upper = w.find(|c| {
+        let is_order = c.is_opening();
+        let is_upper = c.pick(&[(IN_UPPERCASE, true), (IN_LOWERCASE, false)])?;
+        Some((is_order || !(is_choosing || c.is_at(LINE))).then_some(is_upper))
+    })??;
+    Some(Form::Cased { is_upper })
 }
 
 fn shuffled(w: &mut Words) -> Option<Form> {

@@ -7,7 +7,7 @@ use crate::catalog::Flavour;
 use crate::ground::settings::Setting;
 use crate::ground::{Content, LineEnd, Text};
 use crate::queries::prelude::*;
-use crate::queries::slots::pattern::{EXTENDED_SPECIALS, escape};
+use crate::queries::slots::pattern::{Anchor, EXTENDED_SPECIALS, Term, escape};
 use crate::syntax::{Redirect, Stream};
 
 impl Query for Edit {
@@ -111,6 +111,21 @@ pub fn at_place(place: &Place, command: &str) -> Option<String> {
     })
 }
 
+/// The expression, with an edge wherever its text begins or ends in a number: `user 42` is not in `user 420`.
+fn with_whole_numbers(pattern: &Pattern, (start, end): (&str, &str)) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let edged = |term: &Term| {
+        let Term::Text(text) = term else { return term.clone() };
+        // A date is complete, and a `T` may follow it.
+        let is_date = text.parse::<jiff::civil::Date>().is_ok() && text.len() == "2025-01-31".len();
+        let start = if text.starts_with(is_digit) && pattern.anchor != Anchor::Start { start } else { "" };
+        let end =
+            if text.ends_with(is_digit) && pattern.anchor != Anchor::End && !is_date { end } else { "" };
+        Term::Regex(format!("{start}{}{end}", escape(text, EXTENDED_SPECIALS)))
+    };
+    Pattern { terms: pattern.terms.iter().map(edged).collect(), ..*pattern }.extended()
+}
+
 struct Sed<'a> {
     ground: &'a Ground<'a>,
     /// That of the first file.
@@ -151,7 +166,8 @@ impl Sed<'_> {
 
     fn regex(&self, pattern: &Pattern) -> String {
         let edges = if self.ground.is_bsd("sed") { ("[[:<:]]", "[[:>:]]") } else { (r"\b", r"\b") };
-        let mut regex = pattern.extended();
+        let mut regex =
+            if pattern.whole_word { pattern.extended() } else { with_whole_numbers(pattern, edges) };
         if pattern.whole_word {
             let (open, close) = if pattern.terms.len() > 1 { ("(", ")") } else { ("", "") };
             regex = format!("{}{open}{regex}{close}{}", edges.0, edges.1);

@@ -113,7 +113,7 @@ fn sort(c: &mut Cursor) -> Option<Vec<Pattern>> {
 
 fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
     let is_search = c.words.said(SEARCH) || c.words.said("check/looking");
-    let readers: [&dyn Fn(&mut Cursor) -> _; 9] = [
+    let readers: [&dyn Fn(&mut Cursor) -> _; 10] = [
         &subject,
         &|c| {
             sort(c).filter(|_| {
@@ -125,6 +125,7 @@ fn positive(c: &mut Cursor, and_means_both: bool) -> Option<Vec<Pattern>> {
         &anchored,
         &whole_word,
         &by_length,
+        &by_case,
         &|c| c.eat(OCCURRENCE).and_then(|()| pattern::terms(c, Cue::Strong, false)),
         &|c| {
             c.eat(CONTAIN).filter(|()| !c.follows("including"))?;
@@ -181,8 +182,36 @@ fn anchored(c: &mut Cursor) -> Option<Vec<Pattern>> {
     let anchor = c.pick(&[(STARTING, Anchor::Start), (ENDING, Anchor::End)])?;
     let found = lookup(c, PUNCTUATION_NAMES)
         .map(|sign| vec![Pattern::text(sign)])
+        .or_else(|| c.attempt(cased_letter))
+        .or_else(|| c.attempt(small_words))
         .or_else(|| pattern::terms(c, Cue::Strong, false))?;
     Some(found.into_iter().map(|pattern| Pattern { anchor, ..pattern }).collect())
+}
+
+/// The `a` of `that end with a`: a letter or function word is text where it leads to nothing.
+fn small_words(c: &mut Cursor) -> Option<Vec<Pattern>> {
+    let small = |c: &mut Cursor| {
+        let is_filler = c.is_at(FILLER) && !c.is_at("it/this/that/them/these/those");
+        let token = c.token().filter(|token| token.is_plain() && (is_filler || token.text.len() == 1))?;
+        Some(Pattern::text(&token.text))
+    };
+    let mut found = small(c)?;
+    while c.maybe("or") {
+        found = found.or(small(c)?);
+    }
+    (c.peek().is_none() || c.is_paused() || c.is_at("in/from")).then(|| vec![found])
+}
+
+fn cased_letter(c: &mut Cursor) -> Option<Vec<Pattern>> {
+    let classes = [(UPPERCASE_LETTER, "[[:upper:]]"), (LOWERCASE_LETTER, "[[:lower:]]")];
+    let class = c.skip("a/an/any/some").pick(&classes).filter(|_| c.words.said(LINE) && !c.is_at("only"))?;
+    Some(vec![Pattern::regex(class)])
+}
+
+/// `lines with capital letters`.
+fn by_case(c: &mut Cursor) -> Option<Vec<Pattern>> {
+    let is_held = c.follows("without/no") || c.maybe("with/has/have/having") || c.maybe(CONTAIN);
+    is_held.then(|| cased_letter(c))?.map(|found| c.closing("in it/them", found))
 }
 
 fn by_length(c: &mut Cursor) -> Option<Vec<Pattern>> {

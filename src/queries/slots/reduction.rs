@@ -101,6 +101,8 @@ pub fn limit(w: &mut Words) -> Option<Limit> {
     };
     let (end, count) = w.find(|c| {
         let before = number(c);
+        // `lines that end with …` are not the file's end.
+        (!c.sees("end~/begin~/start~/finish~ with")).then_some(())?;
         let end = c.pick(&ends)?;
         c.maybe("few");
         Some((end, before.or_else(|| number(c))))
@@ -151,6 +153,10 @@ impl Reduction {
         found.reverse = is_reversal && !is_sorted;
         found.order = stated.filter(|_| !found.reverse).or(is_sorted.then_some(Direction::Up));
         if let Some((direction, count)) = extreme.or(frequent) {
+            // `the 2 rows with the fewest loans`.
+            let apart =
+                |c: &mut Cursor| c.eat("the").and_then(|()| number(c)).filter(|_| c.is_at("rows/records"));
+            let count = count.or_else(|| w.find(apart));
             let several = if frequent.is_some() && w.said(MANY_ITEMS) { SEVERAL } else { 1 };
             if stated.is_some_and(|stated| stated != direction) || (count.is_some() && found.limit.is_some())
             {

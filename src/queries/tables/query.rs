@@ -202,11 +202,15 @@ fn reduce_amounts(
         w.said("in total, altogether, all together, count/tally up")
             || (is_counted_in_it && w.said("how many, number of"))
     };
-    let counts_others =
-        w.has(TABLE_ROWS) || w.has("values") || reduction.repeats.is_some() || reduction.is_ranked;
+    let counts_others = w.has(TABLE_ROWS)
+        || w.has("values")
+        || reduction.repeats.is_some()
+        || (reduction.is_ranked && reduction.tally);
     let is_counting = if reduction.tally { w.said("tally up") } else { reduction.count };
     if is_counting && !counts_others && amounts().any(is_quantity) {
-        (reduction.count, reduction.tally, reduction.aggregate) = (false, false, Some(Aggregate::Sum));
+        // `on average how many` and `the highest number of` say themselves what to make of the amounts.
+        let how = reduction.aggregate.or((!reduction.is_ranked).then_some(Aggregate::Sum));
+        (reduction.count, reduction.tally, reduction.aggregate) = (false, false, how);
     }
 }
 

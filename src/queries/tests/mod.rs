@@ -137,6 +137,12 @@ fn whatever_is_answered_parses_back_on_both_flavours() {
         }
         let request = salad.join(" ");
         for found in [Flavour::Gnu, Flavour::Bsd].iter().filter_map(|&it| folder.answer(&request, it).ok()) {
+            // Files that cannot be listed beforehand are renamed in a loop, which only a shell can parse.
+            if found.name == "rename-many" && found.line.to_string().ends_with("; done") {
+                let mut bash = std::process::Command::new("bash");
+                assert!(bash.args(["-nc", &found.line.to_string()]).status().unwrap().success(), "{request}");
+                continue;
+            }
             let parsed = parse(&found.line.to_string()).expect(&request);
             assert!(
                 parsed.foreign.is_empty() && parsed.line.to_string() == found.line.to_string(),
