@@ -146,6 +146,8 @@ impl Session {
     }
 }
 
+/// On the prompt's own row: a preview that is half drawn has the same text on the next.
 fn has_line(screen: &Screen, line: &str) -> bool {
-    screen.contents().rsplit_once(PROMPT).is_some_and(|(_, rest)| rest.trim() == line.trim())
+    let is_line = |rest: &str| rest.trim_start_matches(' ').trim_end() == line.trim();
+    screen.contents().rsplit_once(PROMPT).is_some_and(|(_, rest)| is_line(rest))
 }
