@@ -57,8 +57,9 @@ def node(path: Path) -> Node:
 class Box:
     """Its root is /tmp to the commands, which start in /tmp/project."""
 
-    def __init__(self, root: Path, binary: Path, case: Json) -> None:
+    def __init__(self, root: Path, binary: Path, case: Json, model: str | None) -> None:
         self.root, self.binary, self.case, self.folder = root, binary, case, root / "project"
+        self.model = model
 
     def furnish(self, layout: str) -> None:
         for name in ("bin", "home"):
@@ -88,7 +89,13 @@ class Box:
 
     def run(self, *argv: str, given: str = "", **env: str) -> subprocess.CompletedProcess[str]:
         """A command that hangs or floods is ended, and has a negative status."""
-        limited = ["timeout", "-s", "KILL", "30", *self.wrapped(*argv)]
+        seconds = "30"
+        # Only planning may reach the model. An answer that is run never has the network.
+        if self.model and argv[:2] == ("oterminus", "--dry-run"):
+            seconds, argv = "180", ("--share-net", *argv)
+            env |= {"OTERMINUS_PLANNER": "auto", "OTERMINUS_MODEL": self.model,
+                    "OLLAMA_HOST": os.environ.get("OLLAMA_HOST", "")}
+        limited = ["timeout", "-s", "KILL", seconds, *self.wrapped(*argv)]
         with tempfile.TemporaryFile("w+") as source:
             source.write(given)
             source.seek(0)
@@ -125,9 +132,9 @@ class Box:
 
 
 @contextmanager
-def prepared(binary: Path, case: Json, layout: str) -> Iterator[Box]:
+def prepared(binary: Path, case: Json, layout: str, model: str | None) -> Iterator[Box]:
     with tempfile.TemporaryDirectory() as root:
-        box = Box(Path(root), binary, case)
+        box = Box(Path(root), binary, case, model)
         box.furnish(case.get("fixture", layout))
         # A case at a prompt is set up there, since what it starts must go on running.
         if case.get("setup") and "shell" not in case:

@@ -45,12 +45,15 @@ def answer(box: Box) -> Grade:
     return graded(bool(line), bool(line and not fits(box.case, line)), line)
 
 
-def choice(box: Box) -> Grade:
+def choice(box: Box, most: int = 5) -> Grade:
+    """A model's guess counts as one more choice."""
     reply = plan(box)
     line = offered(reply)
-    lines = [line] if line else [one["command"] for one in reply.get("choices") or []][:5]
+    is_sure = bool(line) and not reply.get("guess")
+    choices = [] if is_sure else [one["command"] for one in reply.get("choices") or []][:most]
+    lines = [line, *choices] if line else choices
     is_right = any(fits(box.case, one) for one in lines)
-    return graded(is_right, bool(line) and not is_right, lines)
+    return graded(is_right, is_sure and not is_right, lines)
 
 
 def reference(box: Box) -> Grade:
