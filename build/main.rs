@@ -32,11 +32,13 @@ use std::{env, fs, io};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result {
-    // The tables hold so many pointers that relocating them would take a sixth of an answer's time.
     let is_static =
         env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     if env::var("TARGET")?.ends_with("-linux-gnu") && !is_static {
+        // The tables hold so many pointers that relocating them would take a sixth of an answer's time.
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // The unwinder is all that libgcc_s would be loaded for.
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
     }
     catalog::index()?;
     library::index(english::index::Index(table::Table::new(&lexicon::index()?)))

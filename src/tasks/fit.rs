@@ -75,7 +75,6 @@ impl<'a> Fit<'a> {
         {
             return None;
         }
-        let line = variants.pick(&task.line)?;
         let readers: Vec<_> =
             task.slots.iter().map(|(name, slot)| (&**name, Reader::new(slot, request))).collect();
         // What a task says of itself may not be true of the command that a comment is on.
@@ -91,7 +90,7 @@ impl<'a> Fit<'a> {
             task,
             request,
             variants,
-            line,
+            line: "",
             options,
             values,
             claims,
@@ -106,6 +105,8 @@ impl<'a> Fit<'a> {
         if matches!(asked, Asked::Surely(_)) && !fit.is_cued {
             return None;
         }
+        // Picking may search `PATH`, so it waits for the cue.
+        fit.line = fit.variants.pick(&task.line)?;
         fit.choose_options(&slots)?;
         fit.fill(&slots);
         if matches!(asked, Asked::Perhaps(_)) && !fit.is_cued {

@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
         let is_own = |at: usize| {
             setting.taken & 1 << at == 0
                 && !request.tokens[at].literal
-                && !request.says("and/but/then/because", at)
+                && !request.says("and/but/then/because/without, with no", at)
         };
         let is_joined = |&next: &usize| {
             next == at
