@@ -4,10 +4,9 @@ use std::fs::File;
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::*;
-use crate::support::session::{KEY, Session};
+use crate::support::session::{KEY, PROMPT, Session};
 use crate::support::terminal::ENTER;
 use crate::support::tree::Tree;
-use crate::support::wait_until;
 
 const COUNT: usize = 300;
 
@@ -40,9 +39,13 @@ fn assert_done_and_undone(shell: Shell, folder: &str, request: &str, fate: Fate)
         session.expect(AGAIN, request).press(KEY);
     }
     let ending = line.rsplit(' ').next().unwrap();
-    session.wait_until("the line", |screen| screen.contents().replace('\n', "").trim_end().ends_with(ending));
+    // A preview that is half drawn ends in the same way, but follows the request.
+    let is_line = |rest: &str| !rest.contains(request) && rest.trim_end().ends_with(ending);
+    session.wait_until("the line", |screen| {
+        screen.contents().replace('\n', "").rsplit_once(PROMPT).is_some_and(|(_, rest)| is_line(rest))
+    });
     session.press(ENTER);
-    wait_until("its end", || events(&sandbox).contains("line_run:0"));
+    session.wait_until("its end", |_| events(&sandbox).contains("line_run:0"));
     let kept =
         (0..COUNT).map(|number| (number, fate(number, awkward(number)))).filter(|(_, path)| !path.is_empty());
     let found = kept.inspect(|(at, path)| {
