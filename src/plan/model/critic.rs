@@ -15,7 +15,7 @@ use crate::judge::{Action, Effect};
 use crate::redact::MASK;
 use crate::syntax::parse;
 
-/// An answer less likely than this is a guess. `docs/measurements.md` shows how it was chosen.
+/// An answer less likely than this is a guess. `docs/models.md` shows how it was chosen.
 const LEAST_LOGPROB: f64 = -1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
