@@ -213,6 +213,19 @@ fn a_rename_takes_a_double_extension_whole_and_stays_in_this_folder() {
 }
 
 #[test]
+fn an_edit_never_takes_a_number_for_part_of_a_longer_one() {
+    let sandbox = machine("");
+    for (text, is_answered) in [("user 42\nuser 42.5\n", false), ("user 42.\nuser 420.5\n", true)] {
+        sandbox.write("ids.txt", text);
+        for request in ["remove the lines for user 42 from ids.txt", "replace 42 with 43 in ids.txt"] {
+            let reply = sandbox.json(&["--json", request]);
+            assert_eq!(reply["command"].is_string(), is_answered, "{reply}");
+            assert_eq!(reply["reasons"].to_string().contains("longer number"), !is_answered, "{reply}");
+        }
+    }
+}
+
+#[test]
 fn a_stack_trace_has_the_time_of_its_entry() {
     let sandbox = machine("");
     sandbox.write("a.log", "2025-03-01 09:00:00 ERROR a\nTrace a\n2025-03-01 10:15:00 ERROR b\nTrace b\n");

@@ -10,6 +10,8 @@ use crate::queries::prelude::*;
 use crate::queries::slots::pattern::{Anchor, EXTENDED_SPECIALS, Term, escape};
 use crate::syntax::{Redirect, Stream};
 
+const MAX_SEARCHED_BYTES: u64 = 32 << 20;
+
 impl Query for Edit {
     const CAPABILITY: &str = "text";
     const READINGS: &[Reading<Self>] = edit::READINGS;
@@ -80,9 +82,35 @@ fn line(Edit { target, action }: Edit, ground: &Ground) -> Result<Option<Line>, 
             if action.wanted().is_some_and(|old| matches!(old.as_text(), Some("," | ";"))) {
                 files.iter().try_for_each(|file| pipeline::unquoted(file, ground))?;
             }
+            if let Some(old) = action.wanted().as_ref().and_then(|old| old.as_text()) {
+                files.iter().try_for_each(|file| stands_whole(old, file, ground))?;
+            }
             Sed { ground, text }.arguments(&action).map(|script| sed.args(script).args(&files).into())
         }
     })
+}
+
+/// To `sed` a point ends a word, so that `42` would be found in `42.5` and in `1.42`.
+fn stands_whole(old: &str, file: &Named, ground: &Ground) -> Result<(), Cause> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (opens, ends) = (old.starts_with(is_digit), old.ends_with(is_digit));
+    if !opens && !ends {
+        return Ok(());
+    }
+    let body = ground.text(&file.path, MAX_SEARCHED_BYTES).body;
+    let is_part = |(at, _): (usize, &str)| {
+        let (before, after) = (&body[..at], &body[at + old.len()..]);
+        let is_in_a_word = before.ends_with(is_digit) || after.starts_with(is_digit);
+        let continues = opens && before.strip_suffix('.').is_some_and(|rest| rest.ends_with(is_digit));
+        let goes_on = ends && after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_digit));
+        !is_in_a_word && (continues || goes_on)
+    };
+    match body.match_indices(old).any(is_part) {
+        true => {
+            Err(format!("in {}, {old} is also part of a longer number; quote more of its line", file.path))
+        }
+        false => Ok(()),
+    }
 }
 
 fn editable(file: &Named, ground: &Ground) -> Result<Text, String> {
